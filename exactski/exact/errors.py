@@ -1,0 +1,29 @@
+"""The error for bad input, and the checks that raise it."""
+
+from collections.abc import Collection
+
+
+class InputError(ValueError):
+    """Input that exactski cannot use. The message names the cause and the fix."""
+
+
+class GapNotReached(ArithmeticError):
+    """A search ended before its two bounds came as close as was asked."""
+
+
+def within(size: int, limit: int, what: str, instead: str) -> None:
+    if size > limit:
+        raise InputError(f"{what} is past the limit of {limit:,}; {instead}")
+
+
+def one_of(value: object, choices: Collection[str], what: str) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"unknown {what} {quoted(value)}; choose from {', '.join(choices)}")
+
+
+def quoted(value: object) -> str:
+    """A user's value, short and on one line."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a very large integer"
+    text = " ".join(repr(value).split())
+    return text if len(text) <= 40 else text[:37] + "..."

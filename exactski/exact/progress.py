@@ -1,0 +1,24 @@
+"""A progress bar for work that lasts, on a terminal only."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
+    return _with_bar(iter(items), label, total) if sys.stderr and sys.stderr.isatty() else items
+
+
+def _with_bar(items: Iterator[Item], label: str, total: int | None) -> Iterator[Item]:
+    # tqdm has a delay of its own, but importing it would double the time of a short command.
+    start = time.monotonic()
+    for done, item in enumerate(items, 1):
+        yield item
+        if time.monotonic() - start > 1:
+            from tqdm import tqdm
+
+            yield from tqdm(items, label, total, leave=False, initial=done)
+            return

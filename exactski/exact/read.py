@@ -1,0 +1,97 @@
+"""The one way in: users' numbers become gmpy2 rationals, with nothing rounded."""
+
+import re
+from decimal import Decimal
+from typing import Any, TypeAlias
+
+from gmpy2 import mpq, mpz
+
+from exactski.exact.errors import InputError, quoted, within
+
+Num: TypeAlias = Any
+"""An exact value inside the library: an int, an mpq, or a symbolic stand-in for one."""
+
+MAX_DIGITS = 100_000
+
+_FRACTION = re.compile(r"([+-]?\d+)\s*/\s*(\d+)", re.ASCII)
+_DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?", re.ASCII)
+
+
+def rational(value: Any, name: str) -> Num:
+    """The exact value of a number or its text. A float must be exactly what it prints."""
+    if isinstance(value, str | Decimal):
+        return _parse(str(value).strip(), name)
+    if is_float(value):
+        printed = _parse(str(value), name)
+        if printed != float_value(value, name):
+            raise InputError(f'{name} = {value!s} is a float, so not exactly {value!s}; pass "{value!s}"')
+        return printed
+    if isinstance(value, bool) or not hasattr(value, "denominator"):
+        raise InputError(f'{name} must be a rational number such as 3, "9/2" or "4.5", not {quoted(value)}')
+    return mpq(int(value.numerator), int(value.denominator))
+
+
+def integer(value: Any, name: str, least: int, most: int = 10**18) -> int:
+    number = rational(value, name)
+    if number.denominator != 1 or number < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {quoted(str(number))}")
+    within(number, most, name, "use a smaller value")
+    return int(number)
+
+
+def positive(value: Any, name: str) -> Num:
+    number = rational(value, name)
+    if number <= 0:
+        raise InputError(f"{name} must be greater than 0, not {quoted(str(number))}")
+    return number
+
+
+def probability(value: Any, name: str) -> Num:
+    number = rational(value, name)
+    if not 0 <= number <= 1:
+        raise InputError(f"{name} must lie between 0 and 1, not {quoted(str(number))}")
+    return number
+
+
+def tolerance(value: Any, name: str) -> Num:
+    """A tolerance is no part of a result, so the float 1e-9 may stand for the text "1e-9"."""
+    return probability(str(value) if is_float(value) else value, name)
+
+
+def is_infinite(value: Any) -> bool:
+    if hasattr(value, "denominator"):
+        return False
+    return str(value).strip().lower().lstrip("+") in ("inf", "infinity", "oo", "∞")
+
+
+def is_float(value: Any) -> bool:
+    """Python's, numpy's, gmpy2's and sympy's binary floats."""
+    if isinstance(value, Decimal) or hasattr(value, "denominator"):
+        return False
+    return hasattr(value, "as_integer_ratio") or hasattr(value, "_mpf_")
+
+
+def float_value(value: Any, name: str) -> Num:
+    """The value that a float really holds."""
+    if not hasattr(value, "as_integer_ratio"):
+        negative, mantissa, exponent, _ = value._mpf_
+        return (-1) ** negative * int(mantissa) * mpq(2) ** int(exponent)
+    try:
+        return mpq(*value.as_integer_ratio())
+    except (ValueError, OverflowError):
+        raise InputError(f"{name} must be a finite number, not {value}") from None
+
+
+def _parse(text: str, name: str) -> Num:
+    within(len(text), 2 * MAX_DIGITS, f"the length of {name}", "use fewer digits")
+    if match := _FRACTION.fullmatch(text):
+        if not mpz(match[2]):
+            raise InputError(f"{name} = {quoted(text)} divides by zero; use a positive denominator")
+        return mpq(mpz(match[1]), mpz(match[2]))
+    if match := _DECIMAL.fullmatch(text):
+        sign, whole, decimals, exponent = match.groups("")
+        power = mpz(exponent or 0)
+        within(abs(power), MAX_DIGITS, f"the exponent of {name}", "use a smaller one")
+        return mpz(sign + whole + decimals) * mpq(10) ** int(power - len(decimals))
+    fix = "write a decimal point, not a comma" if "," in text else "write it like 3, 9/2, 4.5 or 1e3"
+    raise InputError(f"{name} = {quoted(text)} is not a finite number; {fix}")

@@ -1,0 +1,78 @@
+"""The one way out: Fractions of plain ints, and text of any length."""
+
+import numbers
+from fractions import Fraction
+from typing import Any, NamedTuple, cast
+
+from gmpy2 import mpq, mpz
+
+from exactski.exact.read import Num
+
+_PRINTABLE_BITS = 14_000  # Just under the 4,300 digits that Python agrees to print.
+_READABLE = 12
+
+
+class _LowestTerms(NamedTuple):
+    """Fraction copies a Rational without reducing it again, which is slow for long numbers."""
+
+    numerator: int
+    denominator: int
+
+
+numbers.Rational.register(_LowestTerms)
+
+
+class _LongFraction(Fraction):
+    """A Fraction that prints past Python's limit on digits."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return text(self)
+
+    def __repr__(self) -> str:
+        return f"Fraction({mpz(self.numerator)}, {mpz(self.denominator)})"
+
+
+def fraction(value: Num) -> Fraction:
+    """Floats have no numerator, so one that strayed into a result fails here."""
+    terms = _LowestTerms(int(value.numerator), int(value.denominator))
+    kind = _LongFraction if max(map(int.bit_length, terms)) > _PRINTABLE_BITS else Fraction
+    return kind(cast(Any, terms))
+
+
+def text(value: Num) -> str:
+    top, bottom = mpz(value.numerator), mpz(value.denominator)
+    return str(top) if bottom == 1 else f"{top}/{bottom}"
+
+
+def decimal(value: Num, digits: int = 10) -> str:
+    """Rounded to this many significant digits, for reading only."""
+    from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+
+    top, bottom = mpz(value.numerator), mpz(value.denominator)
+    shift = max(0, digits + 5 + bottom.num_digits() - top.num_digits())
+    context = Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    rounded = context.plus(Decimal(f"{top * mpz(10) ** shift // bottom}e-{shift}"))
+    mantissa, mark, exponent = f"{rounded:g}".partition("e")
+    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + mark + exponent if top else "0"
+
+
+def readable(value: Num) -> str:
+    """Exact, with a labelled decimal beside it when it is long."""
+    exact = text(value)
+    return f"{exact} (≈ {decimal(value)})" if len(exact) > _READABLE and "/" in exact else exact
+
+
+def latex(value: Num) -> str:
+    top, _, bottom = text(abs(value)).partition("/")
+    return "-" * (value < 0) + (rf"\frac{{{top}}}{{{bottom}}}" if bottom else top)
+
+
+def round_down(value: Num, digits: int) -> Num:
+    scale = mpz(10) ** digits
+    return mpq(value.numerator * scale // value.denominator, scale)
+
+
+def round_up(value: Num, digits: int) -> Num:
+    return -round_down(-value, digits)

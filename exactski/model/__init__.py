@@ -1,0 +1,1 @@
+"""Model: the game, its weather, policies and their costs."""

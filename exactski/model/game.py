@@ -1,0 +1,105 @@
+"""The game of section 2.1, and the payoffs of its reduced form SRP-R."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from gmpy2 import mpq
+
+from exactski.exact import read
+from exactski.exact.errors import InputError, within
+from exactski.exact.read import Num
+
+MAX_POWER_BITS = 25_000_000
+
+Case = tuple[Any, Callable[[], Num]]
+
+
+@dataclass(frozen=True)
+class Game:
+    """T days and a price B. Closed forms compute through the methods, which a symbolic game overrides.
+
+    An endless game, the classical problem, carries a finite T long enough that no more days matter.
+    """
+
+    T: Num
+    B: Num
+    floor: Num
+    ceil: Num
+    endless: bool = False
+    _named: dict[str, Num] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def horizon(self) -> int | float:
+        """T as users know it."""
+        return math.inf if self.endless else int(self.T)
+
+    def __str__(self) -> str:
+        return f"T={self.horizon}, B={self.B}"
+
+    def shortened(self, days: int) -> "Game":
+        return Game(self.T - days, self.B, self.floor, self.ceil)
+
+    def cases(self, *cases: Case) -> Num:
+        """The value of the first case whose condition holds."""
+        value = next(value for condition, value in cases if condition)()
+        return mpq(value) if isinstance(value, int) else value
+
+    def named(self, name: str, value: Callable[[], Num]) -> Num:
+        """A quantity that a paper would define once and then call by name."""
+        if name not in self._named:
+            self._named[name] = value()
+        return self._named[name]
+
+    def equal(self, left: Num, right: Num) -> Any:
+        return left == right
+
+    def least(self, left: Num, right: Num) -> Num:
+        return min(left, right)
+
+    def whole(self, value: Num) -> Num:
+        return int(value.numerator // value.denominator)
+
+    def growth(self, exponent: Num) -> Num:
+        """(B/(B-1))^exponent."""
+        if isinstance(self.B, mpq):
+            bits = abs(exponent) * self.B.numerator.bit_length()
+            within(bits, MAX_POWER_BITS, "the answer's length in bits", "use `formula` for such a price")
+        return (self.B / (self.B - 1)) ** exponent
+
+
+def read_game(T: Any, B: Any) -> Game:
+    price = read.positive(B, "B")
+    floor, ceil = int(math.floor(price)), int(math.ceil(price))  # noqa: RUF046 (gmpy2 returns mpz)
+    if read.is_infinite(T):
+        within(ceil, 10**18, "B", "use `formula` for such a price")
+        return Game(floor + ceil, price, floor, ceil, endless=True)
+    return Game(read.integer(T, "T", 1), price, floor, ceil)
+
+
+def require_finite(game: Game, what: str) -> None:
+    if game.endless:
+        raise InputError(f"{what} needs a last day; give a whole number for T")
+
+
+def hindsight(game: Game, goods: Num) -> Num:
+    """The cost of one who knows the weather in advance."""
+    return game.least(goods, game.B)
+
+
+def pure_cost(game: Game, l: Num, k: Num) -> Num:
+    """The cost of A^l, which rents on l good days and buys on the next, when k days are good."""
+    return game.cases((k > l, lambda: l + game.B), (True, lambda: k))
+
+
+def payoff(game: Game, l: Num, k: Num) -> Num:
+    """u(A^l, F^k)."""
+    return pure_cost(game, l, k) / hindsight(game, k)
+
+
+def advance(B: Num, alive: Num, spent: Num, chance: Num, good: Num) -> tuple[Num, Num]:
+    """One day's rules. Of the probability mass still renting, `chance` buys and the rest pays any rent."""
+    buying = alive * chance
+    renting = alive - buying
+    return renting, spent + buying * B + renting * good

@@ -1,0 +1,52 @@
+"""Mixed strategies of the reduced game, as integers over one denominator.
+
+Reducing fractions is what makes exact arithmetic slow, so nothing here is reduced.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from gmpy2 import lcm, mpz
+
+from exactski.exact.read import Num
+
+Atoms = Iterator[tuple[int, Num]]
+
+
+class Mix(NamedTuple):
+    """`atoms()` yields (index, weight) in rising order, afresh each time, so no long list is held."""
+
+    total: Num
+    atoms: Callable[[], Atoms]
+
+
+def over_one_denominator(values: Iterable[Num]) -> tuple[list[Num], Num]:
+    values = list(values)
+    common = lcm(mpz(1), *{value.denominator for value in values})
+    return [value.numerator * (common // value.denominator) for value in values], common
+
+
+def mix_of(weights: Mapping[int, Num]) -> Mix:
+    """Any non-negative weights, scaled to sum to 1."""
+    indices = sorted(index for index, weight in weights.items() if weight)
+    scaled, _ = over_one_denominator(weights[index] for index in indices)
+    return Mix(sum(scaled), lambda: zip(indices, scaled, strict=True))
+
+
+def mix_of_chances(chances: Sequence[Num], never: int) -> Mix:
+    """The mix of the A^l that buys with chances[l] after renting l times. What is left goes to `never`."""
+    total = mpz(1)
+    for chance in chances:
+        total *= chance.denominator
+
+    def atoms() -> Atoms:
+        alive = total
+        for l, chance in enumerate(chances):
+            if chance and alive:
+                buying = alive // chance.denominator * chance.numerator
+                alive = alive - buying
+                yield l, buying
+        if alive:
+            yield never, alive
+
+    return Mix(total, atoms)

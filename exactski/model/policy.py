@@ -1,0 +1,149 @@
+"""The one policy interface, and what a policy costs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator
+from fractions import Fraction
+from functools import cache
+from typing import Any, Protocol
+
+from gmpy2 import mpq
+
+from exactski.exact.errors import InputError
+from exactski.exact.progress import progress
+from exactski.exact.read import Num
+from exactski.exact.write import fraction
+from exactski.model.game import Game, advance
+from exactski.model.mix import Mix, mix_of_chances
+from exactski.model.weather import read_history
+
+ZERO, ONE = mpq(0), mpq(1)
+
+
+class Generator(Protocol):
+    """Python's `random.Random` or numpy's `Generator`."""
+
+    def random(self) -> float: ...
+
+
+class Policy(ABC):
+    """A randomised online algorithm for one game. It is shown one day at a time, so it cannot look ahead."""
+
+    start: Hashable
+
+    def __init__(self, game: Game, name: str) -> None:
+        self.game, self.name = game, name
+
+    def __repr__(self) -> str:
+        return f"<policy {self.name}: {self.game}>"
+
+    @abstractmethod
+    def step(self, state: Any, good: bool) -> tuple[Num, Hashable]:
+        """The chance of buying today, given that it has not bought yet, and tomorrow's state."""
+
+    def steps(self, weather: str, state: Any) -> Iterator[tuple[Num, Hashable]]:
+        for day in weather:
+            chance, state = self.step(state, day == "1")
+            yield chance, state
+
+    def state_after(self, history: str) -> Hashable:
+        state = self.start
+        for day in history:
+            _, state = self.step(state, day == "1")
+        return state
+
+    def chances(self, weather: Any) -> tuple[Fraction, ...]:
+        """The chance of buying on each of these days, given that it has not bought before."""
+        days = read_history(self.game, weather, "weather")
+        return tuple(fraction(chance) for chance, _ in self.steps(days, self.start))
+
+    def run(self, rng: Generator) -> "Run":
+        return Run(self, rng)
+
+
+class HistoryPolicy(Policy):
+    """`rule(history)` sees the weather up to and including today, and may buy on a bad day."""
+
+    start = ""
+
+    def __init__(self, game: Game, name: str, rule: Callable[[str], Num]) -> None:
+        super().__init__(game, name)
+        self.rule = rule
+
+    def step(self, state: str, good: bool) -> tuple[Num, str]:
+        history = state + "01"[good]
+        return self.rule(history), history
+
+
+class CountPolicy(Policy):
+    """`rule(day, goods)` is asked on good days. Both count from 1 and include today."""
+
+    start = (0, 0)
+
+    def __init__(self, game: Game, name: str, rule: Callable[[int, int], Num]) -> None:
+        super().__init__(game, name)
+        self.rule = rule
+
+    def step(self, state: tuple[int, int], good: bool) -> tuple[Num, tuple[int, int]]:
+        day, goods = state[0] + 1, state[1] + good
+        return self.rule(day, goods) if good else ZERO, (day, goods)
+
+
+class Schedule(CountPolicy):
+    """`eta(k)` is the chance of buying on the k-th good day: a mix of the A^l."""
+
+    def __init__(self, game: Game, name: str, eta: Callable[[int], Num]) -> None:
+        self.eta = cache(eta)
+        super().__init__(game, name, lambda day, goods: self.eta(goods))
+
+    def mix(self) -> Mix:
+        return mix_of_chances([self.eta(k) for k in range(1, self.game.T + 1)], self.game.T)
+
+
+def pure_policy(game: Game, l: int) -> Schedule:
+    return Schedule(game, f"A^{l}", lambda k: ONE if k > l else ZERO)
+
+
+def play(policy: Policy, weather: str, state: Any = None) -> tuple[Num, Num]:
+    """The chance of still renting after this weather, and its expected cost."""
+    spans = []
+    steps = policy.steps(weather, policy.start if state is None else state)
+    for day, (chance, _) in progress(zip(weather, steps, strict=True), "days", len(weather)):
+        spans.append(advance(policy.game.B, ONE, ZERO, chance, int(day)))
+        if chance == 1:
+            break
+    # Joining neighbours keeps most of the arithmetic on short numbers.
+    while len(spans) > 1:
+        pairs = zip(spans[::2], spans[1::2], strict=False)
+        joined = [(alive * rest, spent + alive * more) for (alive, spent), (rest, more) in pairs]
+        spans = joined + spans[2 * len(joined) :]
+    return spans[0] if spans else (ONE, ZERO)
+
+
+def expected_cost(policy: Policy, weather: str) -> Num:
+    return play(policy, weather)[1]
+
+
+class Run:
+    """One season of a policy, with its coins drawn exactly from the given generator."""
+
+    def __init__(self, policy: Policy, rng: Generator) -> None:
+        self._policy, self._rng, self._state = policy, rng, policy.start
+        self.day, self.bought, self.cost = 0, False, Fraction(0)
+
+    def step(self, good: bool = True) -> bool:
+        """Show the policy today's weather. True if it buys today."""
+        if self.day == self._policy.game.horizon:
+            raise InputError(f"all {self.day} days are over; start another run")
+        self.day += 1
+        if self.bought:
+            return False
+        chance, self._state = self._policy.step(self._state, bool(good))
+        self.bought = self._flip(chance)
+        self.cost += fraction(self._policy.game.B) if self.bought else int(bool(good))
+        return self.bought
+
+    def _flip(self, chance: Num) -> bool:
+        # Draws a uniform number 32 bits at a time until it is clearly below or above the chance.
+        while 0 < chance < 1:
+            chance = chance * 2**32 - int(self._rng.random() * 2**32)
+        return bool(chance >= 1)

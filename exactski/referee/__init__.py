@@ -1,0 +1,1 @@
+"""Referee: best responses, worst sequences and subgame values, from the definitions alone."""

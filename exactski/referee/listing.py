@@ -1,0 +1,89 @@
+"""A policy's cost on every sequence, one by one."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from exactski.exact.errors import within
+from exactski.exact.progress import progress
+from exactski.exact.read import Num
+from exactski.model.game import advance
+from exactski.model.mix import over_one_denominator
+from exactski.model.policy import ONE, ZERO, CountPolicy, Policy
+
+MAX_DAYS = 18
+MAX_COUNTED_DAYS = 26
+
+Extremes = list[tuple[Num, str]]
+"""For each number of good days, the extreme cost and a sequence that has it."""
+
+
+class Path(NamedTuple):
+    weather: str
+    alive: Num
+    spent: Num
+    state: Hashable
+
+
+def paths(policy: Policy, state: Hashable, days: int) -> Iterator[Path]:
+    """All 2^days ways to go on from a state, good days first."""
+    within(days, MAX_DAYS, "the number of days to list", "a policy of (day, good days) has no such limit")
+    return iter(progress(_walk(policy, Path("", ONE, ZERO, state), days), "sequences", 2**days))
+
+
+def _walk(policy: Policy, root: Path, days: int) -> Iterator[Path]:
+    stack = [root]
+    while stack:
+        weather, alive, spent, state = path = stack.pop()
+        if len(weather) == days:
+            yield path
+            continue
+        for good in (0, 1):
+            chance, after = policy.step(state, bool(good)) if alive else (ZERO, state)
+            if chance:
+                now = advance(policy.game.B, alive, spent, chance, good)
+            else:
+                now = alive, spent + alive if good else spent
+            stack.append(Path(weather + "01"[good], *now, after))
+
+
+def extremes(policy: Policy, state: Hashable, days: int, largest: bool = True) -> Extremes:
+    listed = _blocks(policy, state, days, largest) if isinstance(policy, CountPolicy) else None
+    found: dict[int, tuple[Num, str]] = {}
+    for cost, weather in listed or ((path.spent, path.weather) for path in paths(policy, state, days)):
+        goods = weather.count("1")
+        if goods not in found or (cost > found[goods][0] if largest else cost < found[goods][0]):
+            found[goods] = cost, weather
+    return [found[goods] for goods in sorted(found)]
+
+
+def _blocks(policy: CountPolicy, root: Hashable, days: int, largest: bool) -> Iterator[tuple[Num, str]]:
+    """Costs every sequence in integers, a block at a time, and yields each block's extreme.
+
+    A block is one first half joined to all second halves with the same number of good days.
+    """
+    within(days, MAX_COUNTED_DAYS, "the number of days to list", "the dynamic programme scales")
+    half = (days + 1) // 2
+
+    @cache
+    def second_halves(state: Hashable) -> list[tuple[list[str], list[int], Num]]:
+        groups = defaultdict(list)
+        for path in paths(policy, state, half):
+            groups[path.weather.count("1")].append(path)
+        table = []
+        for group in groups.values():
+            costs, common = over_one_denominator(path.spent for path in group)
+            table.append(([path.weather for path in group], list(map(int, costs)), common))
+        return table
+
+    for head, alive, spent, state in paths(policy, root, days - half):
+        (slope, offset), below = over_one_denominator((alive, spent))
+        slope = int(slope)
+        for tails, tail_costs, common in second_halves(state if alive else root):
+            start = int(offset * common)
+            costs = [start + slope * cost for cost in tail_costs]
+            extreme = max(costs) if largest else min(costs)
+            yield mpq(extreme, below * common), head + tails[costs.index(extreme)]

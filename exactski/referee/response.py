@@ -1,0 +1,58 @@
+"""The best of all deterministic algorithms (Definition 3) against a mix of sequences."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from gmpy2 import mpq
+
+from exactski.exact.progress import progress
+from exactski.exact.read import Num
+from exactski.model.game import Game, hindsight
+from exactski.model.mix import over_one_denominator
+from exactski.model.policy import ZERO
+from exactski.referee.worst import Position
+
+
+def best_response(game: Game, mix: Mapping[str, Num], position: Position | None = None) -> tuple[Num, set[str]]:
+    """The least expected ratio, and the histories at which an algorithm that attains it buys.
+
+    Backward induction over the full tree of histories, bad days included. Ties go to renting.
+    `mix` gives the chance of each way to fill the days left; other branches weigh nothing and are skipped.
+    """
+    position = position or Position(game.T)
+    weights = {rest: chance / hindsight(game, position.goods + rest.count("1")) for rest, chance in mix.items()}
+    level = {rest: (weight, ZERO) for rest, weight in weights.items()}
+    buys = set()
+    for _ in progress(range(position.left), "days", position.left):
+        earlier: dict[str, tuple[Num, Num]] = defaultdict(lambda: (ZERO, ZERO))
+        for history, (weight, later) in level.items():
+            buying, renting = weight * game.B, later + weight * int(history[-1])
+            if not renting <= buying:
+                buys.add(history)
+            siblings, cost = earlier[history[:-1]]
+            earlier[history[:-1]] = siblings + weight, cost + (buying if history in buys else renting)
+        level = earlier
+    weight, cost = level[""]
+    return position.spent * weight + position.alive * cost, buys
+
+
+def best_response_by_count(game: Game, weights: Sequence[Num]) -> tuple[Num, list[list[int]]]:
+    """The same in O(T²), when a sequence with k good days counts with weights[k - 1] times its cost.
+
+    Returns the least weighted cost, and for each day the counts of good days at which to buy on a good one.
+    """
+    top, bottom = game.B.numerator, game.B.denominator
+    masses, common = over_one_denominator(weights)
+    to_go = [0] * (game.T + 1)
+    buys = []
+    for _ in progress(range(game.T), "backward induction", game.T):
+        costs, counts = [], []
+        for goods, mass in enumerate(masses, 1):
+            buying, renting = mass * top, mass * bottom + to_go[goods]
+            if buying < renting:
+                counts.append(goods)
+            costs.append(to_go[goods - 1] + min(buying, renting))
+        to_go, masses = costs, [fewer + more for fewer, more in pairwise(masses)]
+        buys.append(counts)
+    return mpq(to_go[0], common * bottom), buys[::-1]

@@ -1,0 +1,101 @@
+"""A policy's worst sequence, against hindsight or against another policy (Definition 20)."""
+
+from typing import NamedTuple
+
+from exactski.exact.errors import InputError, one_of, within
+from exactski.exact.read import Num
+from exactski.model.game import Game, advance, hindsight
+from exactski.model.policy import ONE, ZERO, CountPolicy, Policy, Schedule
+from exactski.model.weather import MAX_DAYS, contiguous
+from exactski.referee import listing, programme
+from exactski.referee.seasons import worst_season
+
+METHODS = ("auto", "listing", "programme")
+
+
+class Position(NamedTuple):
+    """Where play stands: the good days paid for, the mass still renting, and the expected cost so far.
+
+    `today` is the weather of a day that has been seen but not yet answered, or "". `left` counts it.
+    """
+
+    left: int
+    goods: int = 0
+    alive: Num = ONE
+    spent: Num = ZERO
+    today: str = ""
+
+    def ratio(self, game: Game, cost_to_go: Num, more_goods: int) -> Num:
+        return (self.spent + self.alive * cost_to_go) / hindsight(game, self.goods + more_goods)
+
+
+def worst_sequence(policy: Policy, method: str = "auto") -> tuple[Num, str]:
+    """The competitive ratio, and a sequence that attains it."""
+    game = policy.game
+    if method == "auto" and isinstance(policy, Schedule):
+        within(game.T, MAX_DAYS, "T", "`solve` and `audit` need no weather string and take any T")
+        ratio, k = worst_season(game, policy.mix())
+        return ratio, contiguous(k, game.T)
+    return worst_completion(policy, "", Position(game.T), method)
+
+
+def worst_completion(policy: Policy, past: str, position: Position, method: str = "auto") -> tuple[Num, str]:
+    """The largest ratio from a position where the policy has answered `past`, and the whole sequence."""
+    game, state = policy.game, policy.state_after(past)
+    if position.today:
+        chance, state = policy.step(state, position.today == "1")
+        past, position = past + position.today, answered(game, position, chance)
+    days, cap = position.left, game.ceil - position.goods
+    if _uses_programme(policy, method):
+        assert isinstance(policy, CountPolicy)
+        dearest = programme.extremes(policy, (len(past), position.goods), days, cap)
+    else:
+        dearest = listing.extremes(policy, state, days)
+    ratio, rest = worst_of(game, position, dearest)
+    return ratio, past + rest
+
+
+def answered(game: Game, position: Position, chance: Num) -> Position:
+    left, goods, alive, spent, today = position
+    return Position(left - 1, goods + int(today), *advance(game.B, alive, spent, chance, int(today)))
+
+
+def worst_of(game: Game, position: Position, dearest: listing.Extremes) -> tuple[Num, str]:
+    """The sequence with no good day has ratio 0/0 and is left out."""
+    ratios = [
+        (position.ratio(game, cost, rest.count("1")), rest)
+        for cost, rest in dearest
+        if position.goods or "1" in rest
+    ]
+    return max(ratios, key=lambda pair: pair[0])
+
+
+def worst_against(policy: Policy, benchmark: Policy, method: str = "auto") -> tuple[Num, str]:
+    """The largest policy(X) / benchmark(X), and a sequence that attains it."""
+    T = policy.game.T
+    if method != "listing" and isinstance(policy, Schedule) and _uses_programme(benchmark, method):
+        assert isinstance(benchmark, CountPolicy)
+        cheapest = programme.extremes(benchmark, (0, 0), T, T, largest=False)
+        costs = _schedule_costs(policy)
+        ratios = ((costs[weather.count("1")] / cost, weather) for cost, weather in cheapest[1:])
+    elif method == "programme":
+        raise InputError("the programme compares a policy that ignores bad days with `subgame`; use listing")
+    else:
+        both = zip(listing.paths(policy, policy.start, T), listing.paths(benchmark, benchmark.start, T), strict=True)
+        ratios = ((ours.spent / theirs.spent, ours.weather) for ours, theirs in both if "1" in ours.weather)
+    return max(ratios, key=lambda pair: pair[0])
+
+
+def _schedule_costs(policy: Schedule) -> list[Num]:
+    alive, costs = ONE, [ZERO]
+    for k in range(1, policy.game.T + 1):
+        alive, spent = advance(policy.game.B, alive, costs[-1], policy.eta(k), 1)
+        costs.append(spent)
+    return costs
+
+
+def _uses_programme(policy: Policy, method: str) -> bool:
+    one_of(method, METHODS, "method")
+    if method == "programme" and not isinstance(policy, CountPolicy):
+        raise InputError(f"policy {policy.name} depends on the whole history; use listing")
+    return method != "listing" and isinstance(policy, CountPolicy)

@@ -1,0 +1,1 @@
+"""Solutions: the paper's closed forms and the optimal policies."""

@@ -1,0 +1,145 @@
+"""Theorem 22's equilibrium as a result to read, as mixes to referee, and as a policy to play."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+from typing import Any, NamedTuple
+
+from gmpy2 import mpz
+
+from exactski.exact import read
+from exactski.exact.errors import within
+from exactski.exact.progress import progress
+from exactski.exact.read import Num
+from exactski.exact.result import Entries, Result
+from exactski.exact.write import fraction
+from exactski.model.game import Game
+from exactski.model.mix import Atoms, Mix, over_one_denominator
+from exactski.model.policy import Schedule
+from exactski.model.weather import contiguous
+from exactski.referee.response import best_response
+from exactski.referee.seasons import best_buy_day, worst_season
+from exactski.referee.worst import worst_sequence
+from exactski.solutions import forms
+
+MAX_CHECKED_BITS = 10**11
+
+
+class Bounds(NamedTuple):
+    lower: Fraction
+    upper: Fraction
+
+
+@dataclass(frozen=True)
+class Solution(Result):
+    """The game's value and both players' optimal mixes. Entries that are not listed read as 0.
+
+    `algorithm[l]` is Pr[A^l], `adversary[k]` is Pr[F^k], and `eta[k]` is the chance of buying on the k-th
+    good day, having rented until then. `eta` lists the days that play can reach, and answers for all.
+    """
+
+    T: int | float
+    B: Fraction
+    ratio: Fraction
+    algorithm: Mapping[Any, Fraction] = field(compare=False)
+    adversary: Mapping[Any, Fraction] = field(compare=False)
+    eta: Mapping[int, Fraction] = field(compare=False)
+    _game: Game = field(repr=False, compare=False)
+
+    def check(self, full: bool = False) -> Bounds:
+        """What the adversary's mix forces and what the algorithm's guarantees, by the referee.
+
+        Both equal `ratio` exactly when the mixes are an equilibrium of the reduced game, or with `full`,
+        of the game with all 2^T sequences and all algorithms.
+        """
+        game = self._game
+        if full:
+            upper, _ = worst_sequence(WorstCase(game), "listing")
+            lower, _ = best_response(game, adversary_sequences(game))
+        else:
+            upper, _ = worst_season(game, algorithm_mix(game))
+            lower, _ = best_buy_day(game, adversary_mix(game))
+        return Bounds(fraction(lower), fraction(upper))
+
+
+def solve(game: Game) -> Solution:
+    m, last = _run_length(game), _last_buy(game)
+    never = last == game.T
+    return Solution(
+        game.horizon,
+        fraction(game.B),
+        fraction(forms.value(game)),
+        Entries(partial(_entry, forms.algorithm, game, "l", 0), range(m), last),
+        Entries(partial(_entry, forms.adversary, game, "k", 1), range(1, m + 1), game.horizon),
+        Entries(partial(_eta_entry, game), range(1, m + 1 + (not never))),
+        game,
+    )
+
+
+def _entry(form: Callable[[Game, int], Num], game: Game, name: str, least: int, index: Any) -> Num:
+    if game.endless and read.is_infinite(index):
+        return form(game, game.T)
+    index = read.integer(index, name, least, 10**18 if game.endless else game.T)
+    return 0 if game.endless and index >= game.T else form(game, index)
+
+
+def _eta_entry(game: Game, k: Any) -> Num:
+    return WorstCase(game).eta(read.integer(k, "k", 1, 10**18 if game.endless else game.T))
+
+
+def _run_length(game: Game) -> int:
+    return 0 if forms.trivial(game) else int(forms.hedging_days(game))
+
+
+def _last_buy(game: Game) -> int:
+    return int(game.T if game.B > 1 and forms.short(game) else game.ceil - 1)
+
+
+def listed_bits(game: Game) -> int:
+    """About how long one mix is when written out."""
+    return int(_run_length(game) ** 2 * game.B.numerator.bit_length())
+
+
+def algorithm_mix(game: Game) -> Mix:
+    m = _run_length(game)
+    return _geometric_mix(game, partial(forms.algorithm, game), range(m), [_last_buy(game)], rising=True)
+
+
+def adversary_mix(game: Game) -> Mix:
+    m = _run_length(game)
+    return _geometric_mix(game, partial(forms.adversary, game), range(1, m), [m, game.T][m == 0 :], rising=False)
+
+
+def _geometric_mix(game: Game, form: Callable[[int], Num], run: range, rest: list[int], rising: bool) -> Mix:
+    """Expands a closed form in integers: on `run` it is a multiple of growth(l), or else of k / growth(k)."""
+    within(listed_bits(game), MAX_CHECKED_BITS, "the length of the mix in bits", "`prove theorem-22` covers all B")
+    step = game.growth(1 if rising else -1) if run else mpz(1)
+    ends = [form(run[0]), form(run[-1]) / (1 if rising else run[-1])] if run else [0, 0]
+    (first, _, *others), total = over_one_denominator([*ends, *map(form, rest)])
+
+    def atoms() -> Atoms:
+        term, up, down = first, step.numerator, step.denominator
+        for index in progress(run, "checking", len(run)):
+            yield index, term if rising else term * index
+            term = term * up // down
+        yield from zip(rest, others, strict=True)
+
+    if sum(weight for _, weight in atoms()) != total:
+        raise ArithmeticError(f"the closed form is not a probability distribution at {game}")
+    return Mix(total, atoms)
+
+
+def adversary_sequences(game: Game) -> dict[str, Num]:
+    chances = ((k, forms.adversary(game, k)) for k in range(1, game.T + 1))
+    return {contiguous(k, game.T): chance for k, chance in chances if chance}
+
+
+class WorstCase(Schedule):
+    """Theorem 22's policy."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game, "worst-case", lambda k: forms.eta(game, min(k, game.ceil) if game.endless else k))
+
+    def mix(self) -> Mix:
+        return algorithm_mix(self.game)

@@ -1,0 +1,95 @@
+"""The closed forms of section 4, each written once, for rationals and symbols alike.
+
+Theorem 22, its ratios and Corollary 23 are due to Hartline, Johnsen and Shah. The trivial prices, the
+second case at a price that is not whole, and the adversary's mix complete what they print.
+"""
+
+from typing import Any
+
+from exactski.exact.read import Num
+from exactski.model.game import Game
+
+
+def trivial(game: Game) -> Any:
+    return (game.B <= 1) | (game.B >= game.T)
+
+
+def short(game: Game) -> Any:
+    """Theorem 22's first case: the horizon is near enough that never buying is worth some mass."""
+    return game.ceil + game.floor >= game.T + 1
+
+
+def short_ratio(game: Game) -> Num:
+    T, B = game.T, game.B
+    return 1 / (1 - (T - B) * (B - 1) / (B * game.floor) / game.growth(T - game.floor - 1))
+
+
+def long_ratio(game: Game) -> Num:
+    return 1 / (1 - (game.ceil - 1) / game.B / game.growth(game.ceil - 1))
+
+
+def classical_ratio(game: Game) -> Num:
+    """For a whole price B > 1 and no horizon."""
+    return 1 / (1 - 1 / game.growth(game.B))
+
+
+def ratio(game: Game) -> Num:
+    return game.cases(
+        (trivial(game), lambda: 1),
+        (short(game), lambda: short_ratio(game)),
+        (True, lambda: long_ratio(game)),
+    )
+
+
+def value(game: Game) -> Num:
+    return game.named("v", lambda: ratio(game))
+
+
+def hedging_days(game: Game) -> Num:
+    """The algorithm's mix rises geometrically on l < m, and the adversary's short seasons are k ≤ m."""
+    return game.named("m", lambda: game.least(game.T - game.floor, game.ceil - 1))
+
+
+def last_cost(game: Game) -> Num:
+    """What it costs to see out a season of T good days once the hedging days are over."""
+    return game.named("D", lambda: game.least(game.T - hedging_days(game), game.B))
+
+
+def algorithm(game: Game, l: Num) -> Num:
+    """Pr[A^l]. In the first case the last mass equals the paper's Pr[A^T], as proofs/theorem_22.py shows."""
+    T, B = game.T, game.B
+    if_trivial = ((B <= 1) & game.equal(l, 0)) | ((B > 1) & (B >= T) & game.equal(l, T))
+    return game.cases(
+        (if_trivial, lambda: 1),
+        (trivial(game), lambda: 0),
+        (l < hedging_days(game), lambda: (value(game) - 1) / (B - 1) * game.growth(l)),
+        (short(game) & game.equal(l, T), lambda: value(game) * (B + game.floor - T) / game.floor),
+        (short(game), lambda: 0),
+        (game.equal(l, game.ceil - 1), lambda: value(game) * (B + 1 - game.ceil) / B),
+        (True, lambda: 0),
+    )
+
+
+def adversary(game: Game, k: Num) -> Num:
+    """Pr[F^k]."""
+    T, B, m, D = game.T, game.B, hedging_days(game), last_cost(game)
+    return game.cases(
+        (trivial(game) & game.equal(k, T), lambda: 1),
+        (trivial(game), lambda: 0),
+        (k < m, lambda: value(game) * k / B**2 / game.growth(k - 1)),
+        (game.equal(k, m), lambda: value(game) * m * (D + 1 - B) / (B * D) / game.growth(m - 1)),
+        (game.equal(k, T), lambda: value(game) * (B - 1) / D / game.growth(m - 1)),
+        (True, lambda: 0),
+    )
+
+
+def eta(game: Game, k: Num) -> Num:
+    """The chance of buying on the k-th good day, having rented on those before."""
+    T, B, floor, ceil = game.T, game.B, game.floor, game.ceil
+    return game.cases(
+        (B <= 1, lambda: 1),
+        (k > T - floor, lambda: 0),
+        (k >= ceil, lambda: 1),
+        (short(game), lambda: 1 / (B * floor / (T - B) * game.growth(T - floor - k) - (B - 1))),
+        (True, lambda: 1 / (B * (B - 1) / (ceil - 1) * game.growth(ceil - k) - (B - 1))),
+    )

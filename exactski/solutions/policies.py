@@ -1,0 +1,67 @@
+"""The policies that have a name."""
+
+from collections.abc import Callable
+from functools import cache
+
+from exactski.exact.errors import InputError, one_of
+from exactski.exact.read import Num
+from exactski.model.game import Game, require_finite
+from exactski.model.policy import ZERO, CountPolicy, Policy
+from exactski.referee.subgames import Hedge
+from exactski.referee.worst import Position, answered
+from exactski.solutions import forms
+from exactski.solutions.equilibrium import WorstCase
+
+
+def lemma_25(game: Game) -> CountPolicy:
+    """Plays Theorem 22 for a horizon shortened by the bad days so far."""
+    shortened = cache(game.shortened)
+    return CountPolicy(game, "subgame", lambda day, goods: forms.eta(shortened(day - goods), goods))
+
+
+class Resolving(Policy):
+    """On each good day, minimises the worst ratio over all completions, given its own earlier purchases.
+
+    The optimal chance is unique unless buying costs the same as renting on every day left. Then it rents,
+    which is cheaper on every other completion.
+    """
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game, "resolving")
+        self.start = Position(game.T)
+
+    def step(self, state: Position, good: bool) -> tuple[Num, Position]:
+        if not good:
+            return ZERO, state._replace(left=state.left - 1)
+        seen = state._replace(today="1")
+        chance = next(Hedge(self.game, seen).chances())
+        return chance, answered(self.game, seen, chance)
+
+
+def _prior_independent(game: Game) -> Policy:
+    from exactski.solutions.prior import solve_prior
+
+    require_finite(game, "the prior-independent policy")
+    return solve_prior(game).policy
+
+
+POLICIES: dict[str, Callable[[Game], Policy]] = {
+    "worst-case": WorstCase,
+    "subgame": lemma_25,
+    "resolving": Resolving,
+    "prior-independent": _prior_independent,
+}
+
+
+def policy_for(game: Game, policy: str | Policy) -> Policy:
+    if isinstance(policy, Policy):
+        if policy.game != game:
+            raise InputError(f"the policy was made for {policy.game}, not {game}; pass the same T and B")
+        return policy
+    one_of(policy, POLICIES, "policy")
+    if game.endless and policy != "prior-independent":
+        # With no horizon a bad day tells nothing, and the three policies are one.
+        same = WorstCase(game)
+        same.name = policy
+        return same
+    return POLICIES[policy](game)

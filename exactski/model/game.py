@@ -47,10 +47,14 @@ class Game:
         return mpq(value) if isinstance(value, int) else value
 
     def named(self, name: str, value: Callable[[], Num]) -> Num:
-        """A quantity that a paper would define once and then call by name."""
+        """A quantity of the game, computed once."""
         if name not in self._named:
-            self._named[name] = value()
+            self._named[name] = self.let(name, value())
         return self._named[name]
+
+    def let(self, name: str, value: Num) -> Num:
+        """Marks a value that a paper would define once and then call by name."""
+        return value
 
     def equal(self, left: Num, right: Num) -> Any:
         return left == right

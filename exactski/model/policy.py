@@ -1,7 +1,7 @@
 """The one policy interface, and what a policy costs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
 from functools import cache
 from typing import Any, Protocol
@@ -97,6 +97,18 @@ class Schedule(CountPolicy):
 
     def mix(self) -> Mix:
         return mix_of_chances([self.eta(k) for k in range(1, self.game.T + 1)], self.game.T)
+
+    def costs(self) -> list[Num]:
+        return costs_in_a_row(self.game, map(self.eta, range(1, self.game.T + 1)))
+
+
+def costs_in_a_row(game: Game, chances: Iterable[Num]) -> list[Num]:
+    """The expected cost of 0, 1, 2, ... good days, with these chances of buying on them."""
+    alive, costs = ONE, [ZERO]
+    for chance in chances:
+        alive, spent = advance(game.B, alive, costs[-1], chance, 1)
+        costs.append(spent)
+    return costs
 
 
 def pure_policy(game: Game, l: int) -> Schedule:

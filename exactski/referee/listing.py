@@ -1,53 +1,21 @@
-"""A policy's cost on every sequence, one by one."""
+"""Extreme costs found by listing every sequence."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache
-from typing import NamedTuple
 
 from gmpy2 import mpq
 
 from exactski.exact.errors import within
-from exactski.exact.progress import progress
 from exactski.exact.read import Num
-from exactski.model.game import advance
+from exactski.model.listing import paths
 from exactski.model.mix import over_one_denominator
-from exactski.model.policy import ONE, ZERO, CountPolicy, Policy
+from exactski.model.policy import CountPolicy, Policy
 
-MAX_DAYS = 18
-MAX_COUNTED_DAYS = 26
+MAX_DAYS = 26
 
 Extremes = list[tuple[Num, str]]
 """For each number of good days, the extreme cost and a sequence that has it."""
-
-
-class Path(NamedTuple):
-    weather: str
-    alive: Num
-    spent: Num
-    state: Hashable
-
-
-def paths(policy: Policy, state: Hashable, days: int) -> Iterator[Path]:
-    """All 2^days ways to go on from a state, good days first."""
-    within(days, MAX_DAYS, "the number of days to list", "a policy of (day, good days) has no such limit")
-    return iter(progress(_walk(policy, Path("", ONE, ZERO, state), days), "sequences", 2**days))
-
-
-def _walk(policy: Policy, root: Path, days: int) -> Iterator[Path]:
-    stack = [root]
-    while stack:
-        weather, alive, spent, state = path = stack.pop()
-        if len(weather) == days:
-            yield path
-            continue
-        for good in (0, 1):
-            chance, after = policy.step(state, bool(good)) if alive else (ZERO, state)
-            if chance:
-                now = advance(policy.game.B, alive, spent, chance, good)
-            else:
-                now = alive, spent + alive if good else spent
-            stack.append(Path(weather + "01"[good], *now, after))
 
 
 def extremes(policy: Policy, state: Hashable, days: int, largest: bool = True) -> Extremes:
@@ -65,7 +33,7 @@ def _blocks(policy: CountPolicy, root: Hashable, days: int, largest: bool) -> It
 
     A block is one first half joined to all second halves with the same number of good days.
     """
-    within(days, MAX_COUNTED_DAYS, "the number of days to list", "the dynamic programme scales")
+    within(days, MAX_DAYS, "the number of days to list", "the dynamic programme scales")
     half = (days + 1) // 2
 
     @cache

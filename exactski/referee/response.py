@@ -56,3 +56,12 @@ def best_response_by_count(game: Game, weights: Sequence[Num]) -> tuple[Num, lis
         to_go, masses = costs, [fewer + more for fewer, more in pairwise(masses)]
         buys.append(counts)
     return mpq(to_go[0], common * bottom), buys[::-1]
+
+
+def informed_costs(game: Game, p: Num) -> list[Num]:
+    """The least expected cost of the last 0, 1, ..., T days for one who knows p, by backward induction."""
+    costs = [ZERO]
+    for _ in range(game.T):
+        later = costs[-1]
+        costs.append((1 - p) * min(game.B, later) + p * min(game.B, 1 + later))
+    return costs

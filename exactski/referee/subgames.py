@@ -7,7 +7,7 @@ from exactski.exact.errors import InputError, one_of, within
 from exactski.exact.progress import progress
 from exactski.exact.read import Num
 from exactski.model.game import Game, advance, hindsight
-from exactski.model.policy import ONE, ZERO, Policy, play
+from exactski.model.policy import ONE, ZERO, Policy, costs_in_a_row, play
 from exactski.model.weather import contiguous
 from exactski.referee.listing import Extremes
 from exactski.referee.response import best_response
@@ -91,11 +91,7 @@ class Hedge:
 
     def upper(self) -> Num:
         """The worst ratio of the algorithm's chances. They ignore bad days, so only the count matters."""
-        alive, cost = ONE, ZERO
-        costs = [cost]
-        for chance in self.chances():
-            alive, cost = advance(self.game.B, alive, cost, chance, 1)
-            costs.append(cost)
+        costs = costs_in_a_row(self.game, self.chances())
         return max(self.position.ratio(self.game, costs[more], more) for more in range(self.fewest, len(costs)))
 
 

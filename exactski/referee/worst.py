@@ -5,6 +5,7 @@ from typing import NamedTuple
 from exactski.exact.errors import InputError, one_of, within
 from exactski.exact.read import Num
 from exactski.model.game import Game, advance, hindsight
+from exactski.model.listing import paths
 from exactski.model.policy import ONE, ZERO, CountPolicy, Policy, Schedule
 from exactski.model.weather import MAX_DAYS, contiguous
 from exactski.referee import listing, programme
@@ -76,22 +77,14 @@ def worst_against(policy: Policy, benchmark: Policy, method: str = "auto") -> tu
     if method != "listing" and isinstance(policy, Schedule) and _uses_programme(benchmark, method):
         assert isinstance(benchmark, CountPolicy)
         cheapest = programme.extremes(benchmark, (0, 0), T, T, largest=False)
-        costs = _schedule_costs(policy)
+        costs = policy.costs()
         ratios = ((costs[weather.count("1")] / cost, weather) for cost, weather in cheapest[1:])
     elif method == "programme":
         raise InputError("the programme compares a policy that ignores bad days with `subgame`; use listing")
     else:
-        both = zip(listing.paths(policy, policy.start, T), listing.paths(benchmark, benchmark.start, T), strict=True)
+        both = zip(paths(policy, policy.start, T), paths(benchmark, benchmark.start, T), strict=True)
         ratios = ((ours.spent / theirs.spent, ours.weather) for ours, theirs in both if "1" in ours.weather)
     return max(ratios, key=lambda pair: pair[0])
-
-
-def _schedule_costs(policy: Schedule) -> list[Num]:
-    alive, costs = ONE, [ZERO]
-    for k in range(1, policy.game.T + 1):
-        alive, spent = advance(policy.game.B, alive, costs[-1], policy.eta(k), 1)
-        costs.append(spent)
-    return costs
 
 
 def _uses_programme(policy: Policy, method: str) -> bool:

@@ -1,0 +1,72 @@
+"""Exact signs of polynomials on intervals, and the one bridge between gmpy2 and FLINT."""
+
+from collections.abc import Iterable
+from typing import Any, TypeAlias
+
+from flint import fmpq, fmpq_poly, fmpz_poly
+from gmpy2 import mpq
+
+from exactski.exact.read import Num
+
+Polynomial: TypeAlias = Any
+
+X = fmpq_poly([0, 1])
+_SHIFT = fmpz_poly([1, 1])
+
+
+def to_flint(value: Num) -> Any:
+    return fmpq(int(value.numerator), int(value.denominator))
+
+
+def from_flint(value: Any) -> Num:
+    return mpq(int(value.numerator), int(value.denominator))
+
+
+def polynomial(coefficients: Iterable[Num]) -> Polynomial:
+    return fmpq_poly([to_flint(value) for value in coefficients])
+
+
+def value_at(poly: Polynomial, point: Num) -> Num:
+    return from_flint(poly(to_flint(point)))
+
+
+def negative_point(poly: Polynomial, low: Num, high: Num) -> Num | None:
+    """None exactly when poly ≥ 0 on all of [low, high]; else a point where, or next to where, it is negative.
+
+    Bisects until every part has Bernstein coefficients of one sign. Repeated roots, at which that would
+    never happen, are divided out first.
+    """
+    part = poly(polynomial([low, high - low])).numer()
+    if _plainly_nonnegative(part):
+        return None
+    stack = [(_sign_changing_part(poly)(polynomial([low, high - low])).numer(), mpq(low), mpq(high))]
+    while stack:
+        part, low, high = stack.pop()
+        if part(0) < 0 or part(1) < 0:
+            return low if part(0) < 0 else high
+        if not _plainly_nonnegative(part):
+            degree, middle = part.degree(), (low + high) / 2
+            left = fmpz_poly([value << (degree - power) for power, value in enumerate(part.coeffs())])
+            stack += [(left(_SHIFT), middle, high), (left, low, middle)]
+    return None
+
+
+def has_root(poly: Polynomial, low: Num, high: Num) -> bool:
+    """Strictly between low and high."""
+    return not poly or any(
+        negative_point(factor, low, high) is not None and negative_point(-factor, low, high) is not None
+        for factor, _ in poly.factor_squarefree()[1]
+    )
+
+
+def _plainly_nonnegative(part: Polynomial) -> bool:
+    """Whether the Bernstein coefficients on [0, 1] are all at least 0."""
+    return all(value >= 0 for value in fmpz_poly(part.coeffs()[::-1])(_SHIFT).coeffs())
+
+
+def _sign_changing_part(poly: Polynomial) -> Polynomial:
+    constant, factors = poly.factor_squarefree()
+    product = fmpq_poly([constant])
+    for factor, power in factors:
+        product *= factor ** (power % 2)
+    return product

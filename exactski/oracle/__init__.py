@@ -1,0 +1,1 @@
+"""Oracle: audits of other people's policies."""

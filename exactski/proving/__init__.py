@@ -1,0 +1,1 @@
+"""Proving: obligations, verdicts and the runner of the scripts in proofs/."""

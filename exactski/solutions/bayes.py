@@ -1,0 +1,94 @@
+"""Known and unknown p: Theorem 10's optimum, Theorem 13's best response, and Lemma 16's cover."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from exactski.exact.errors import within
+from exactski.exact.read import Num
+from exactski.model.game import MAX_POWER_BITS, Game
+from exactski.model.iid import MAX_DAYS
+from exactski.model.mix import over_one_denominator
+from exactski.model.policy import ONE, ZERO, CountPolicy
+from exactski.model.thresholds import Thresholds
+from exactski.referee.response import best_response_by_count
+
+Prior = Mapping[Num, Num]
+"""The weight of each p. The point p = 0 stands for the limit p → 0."""
+
+
+def last_buying_day(game: Game, p: Num) -> Num:
+    """One who knows p buys on the first good day, if it comes by this day."""
+    return game.cases(
+        (game.B <= 1, lambda: game.T),
+        (p * (game.T - 1) < game.B - 1, lambda: 0),
+        (True, lambda: game.whole(game.T - (game.B - 1) / p)),
+    )
+
+
+def cost_until(T: Num, B: Num, k: Num, p: Num) -> Num:
+    """The cost of buying on the first good day if it comes by day k, and otherwise never."""
+    return B * (1 - (1 - p) ** k) + (1 - p) ** k * p * (T - k)
+
+
+def optimal_cost(game: Game, p: Num) -> Num:
+    """OPT_p(p)."""
+    k = last_buying_day(game, p)
+    if isinstance(k, mpq):
+        k = int(k)
+        within(k * p.denominator.bit_length(), MAX_POWER_BITS, "the answer's length in bits", "use `formula`")
+    return cost_until(game.T, game.B, game.let("k", k), p)
+
+
+def optimal_cost_over_p(game: Game, p: Num) -> Num:
+    return optimal_cost(game, p) / p if p else game.T * min(ONE, game.B)
+
+
+def optimal_policy(game: Game, p: Num) -> CountPolicy:
+    last = last_buying_day(game, p)
+    return CountPolicy(game, "bayes", lambda day, goods: ONE if day <= last else ZERO)
+
+
+class Piece(NamedTuple):
+    """On [low, high], OPT_p is `cost_until` day k."""
+
+    k: int
+    low: Num
+    high: Num
+
+
+def pieces(game: Game, delta: Num) -> list[Piece]:
+    first, last = (int(last_buying_day(game, p)) for p in (delta, ONE))
+    cuts = [delta, *((game.B - 1) / (game.T - k) for k in range(first + 1, last + 1)), ONE]
+    found = [Piece(k, cuts[k - first], cuts[k - first + 1]) for k in range(first, last + 1)]
+    return [piece for piece in found if piece.low < piece.high] or found
+
+
+def cover_spacing(game: Game, eps: Num) -> Num:
+    return eps / (8 * (game.B + 1) ** 2 * (game.T + 1) ** 2 * game.T)
+
+
+def cover(game: Game, eps: Num, delta: Num) -> Iterator[Num]:
+    """Lemma 16's cover of (delta, 1]: each piece cut into equal steps no longer than the spacing."""
+    for _, low, high in pieces(game, delta):
+        steps = max(1, -game.whole((low - high) / cover_spacing(game, eps)))
+        yield from (low + (high - low) * step / steps for step in range(1, steps + 1))
+
+
+def best_response(game: Game, prior: Prior) -> tuple[Num, Thresholds]:
+    """The least expected ratio of any algorithm against a prior, and a policy that attains it.
+
+    More good days so far make more good days to come likelier, so the policy is one of thresholds.
+    """
+    T = game.T
+    within(T, MAX_DAYS, "T", "use a shorter horizon")
+    # A sequence with k good days weighs p^(k-1) (1-p)^(T-k), over OPT_p/p. Integers keep this quick.
+    shares = (weight / optimal_cost_over_p(game, p) / p.denominator ** (T - 1) for p, weight in prior.items())
+    scaled, common = over_one_denominator(shares)
+    weights = [0] * T
+    for p, share in zip(prior, scaled, strict=True):
+        good, bad = p.numerator, p.denominator - p.numerator
+        weights = [weight + share * (good**k * bad ** (T - 1 - k)) for k, weight in enumerate(weights)]
+    cost, buys = best_response_by_count(game, weights)
+    return cost / common, tuple(counts[0] if counts else day + 1 for day, counts in enumerate(buys, 1))

@@ -1,0 +1,185 @@
+"""The prior-independent policy, with exact bounds on its ratio. Floats propose; rationals decide."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache
+from itertools import islice
+
+from gmpy2 import mpq
+
+from exactski.exact import read
+from exactski.exact.errors import GapNotReached, InputError, one_of, within
+from exactski.exact.polynomials import Polynomial, to_flint
+from exactski.exact.progress import progress
+from exactski.exact.read import Num
+from exactski.exact.result import Result
+from exactski.exact.write import decimal, fraction, round_down, round_up
+from exactski.model.game import Game, require_finite
+from exactski.model.iid import MAX_DAYS
+from exactski.model.policy import ONE, ZERO
+from exactski.model.thresholds import Blend, Thresholds
+from exactski.solutions import bayes, forms
+from exactski.solutions.curve import SIMPLE, Curve, cost_polynomial, places
+from exactski.solutions.framework import MAX_ROUNDS, METHODS, Bracket, Weights, double_oracle, fractions, support
+from exactski.solutions.matrix import Matrix, Mixes, exact_mixes
+from exactski.solutions.search import Search
+
+DEFAULT_EPS = mpq(1, 10**9)
+FLOAT_EPS = mpq(1, 10**11)
+MAX_DAYS_BEYOND_FLOATS = 100
+MAX_PLACES = 60
+
+
+@dataclass(frozen=True)
+class PriorSolution(Result):
+    """lower ≤ β ≤ upper over all p in [delta, 1], where p = 0 stands for the limit.
+
+    `prior` forces `lower` on every algorithm, and `policy` achieves `upper`. It plays `mix`, whose keys say
+    for each day how many good days, that one included, make it buy on a good day.
+    """
+
+    T: int
+    B: Fraction
+    delta: Fraction
+    lower: Fraction
+    upper: Fraction
+    prior: Mapping[Fraction, Fraction]
+    mix: Mapping[Thresholds, Fraction] = field(repr=False)
+    policy: Blend = field(repr=False, compare=False)
+
+
+def solve_prior(game: Game, eps: Num = DEFAULT_EPS, delta: Num = ZERO, method: str = METHODS[0]) -> PriorSolution:
+    require_finite(game, "the prior-independent problem")
+    one_of(method, METHODS, "method")
+    within(game.T, MAX_DAYS, "T", "use a shorter horizon")
+    if eps < mpq(1, 10**MAX_PLACES):
+        raise InputError(f"eps must be at least 1e-{MAX_PLACES}; a small rational value comes out exact anyway")
+    if eps < FLOAT_EPS:
+        within(game.T, MAX_DAYS_BEYOND_FLOATS, "T, with eps below 1e-11,", "use a larger eps")
+    if method == "weights" and eps < mpq(1, 1000):
+        raise InputError("multiplicative weights need eps of at least 0.001; the double oracle goes further")
+    solver = _Solver(game, eps, delta)
+    lower, prior, upper, mix = solver.solve(method)
+    if lower != upper:
+        lower, upper = round_down(lower, solver.digits), round_up(upper, solver.digits)
+    if upper - lower > eps:
+        raise GapNotReached(f"the certified bounds are still {decimal(upper - lower, 3)} apart; raise eps")
+    return PriorSolution(
+        game.T,
+        fraction(game.B),
+        fraction(delta),
+        fraction(lower),
+        fraction(upper),
+        {fraction(p): fraction(prior[p]) for p in sorted(prior)},
+        fractions(mix),
+        Blend(game, "prior-independent", mix),
+    )
+
+
+class _Solver:
+    def __init__(self, game: Game, eps: Num, delta: Num) -> None:
+        self.game, self.eps, self.delta = game, eps, delta
+        self.digits = places(min(eps, DEFAULT_EPS)) + game.ceil.bit_length() // 3
+        self.cost = cache(lambda thresholds: cost_polynomial(Blend(game, "part", {thresholds: ONE})))
+        self.payoff = cache(lambda thresholds, p: self.curve({thresholds: ONE}).ratio(p))
+
+    def solve(self, method: str) -> Bracket:
+        if forms.trivial(self.game) or self.delta == 1:
+            prior = {ONE: ONE}
+            buy_at_once = self.game.B < self.game.T or self.game.B <= 1
+            return self.certified(prior, {tuple(1 if buy_at_once else day + 2 for day in range(self.game.T)): ONE})
+        search = Search(self.game, float(self.delta))
+        if method == "weights":
+            guess = _until(search.weights(), float(self.eps) * 0.8, MAX_ROUNDS)
+        else:
+            guess = _until(search.double_oracle(), float(min(self.eps, DEFAULT_EPS)) / 8, 300)
+        prior = support(self.rounded({self.point(p): mpq(weight) for p, weight in guess.prior.items()}))
+        mix = support(self.rounded({thresholds: mpq(weight) for thresholds, weight in guess.mix.items()}))
+        peaks = [self.point(p) for p in search.worst(guess.mix)[1]]
+        found = self.certified(prior, mix, peaks)
+        if method == "weights":
+            return found
+        if simple := self.simple_peaks(prior, peaks):
+            found = self.on_simple_peaks(found, simple)
+        if found.upper - found.lower > self.eps and self.game.T <= 4 * MAX_DAYS_BEYOND_FLOATS:
+            found = self.refined(found, peaks)
+        return found
+
+    def point(self, p: float) -> Num:
+        return self.delta if p <= float(self.delta) else max(read.rational(repr(p), "p"), self.delta)
+
+    def rounded(self, weights: Weights) -> Weights:
+        """Short weights that still sum to 1. Those that are short already stay as they are."""
+        if sum(weights.values()) == 1 and all(w.denominator < 10**self.digits for w in weights.values()):
+            return weights
+        short = {key: round_down(weight, self.digits) for key, weight in weights.items()}
+        short[max(short, key=short.__getitem__)] += 1 - sum(short.values())
+        return short
+
+    def curve(self, mix: Weights) -> Curve:
+        cost: Polynomial = sum(to_flint(weight) * self.cost(thresholds) for thresholds, weight in mix.items())
+        return Curve(self.game, cost, self.delta)
+
+    def certified(self, prior: Weights, mix: Weights, peaks: list[Num] | None = None) -> Bracket:
+        _, _, upper = self.curve(mix).peak(min(self.eps, DEFAULT_EPS) / 4, peaks or [])
+        return Bracket(bayes.best_response(self.game, prior)[0], prior, upper, mix)
+
+    def reply(self, prior: Weights) -> Thresholds:
+        return bayes.best_response(self.game, prior)[1]
+
+    def improved(self, start: Bracket, found: Bracket) -> Bracket:
+        return start.tightened(found._replace(lower=bayes.best_response(self.game, found.prior)[0]))
+
+    def refined(self, start: Bracket, peaks: list[Num]) -> Bracket:
+        """The double oracle again, in rationals, from where the floats stopped."""
+
+        def worst(mix: Weights) -> tuple[Num, list[Num]]:
+            p, _, bound = self.curve(mix).peak(self.eps / 8)
+            return bound, [p]
+
+        def solve(matrix: Matrix) -> Mixes:
+            mix, prior = (list(self.rounded(dict(enumerate(weights))).values()) for weights in exact_mixes(matrix))
+            return mix, prior
+
+        points = sorted({self.delta, ONE, *start.prior, *peaks})
+        search = double_oracle(points, list(start.mix), self.reply, self.payoff, worst, solve)
+        return self.improved(start, _until(search, self.eps / 2, 8 * self.digits))
+
+    def simple_peaks(self, prior: Weights, peaks: list[Num]) -> list[Num]:
+        """The simple fractions that a float prior stands for, or nothing. It often straddles a peak."""
+        clusters: dict[Num, dict[Num, Num]] = {}
+        for p, weight in prior.items():
+            clusters.setdefault(min(peaks, key=lambda peak: abs(peak - p)), {})[p] = weight
+        simple = []
+        for cluster in clusters.values():
+            centre = sum(p * weight for p, weight in cluster.items()) / sum(cluster.values())
+            near = centre if centre == self.delta else mpq(fraction(centre).limit_denominator(SIMPLE))
+            if abs(near - centre) > mpq(1, 10**6) or near < self.delta:
+                return []
+            simple.append(near)
+        return simple
+
+    def on_simple_peaks(self, start: Bracket, peaks: list[Num]) -> Bracket:
+        """Tries for lower = upper: the best prior on these points, and a mix that is level at the inner ones."""
+        rows = list(start.mix)
+
+        def worst(mix: Weights) -> tuple[Num, list[Num]]:
+            rows.extend(thresholds for thresholds in mix if thresholds not in rows)
+            return max(map(self.curve(mix).ratio, peaks)), []
+
+        restricted = _until(double_oracle(peaks, rows[:], self.reply, self.payoff, worst, exact_mixes), 0, 30)
+        if restricted.lower < start.lower:
+            return start
+        sides = [(p, side * (self.delta < p < 1)) for p in {self.delta, ONE, *peaks} for side in (-1, 1)]
+        tangents = [[self.payoff(row, p) + side * self.curve({row: ONE}).slope(p) for p, side in sides] for row in rows]
+        mix = support(dict(zip(rows, exact_mixes(tangents)[0], strict=True)))
+        _, _, upper = self.curve(mix).peak(self.eps / 4, peaks)
+        return self.improved(start, restricted._replace(upper=upper, mix=mix))
+
+
+def _until(search: Iterator[Bracket], gap: Num, rounds: int) -> Bracket:
+    for found in progress(islice(search, rounds), "searching"):
+        if found.upper - found.lower <= gap:
+            break
+    return found

@@ -6,7 +6,7 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from exactski.exact.polynomials import X, Polynomial, from_flint, has_root, negative_point, polynomial, value_at
+from exactski.exact.polynomials import Polynomial, X, from_flint, has_root, negative_point, polynomial, value_at
 from exactski.exact.read import Num
 
 Interval = tuple[Num, Num | None]

@@ -3,13 +3,17 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 from typing import TypeVar
 
 Item = TypeVar("Item")
 
+silence = ContextVar("silence", default=False)
+_ON_TERMINAL = bool(sys.stderr and sys.stderr.isatty())
+
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
-    return _with_bar(iter(items), label, total) if sys.stderr and sys.stderr.isatty() else items
+    return _with_bar(iter(items), label, total) if _ON_TERMINAL and not silence.get() else items
 
 
 def _with_bar(items: Iterator[Item], label: str, total: int | None) -> Iterator[Item]:

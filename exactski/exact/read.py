@@ -1,6 +1,7 @@
 """The one way in: users' numbers become gmpy2 rationals, with nothing rounded."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, TypeAlias
 
@@ -12,6 +13,7 @@ Num: TypeAlias = Any
 """An exact value inside the library: an int, an mpq, or a symbolic stand-in for one."""
 
 MAX_DIGITS = 100_000
+MAX_COUNT = 10**17
 
 _FRACTION = re.compile(r"([+-]?\d+)\s*/\s*(\d+)", re.ASCII)
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?", re.ASCII)
@@ -31,7 +33,7 @@ def rational(value: Any, name: str) -> Num:
     return mpq(int(value.numerator), int(value.denominator))
 
 
-def integer(value: Any, name: str, least: int, most: int = 10**18) -> int:
+def integer(value: Any, name: str, least: int, most: int = MAX_COUNT) -> int:
     number = rational(value, name)
     if number.denominator != 1 or number < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {quoted(str(number))}")
@@ -51,6 +53,13 @@ def probability(value: Any, name: str) -> Num:
     if not 0 <= number <= 1:
         raise InputError(f"{name} must lie between 0 and 1, not {quoted(str(number))}")
     return number
+
+
+def distribution(values: Iterable[Any], name: str) -> list[Num]:
+    chances = [probability(value, f"a probability in {name}") for value in values]
+    if sum(chances) != 1:
+        raise InputError(f"the probabilities in {name} sum to {quoted(str(sum(chances)))}; make them sum to 1")
+    return chances
 
 
 def tolerance(value: Any, name: str) -> Num:

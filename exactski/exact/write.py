@@ -64,9 +64,25 @@ def readable(value: Num) -> str:
     return f"{exact} (≈ {decimal(value)})" if len(exact) > _READABLE and "/" in exact else exact
 
 
+def fixed(value: Num) -> str:
+    """Exact: in decimals where they end and a fraction would be long."""
+    bottom = mpz(value.denominator)
+    places = bottom.bit_length()
+    if bottom < 1000 or mpz(10) ** places % bottom:
+        return readable(value)
+    digits = str(value.numerator * mpz(10) ** places // bottom).zfill(places + 1)
+    return f"{digits[:-places]}.{digits[-places:].rstrip('0')}"
+
+
+def brief(value: Num) -> str:
+    """For messages: a labelled decimal alone, where the exact value would not fit on the line."""
+    bits = value.numerator.bit_length() + value.denominator.bit_length()
+    return readable(value) if bits <= 160 else f"≈ {decimal(value)}"
+
+
 def latex(value: Num) -> str:
     top, _, bottom = text(abs(value)).partition("/")
-    return "-" * (value < 0) + (rf"\frac{{{top}}}{{{bottom}}}" if bottom else top)
+    return ("-" if value < 0 else "") + (rf"\frac{{{top}}}{{{bottom}}}" if bottom else top)
 
 
 def round_down(value: Num, digits: int) -> Num:

@@ -38,8 +38,8 @@ class Game:
     def __str__(self) -> str:
         return f"T={self.horizon}, B={self.B}"
 
-    def shortened(self, days: int) -> "Game":
-        return Game(self.T - days, self.B, self.floor, self.ceil)
+    def shortened(self, days: Num) -> "Game":
+        return type(self)(self.T - days, self.B, self.floor, self.ceil)
 
     def cases(self, *cases: Case) -> Num:
         """The value of the first case whose condition holds."""
@@ -77,9 +77,13 @@ def read_game(T: Any, B: Any) -> Game:
     price = read.positive(B, "B")
     floor, ceil = int(math.floor(price)), int(math.ceil(price))  # noqa: RUF046 (gmpy2 returns mpz)
     if read.is_infinite(T):
-        within(ceil, 10**18, "B", "use `formula` for such a price")
+        within(ceil, read.MAX_COUNT // 4, "B", "use `formula` for such a price")
         return Game(floor + ceil, price, floor, ceil, endless=True)
     return Game(read.integer(T, "T", 1), price, floor, ceil)
+
+
+def read_index(game: Game, value: Any, name: str, least: int) -> int:
+    return read.integer(value, name, least, read.MAX_COUNT if game.endless else game.T)
 
 
 def require_finite(game: Game, what: str) -> None:
@@ -100,6 +104,10 @@ def pure_cost(game: Game, l: Num, k: Num) -> Num:
 def payoff(game: Game, l: Num, k: Num) -> Num:
     """u(A^l, F^k)."""
     return pure_cost(game, l, k) / hindsight(game, k)
+
+
+def payoff_matrix(game: Game) -> list[list[Num]]:
+    return [[payoff(game, l, k) for k in range(1, game.T + 1)] for l in range(game.T + 1)]
 
 
 def advance(B: Num, alive: Num, spent: Num, chance: Num, good: Num) -> tuple[Num, Num]:

@@ -19,9 +19,13 @@ class Path(NamedTuple):
     state: Hashable
 
 
+def require_listable(days: int) -> None:
+    within(days, MAX_DAYS, "the number of days to list", "a policy of (day, good days) scales further")
+
+
 def paths(policy: Policy, state: Hashable, days: int) -> Iterator[Path]:
     """All 2^days ways to go on from a state, good days first."""
-    within(days, MAX_DAYS, "the number of days to list", "a policy of (day, good days) has no such limit")
+    require_listable(days)
     return iter(progress(_walk(policy, Path("", ONE, ZERO, state), days), "sequences", 2**days))
 
 

@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from gmpy2 import lcm, mpz
 
+from exactski.exact.errors import within
 from exactski.exact.read import Num
 
+MAX_HELD_BITS = 10**10
+MAX_STREAMED_BITS = 10**11
 Atoms = Iterator[tuple[int, Num]]
 
 
@@ -23,6 +26,7 @@ class Mix(NamedTuple):
 def over_one_denominator(values: Iterable[Num]) -> tuple[list[Num], Num]:
     values = list(values)
     common = lcm(mpz(1), *{value.denominator for value in values})
+    within(common.bit_length() * len(values), MAX_HELD_BITS, "the size of the numbers in bits", "round them")
     return [value.numerator * (common // value.denominator) for value in values], common
 
 
@@ -35,6 +39,8 @@ def mix_of(weights: Mapping[int, Num]) -> Mix:
 
 def mix_of_chances(chances: Sequence[Num], never: int) -> Mix:
     """The mix of the A^l that buys with chances[l] after renting l times. What is left goes to `never`."""
+    bits = len(chances) * sum(chance.denominator.bit_length() - 1 for chance in chances)
+    within(bits, MAX_STREAMED_BITS, "the size of the products in bits", "give each day's probability instead")
     total = mpz(1)
     for chance in chances:
         total *= chance.denominator

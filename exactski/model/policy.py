@@ -135,6 +135,15 @@ def expected_cost(policy: Policy, weather: str) -> Num:
     return play(policy, weather)[1]
 
 
+def stopping_days(policy: Policy, weather: str) -> list[Fraction]:
+    """For each day, the chance that it is the day of buying."""
+    alive, days = Fraction(1), []
+    for chance in policy.chances(weather):
+        days.append(alive * chance)
+        alive -= days[-1]
+    return days
+
+
 class Run:
     """One season of a policy, with its coins drawn exactly from the given generator."""
 

@@ -1,6 +1,7 @@
 """Subgames under three readings: where each one starts, and its value with both optimal strategies."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Hashable, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from exactski.exact.errors import InputError, one_of, within
@@ -25,9 +26,13 @@ def position_after(policy: Policy, history: str, reading: str) -> Position:
         raise InputError("a season with no good day has no ratio; give a shorter history or a good day")
     if reading == "conditional" or not history:
         return Position(left, goods, ONE, ONE * goods)
-    past, today = history[:-1], history[-1]
-    played = past if reading == "committed" else "0" * history.count("0") + "1" * past.count("1")
-    return Position(left + 1, past.count("1"), *play(policy, played), today)
+    return Position(left + 1, history[:-1].count("1"), *play(policy, played_before(history, reading)), history[-1])
+
+
+def played_before(history: str, reading: str) -> str:
+    """The days whose purchases count as already made. Reordering moves every bad day seen to the front."""
+    past = history[:-1]
+    return past if reading == "committed" else "0" * history.count("0") + "1" * past.count("1")
 
 
 class Hedge:
@@ -77,8 +82,7 @@ class Hedge:
         weights = {more: 1 / game.B / game.growth(more - 1) for more in range(1, m)}
         weights |= {m: 1 / game.growth(m - 1) - self.last_weight, self.days: self.last_weight}
         return {
-            more: weight * hindsight(game, self.position.goods + more) / self.total
-            for more, weight in weights.items()
+            more: weight * hindsight(game, self.position.goods + more) / self.total for more, weight in weights.items()
         }
 
     def completions(self) -> dict[str, Num]:
@@ -99,42 +103,43 @@ class Standing(NamedTuple):
     """How a policy stands in one subgame. `reached` is the chance that it is still renting there."""
 
     history: str
+    position: Position
     value: Num
     achieved: Num
     witness: str
     reached: Num
 
 
-def standings(policy: Policy, reading: str) -> Iterator[Standing]:
-    """Every subgame with a decision left in it, in one pass over the tree, children first."""
+def standings(policy: Policy, reading: str) -> Iterable[Standing]:
+    """Every subgame, in one pass over the tree, children first."""
     game = policy.game
     one_of(reading, READINGS, "reading")
-    within(game.T, MAX_SWEPT_DAYS, "T, for all subgames at once,", "`subgame` takes one history of any length")
-    found: list[Standing] = []
+    within(game.T, MAX_SWEPT_DAYS, "T, for all subgames at once,", "`subgame` takes one history of a longer game")
+    hedged_value = cache(lambda position: Hedge(game, position).value)
 
-    def record(history: str, position: Position, after: Position, dearest: Extremes, reached: Num) -> None:
+    def standing(history: str, root: Position, after: Position, dearest: Extremes, reached: Num) -> Standing:
         achieved, rest = worst_of(game, after, dearest)
-        found.append(Standing(history, Hedge(game, position).value, achieved, history + rest, reached))
+        return Standing(history, root, hedged_value(root), achieved, history + rest, reached)
 
-    def visit(history: str, state: object, own: Position) -> Extremes:
-        if not own.left:
-            return [(ZERO, "")]
+    def visit(history: str, state: Hashable, own: Position) -> Generator[Standing, None, Extremes]:
+        """Returns the policy's dearest way on from here for each number of good days to come."""
         branches = []
-        for today in progress("10", "subgames", 2) if not history else "10":
+        for today in "10" if own.left else "":
             chance, later = policy.step(state, today == "1")
-            seen = own._replace(today=today)
-            dearest = visit(history + today, later, answered(game, seen, chance))
+            root = own._replace(today=today)
+            dearest = yield from visit(history + today, later, answered(game, root, chance))
             if reading != "conditional" and (own.left > 1 or "1" in history + today):
-                seen = seen if reading == "committed" else position_after(policy, history + today, reading)
-                record(history + today, seen, answered(game, seen, chance), dearest, own.alive)
+                root = root if reading == "committed" else position_after(policy, history + today, reading)
+                yield standing(history + today, root, answered(game, root, chance), dearest, own.alive)
             renting, cost = advance(game.B, ONE, ZERO, chance, int(today))
             branches.append([(cost + renting * more, today + rest) for more, rest in dearest])
-        good, bad = branches
-        dearest = [bad[0], *map(max, good, bad[1:]), good[-1]]
-        if reading == "conditional" or not history:
-            position = position_after(policy, history, reading)
-            record(history, position, position, dearest, own.alive)
+        dearest = [(ZERO, "")]
+        if branches:
+            good, bad = branches
+            dearest = [bad[0], *map(max, good, bad[1:]), good[-1]]
+        if not history or (reading == "conditional" and (own.left or own.goods)):
+            root = position_after(policy, history, reading)
+            yield standing(history, root, root, dearest, own.alive)
         return dearest
 
-    visit("", policy.start, Position(game.T))
-    return iter(found)
+    return progress(visit("", policy.start, Position(game.T)), "subgames", 2 ** (game.T + 1) - 2)

@@ -64,9 +64,7 @@ def answered(game: Game, position: Position, chance: Num) -> Position:
 def worst_of(game: Game, position: Position, dearest: listing.Extremes) -> tuple[Num, str]:
     """The sequence with no good day has ratio 0/0 and is left out."""
     ratios = [
-        (position.ratio(game, cost, rest.count("1")), rest)
-        for cost, rest in dearest
-        if position.goods or "1" in rest
+        (position.ratio(game, cost, rest.count("1")), rest) for cost, rest in dearest if position.goods or "1" in rest
     ]
     return max(ratios, key=lambda pair: pair[0])
 

@@ -1,13 +1,15 @@
 """A policy's ratio as a function of p, and certified bounds on its largest value."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import repeat, takewhile
+from typing import Any
 
 from gmpy2 import mpq
 
 from exactski.exact.errors import InputError
-from exactski.exact.polynomials import X, Polynomial, negative_point, polynomial, to_flint, value_at
+from exactski.exact.polynomials import Polynomial, X, negative_point, polynomial, to_flint, value_at
 from exactski.exact.progress import progress
-from exactski.exact.read import Num
+from exactski.exact.read import Num, rational
 from exactski.exact.write import round_down, round_up
 from exactski.model.game import Game
 from exactski.model.iid import cost_by_count
@@ -77,7 +79,8 @@ class Curve:
         """
         pieces = bayes.pieces(self.game, self.delta)
         runs = [run for run in (pieces[1:], pieces[:1]) if run]
-        for run in progress(iter(lambda: runs.pop() if runs else None, None), "bounding the ratio"):
+        for _ in progress(takewhile(bool, repeat(runs)), "bounding the ratio"):
+            run = runs.pop()
             slack = to_flint(bound) * self._under_optimum(run[0].k, run[-1].k) - self.cost
             p = negative_point(slack, run[0].low, run[-1].high)
             if p is None:
@@ -92,3 +95,9 @@ class Curve:
         T, B = self.game.T, to_flint(self.game.B)
         saving = X * (1 - X) ** first * (X * (T - first) - B + 1)
         return bayes.cost_until(T, B, first, X) - (last - first) * saving
+
+
+def ratio_against(policy: Policy, prior: Mapping[Any, Any]) -> Num:
+    """The expected ratio when p is drawn from a prior."""
+    curve = Curve(policy.game, cost_polynomial(policy), min(rational(p, "p") for p in prior))
+    return sum(rational(weight, "a weight") * curve.ratio(rational(p, "p")) for p, weight in prior.items())

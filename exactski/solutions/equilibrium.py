@@ -14,16 +14,14 @@ from exactski.exact.progress import progress
 from exactski.exact.read import Num
 from exactski.exact.result import Entries, Result
 from exactski.exact.write import fraction
-from exactski.model.game import Game
-from exactski.model.mix import Atoms, Mix, over_one_denominator
+from exactski.model.game import Game, read_index
+from exactski.model.mix import MAX_STREAMED_BITS, Atoms, Mix, over_one_denominator
 from exactski.model.policy import Schedule
 from exactski.model.weather import contiguous
 from exactski.referee.response import best_response
 from exactski.referee.seasons import best_buy_day, worst_season
 from exactski.referee.worst import worst_sequence
 from exactski.solutions import forms
-
-MAX_CHECKED_BITS = 10**11
 
 
 class Bounds(NamedTuple):
@@ -80,12 +78,12 @@ def solve(game: Game) -> Solution:
 def _entry(form: Callable[[Game, int], Num], game: Game, name: str, least: int, index: Any) -> Num:
     if game.endless and read.is_infinite(index):
         return form(game, game.T)
-    index = read.integer(index, name, least, 10**18 if game.endless else game.T)
+    index = read_index(game, index, name, least)
     return 0 if game.endless and index >= game.T else form(game, index)
 
 
 def _eta_entry(game: Game, k: Any) -> Num:
-    return WorstCase(game).eta(read.integer(k, "k", 1, 10**18 if game.endless else game.T))
+    return WorstCase(game).eta(read_index(game, k, "k", 1))
 
 
 def _run_length(game: Game) -> int:
@@ -113,7 +111,7 @@ def adversary_mix(game: Game) -> Mix:
 
 def _geometric_mix(game: Game, form: Callable[[int], Num], run: range, rest: list[int], rising: bool) -> Mix:
     """Expands a closed form in integers: on `run` it is a multiple of growth(l), or else of k / growth(k)."""
-    within(listed_bits(game), MAX_CHECKED_BITS, "the length of the mix in bits", "`prove theorem-22` covers all B")
+    within(listed_bits(game), MAX_STREAMED_BITS, "the length of the mix in bits", "`prove theorem-22` covers all B")
     step = game.growth(1 if rising else -1) if run else mpz(1)
     ends = [form(run[0]), form(run[-1]) / (1 if rising else run[-1])] if run else [0, 0]
     (first, _, *others), total = over_one_denominator([*ends, *map(form, rest)])

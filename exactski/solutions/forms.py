@@ -35,9 +35,7 @@ def classical_ratio(game: Game) -> Num:
 
 def ratio(game: Game) -> Num:
     return game.cases(
-        (trivial(game), lambda: 1),
-        (short(game), lambda: short_ratio(game)),
-        (True, lambda: long_ratio(game)),
+        (trivial(game), lambda: 1), (short(game), lambda: short_ratio(game)), (True, lambda: long_ratio(game))
     )
 
 
@@ -88,7 +86,7 @@ def eta(game: Game, k: Num) -> Num:
     T, B, floor, ceil = game.T, game.B, game.floor, game.ceil
     return game.cases(
         (B <= 1, lambda: 1),
-        (k > T - floor, lambda: 0),
+        ((B >= T) | (k > T - floor), lambda: 0),
         (k >= ceil, lambda: 1),
         (short(game), lambda: 1 / (B * floor / (T - B) * game.growth(T - floor - k) - (B - 1))),
         (True, lambda: 1 / (B * (B - 1) / (ceil - 1) * game.growth(ceil - k) - (B - 1))),

@@ -46,7 +46,7 @@ class Bracket(NamedTuple):
     mix: Weights
 
     def tightened(self, other: "Bracket") -> "Bracket":
-        below, above = self if self.lower > other.lower else other, self if self.upper < other.upper else other
+        below, above = (self if self.lower > other.lower else other, self if self.upper < other.upper else other)
         return Bracket(below.lower, below.prior, above.upper, above.mix)
 
 

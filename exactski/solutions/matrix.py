@@ -38,7 +38,7 @@ def float_mixes(matrix: Matrix) -> Mixes:
     import highspy
     import numpy as np
 
-    payoffs = np.array(matrix)
+    payoffs: Num = np.array(matrix)
     rows, columns = payoffs.shape
     # Centring and stretching puts differences of 1e-13 above the solver's tolerances.
     payoffs = (payoffs - payoffs.max(axis=1).min()) * 1e4

@@ -1,9 +1,9 @@
 """The policies that have a name."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache, partial
 
-from exactski.exact.errors import InputError, one_of
+from exactski.exact.errors import InputError, one_of, within
 from exactski.exact.read import Num
 from exactski.model.game import Game, require_finite
 from exactski.model.policy import ZERO, CountPolicy, Policy
@@ -12,11 +12,16 @@ from exactski.referee.worst import Position, answered
 from exactski.solutions import forms
 from exactski.solutions.equilibrium import WorstCase
 
+MAX_COST_BITS = 20_000_000
+
+
+def lemma_25_chance(game: Game, day: Num, goods: Num) -> Num:
+    """Theorem 22's η, for a horizon shortened by the bad days so far."""
+    return forms.eta(game.shortened(day - goods), goods)
+
 
 def lemma_25(game: Game) -> CountPolicy:
-    """Plays Theorem 22 for a horizon shortened by the bad days so far."""
-    shortened = cache(game.shortened)
-    return CountPolicy(game, "subgame", lambda day, goods: forms.eta(shortened(day - goods), goods))
+    return CountPolicy(game, "subgame", lru_cache(4096)(partial(lemma_25_chance, game)))
 
 
 class Resolving(Policy):
@@ -65,3 +70,13 @@ def policy_for(game: Game, policy: str | Policy) -> Policy:
         same.name = policy
         return same
     return POLICIES[policy](game)
+
+
+def require_playable(policy: Policy, weather: str) -> None:
+    """Each good day that it may buy on multiplies the exact cost by one more long fraction."""
+    game = policy.game
+    if policy.name in ("worst-case", "subgame", "resolving") and not forms.trivial(game):
+        hedged = int(forms.hedging_days(game))
+        bits = min(hedged, weather.count("1")) * hedged * game.B.numerator.bit_length()
+        limit = MAX_COST_BITS * {"worst-case": 100, "subgame": 10, "resolving": 1}[policy.name]
+        within(bits, limit, "the length of the day's chances in bits", "use a smaller T or B")

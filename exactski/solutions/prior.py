@@ -86,9 +86,8 @@ class _Solver:
 
     def solve(self, method: str) -> Bracket:
         if forms.trivial(self.game) or self.delta == 1:
-            prior = {ONE: ONE}
             buy_at_once = self.game.B < self.game.T or self.game.B <= 1
-            return self.certified(prior, {tuple(1 if buy_at_once else day + 2 for day in range(self.game.T)): ONE})
+            return self.certified({ONE: ONE}, {tuple(1 if buy_at_once else day + 2 for day in range(self.game.T)): ONE})
         search = Search(self.game, float(self.delta))
         if method == "weights":
             guess = _until(search.weights(), float(self.eps) * 0.8, MAX_ROUNDS)

@@ -73,7 +73,7 @@ class Search:
 
     def reply(self, prior: Weights) -> Thresholds:
         """Backward induction. `mass[g]` weighs a good day after g good days; `later[g]` the cost to go."""
-        mass = sum(float(weight) * self.row(p) for p, weight in prior.items()) + _DOUBT
+        mass: Array = sum(float(weight) * self.row(p) for p, weight in prior.items()) + _DOUBT
         later = np.zeros(self.T + 1)
         thresholds = []
         for day in range(self.T, 0, -1):
@@ -102,7 +102,7 @@ class Search:
             points = low[:, None] + np.outer(high - low, _ZOOM)
             values = (self.rows(points.ravel()) @ cost).reshape(points.shape)
             best = values.argmax(axis=1)
-            low, high = points[each, np.maximum(best - 1, 0)], points[each, np.minimum(best + 1, len(_ZOOM) - 1)]
+            low, high = (points[each, np.maximum(best - 1, 0)], points[each, np.minimum(best + 1, len(_ZOOM) - 1)])
         return float(values.max()), [self._short(p) for p in points[each, best]]
 
     def _short(self, p: float) -> float:

@@ -1,0 +1,79 @@
+"""The game over sympy expressions, so that the closed forms can be printed and proved."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy
+
+from exactski.exact.read import Num
+from exactski.model.game import Case, Game
+
+T, B, k, l, p = sympy.symbols("T B k l p")
+
+
+class Growth(sympy.Function):  # type: ignore[misc]
+    """Growth(B, n) is (B/(B-1))^n, kept whole where sympy would pull the power apart."""
+
+    @classmethod
+    def eval(cls, price: Num, exponent: Num) -> Num | None:
+        return cls.power(price, exponent) if exponent in (0, 1) or (price.is_number and exponent.is_number) else None
+
+    @staticmethod
+    def power(price: Num, exponent: Num) -> Num:
+        return (price / (price - 1)) ** exponent
+
+
+def to_sympy(value: Num) -> Num:
+    """Through ints, since sympy reads an mpq as a float."""
+    return value if isinstance(value, sympy.Basic) else sympy.Rational(int(value.numerator), int(value.denominator))
+
+
+@dataclass(frozen=True)
+class SymbolicGame(Game):
+    """With `definitions`, named quantities stay symbols and their values are collected there.
+
+    With `sample`, a price with the same floor and ceiling as B, the cases are settled as they are for it.
+    """
+
+    definitions: dict[Num, Num] | None = field(default=None, compare=False)
+    sample: Num = None
+
+    def cases(self, *cases: Case) -> Num:
+        kept = []
+        for condition, value in cases:
+            condition = self._settled(condition)
+            if condition != sympy.false:
+                kept.append((to_sympy(value()), condition))
+            if condition == sympy.true:
+                break
+        return sympy.Piecewise(*kept, evaluate=False) if len(kept) > 1 else kept[0][0]
+
+    def _settled(self, condition: Any) -> Any:
+        if isinstance(condition, bool):
+            return sympy.true if condition else sympy.false
+        return condition if self.sample is None else condition.xreplace({self.B: self.sample})
+
+    def let(self, name: str, value: Num) -> Num:
+        if self.definitions is None or value.is_Atom or self.sample is not None:
+            return value
+        self.definitions[sympy.Symbol(name)] = value
+        return sympy.Symbol(name)
+
+    def equal(self, left: Num, right: Num) -> Any:
+        return sympy.Eq(left, right)
+
+    def least(self, left: Num, right: Num) -> Num:
+        if self.sample is not None:
+            return self.cases((left <= right, lambda: left), (True, lambda: right))
+        return sympy.Min(left, right)
+
+    def whole(self, value: Num) -> Num:
+        return sympy.floor(value)
+
+    def growth(self, exponent: Num) -> Num:
+        return Growth(self.B, exponent)
+
+
+def symbolic_game(days: Num = T, price: Num = B, definitions: dict[Num, Num] | None = None) -> SymbolicGame:
+    days, price = to_sympy(days), to_sympy(price)
+    return SymbolicGame(days, price, sympy.floor(price), sympy.ceiling(price), definitions=definitions)

@@ -1,0 +1,73 @@
+"""One subgame, solved and refereed, beside what a policy achieves in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import takewhile
+
+from exactski.exact.errors import within
+from exactski.exact.result import Result
+from exactski.exact.write import fraction
+from exactski.model.game import require_finite
+from exactski.model.policy import Policy
+from exactski.referee import programme
+from exactski.referee.subgames import Hedge, played_before, position_after
+from exactski.referee.worst import worst_completion
+
+
+@dataclass(frozen=True)
+class Subgame(Result):
+    """`adversary`, a mix of sequences, forces `lower`; `algorithm` guarantees `upper`; both equal `value`.
+
+    `algorithm[i]` is the chance of buying on the i-th good day from the root, having rented until then, and
+    0 where not listed. The policy's worst ratio is `policy_ratio`, on `witness`. `chances` are its chances
+    of buying on the days that count: the past as this reading plays it, then the rest of the witness.
+    """
+
+    T: int
+    B: Fraction
+    history: str
+    reading: str
+    policy: str
+    value: Fraction
+    lower: Fraction
+    upper: Fraction
+    algorithm: Mapping[int, Fraction]
+    adversary: Mapping[str, Fraction]
+    policy_ratio: Fraction
+    gap: Fraction
+    witness: str
+    chances: tuple[Fraction, ...]
+
+
+def solve_subgame(policy: Policy, history: str, reading: str) -> Subgame:
+    game = policy.game
+    require_finite(game, "a subgame")
+    within(game.T, programme.MAX_DAYS, "T", "`solve` gives the whole game's value at any T")
+    position = position_after(policy, history, reading)
+    past = history[: game.T - position.left]
+    achieved, witness = worst_completion(policy, past, position)
+    hedge = Hedge(game, position)
+    lower, upper = hedge.lower(), hedge.upper()
+    if not lower == upper == hedge.value:
+        raise ArithmeticError(f"the referee rejects the solution of subgame {history!r} at {game}")
+    chances = list(hedge.chances())
+    reachable = len(list(takewhile(lambda chance: chance < 1, chances))) + 1
+    conditional = reading == "conditional"
+    earlier = (Fraction(0),) * len(past) if conditional else policy.chances(played_before(history, reading))
+    return Subgame(
+        game.T,
+        fraction(game.B),
+        history,
+        reading,
+        policy.name,
+        fraction(hedge.value),
+        fraction(lower),
+        fraction(upper),
+        {day: fraction(chance) for day, chance in enumerate(chances[:reachable], 1) if chance},
+        {past + rest: fraction(chance) for rest, chance in hedge.completions().items()},
+        fraction(achieved),
+        fraction(achieved - hedge.value),
+        witness,
+        earlier + policy.chances(witness)[len(past) :],
+    )

@@ -1,0 +1,9 @@
+"""Helpers for other projects' tests. There is no pytest plugin, so unrelated runs load none of this.
+
+Hypothesis strategies are in `exactski.testing.strategies`.
+"""
+
+from exactski.testing.assertions import assert_optimal, assert_ratio_at_most
+from exactski.testing.cases import EDGE_CASES, Instance
+
+__all__ = ["EDGE_CASES", "Instance", "assert_optimal", "assert_ratio_at_most"]

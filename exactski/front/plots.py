@@ -22,10 +22,10 @@ SUFFIXES = (".png", ".pdf", ".svg", ".csv")
 _STYLES = [
     ("#D55E00", "--", "\\\\"),
     ("#0072B2", "-", ""),
-    ("#CC79A7", ":", ".."),
+    ("#000000", ":", ".."),
     ("#009E73", "-.", "//"),
     ("#E69F00", (0, (5, 1)), "xx"),
-    ("#000000", (0, (3, 1, 1, 1, 1, 1)), "--"),
+    ("#CC79A7", (0, (3, 1, 1, 1, 1, 1)), "--"),
 ]
 _LABELS = {"worst-case": "worst-case (Theorem 22)", "subgame": "subgame (Lemma 25)"}
 _LOOK: Any = {
@@ -85,8 +85,7 @@ def _picture(panels: list[Panel], format: str) -> bytes:
                 axes.xaxis.get_major_locator().set_params(integer=True, min_n_ticks=1)
             (_draw_heat if panel.kind == "heat" else _draw_series)(axes, panel)
         if panels[0].kind != "heat":
-            count = len(panels[0].series)
-            across = count if count <= 2 * len(panels) + 1 else 2 * len(panels)
+            across = 2 * len(panels)
             figure.legend(
                 *all_axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=across, frameon=False
             )

@@ -78,7 +78,7 @@ PERTURBATIONS = [
     ("theorem-26", policies, "lemma_25", instead(equilibrium.WorstCase)),
     ("theorem-26-bound", policies, "lemma_25", instead(equilibrium.WorstCase)),
     ("lemma-6", finite, "cover_error", nudged),
-    ("lemma-7", finite, "COVER", instead([0])),
+    ("lemma-7", finite, "cover_error", lambda right: lambda table: right(table) / 2),
     ("lemma-8", finite, "utilities", lambda right: lambda game, **bad: right(game, **bad)[: None if bad else 1]),
     ("theorem-10", bayes, "cost_until", nudged),
     ("theorem-10", bayes, "last_buying_day", lambda right: lambda game, p: max(0, right(game, p) - 1)),

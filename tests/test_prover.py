@@ -44,12 +44,17 @@ FLOOR, CEIL = sympy.floor(B), sympy.ceiling(B)
 @cache
 def linear(node):
     """A condition or a piecewise linear term, with integers as integers."""
+    if node == CEIL:
+        return z3.If(linear(B) == linear(FLOOR), linear(FLOOR), linear(FLOOR) + 1)
     if node in INTEGERS or node.is_Symbol:
-        return z3.ToReal(z3.Int(str(node))) if node in INTEGERS else z3.Real(str(node))
+        return z3.Int(str(node)) if node in INTEGERS else z3.Real(str(node))
     if node in (sympy.true, sympy.false):
         return z3.BoolVal(bool(node))
     if node.is_Rational:
-        return z3.RealVal(str(node))
+        return z3.IntVal(int(node)) if node.is_Integer else z3.RealVal(str(node))
+    if isinstance(node, sympy.Piecewise):
+        *guarded, (default, _) = node.args
+        return reduce(lambda rest, case: z3.If(linear(case[1]), linear(case[0]), rest), guarded[::-1], linear(default))
     parts = list(map(linear, node.args))
     if node.is_Relational:
         return RELATIONS[node.rel_op](*parts)
@@ -59,7 +64,10 @@ def linear(node):
 
 
 def impossible(solver, *facts):
-    return solver.check(*facts) == z3.unsat
+    solver.set(timeout=30_000)
+    answer = solver.check(*facts)
+    assert answer != z3.unknown
+    return answer == z3.unsat
 
 
 def written(form, variables):
@@ -73,7 +81,7 @@ def region_facts(leaf, variables):
 
 def recheck_leaf(claim, variables, leaf, inside):
     """Takes from the prover only the region and the hints about powers, and checks the hints."""
-    solver, values, needs = z3.Solver(), {}, []
+    solver, values, needs = z3.SimpleSolver(), {}, []
     solver.add(inside)
     if impossible(solver):
         return
@@ -85,8 +93,12 @@ def recheck_leaf(claim, variables, leaf, inside):
         assert true or impossible(solver, linear(condition))
         return true
 
+    def least(*terms):
+        return reduce(lambda a, b: a if holds(sympy.Le(a, b, evaluate=False)) else b, terms)
+
     def power(exponent):
         assert holds(B > 1)
+        exponent = exponent.replace(sympy.Min, least)
         product = z3.RealVal(1)
         for name, times in sympy.expand(exponent.xreplace(values)).as_coefficients_dict().items():
             assert times.is_Integer
@@ -104,7 +116,7 @@ def recheck_leaf(claim, variables, leaf, inside):
         if isinstance(node, sympy.Piecewise):
             return real(next(value for value, condition in node.args if holds(condition)))
         if isinstance(node, sympy.Min):
-            return real(reduce(lambda a, b: a if impossible(solver, linear(a) > linear(b)) else b, node.args))
+            return real(least(*node.args))
         if isinstance(node, Growth):
             return power(node.args[1])
         if node.is_Pow:
@@ -119,7 +131,7 @@ def recheck_leaf(claim, variables, leaf, inside):
         known.append(power(written(form, variables)) >= 1)
     for goal in [real(claim), *needs]:
         nonlinear = z3.Then("simplify", "purify-arith", "qfnra-nlsat").solver()
-        nonlinear.set(timeout=60_000)
+        nonlinear.set(timeout=30_000)
         nonlinear.add(*known, z3.Not(goal))
         assert nonlinear.check() == z3.unsat, (goal, known)
 
@@ -130,8 +142,8 @@ def recheck(obligation):
     for leaf in leaves:
         equations = [linear(written(form, variables)) == 0 for _, form in leaf.region.equations]
         regions.append(z3.And(*equations, *map(linear, region_facts(leaf, variables))))
-    price = sympy.And(B > 0, B - FLOOR >= 0, B - FLOOR < 1, CEIL - B >= 0, CEIL - B < 1)
-    assert impossible(z3.Solver(), linear(price), linear(given), z3.Not(z3.Or(regions))), "the regions leave a gap"
+    price = sympy.And(B > 0, B - FLOOR >= 0, B - FLOOR < 1)
+    assert impossible(z3.SimpleSolver(), linear(price), linear(given), z3.Not(z3.Or(regions))), "the regions leave a gap"
     for leaf, inside in zip(leaves, regions, strict=True):
         recheck_leaf(claim, variables, leaf, inside)
 

@@ -13,14 +13,15 @@ Done = TypeVar("Done")
 def run_all(work: Callable[[Job], Done], jobs: Sequence[Job], cores: int, label: str) -> list[Done]:
     if min(cores, len(jobs)) <= 1:
         return [work(job) for job in progress(jobs, label, len(jobs))]
-    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
 
     # Spawned, not forked: HiGHS and BLAS may already hold threads.
-    with multiprocessing.get_context("spawn").Pool(min(cores, len(jobs)), _become_worker) as pool:
-        return list(progress(pool.imap(work, jobs), label, len(jobs)))
+    with ProcessPoolExecutor(min(cores, len(jobs)), get_context("spawn"), _become_worker) as pool:
+        return list(progress(pool.map(work, jobs), label, len(jobs)))
 
 
 def _become_worker() -> None:
-    """The parent alone answers Ctrl-C and draws progress."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """Ctrl-C ends a worker without a traceback, and the parent alone draws progress."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     silence.set(True)

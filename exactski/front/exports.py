@@ -136,8 +136,11 @@ def export(
     elif kind == "vectors":
         content = _vectors([(days, price) for days in read_values(T, "T") for price in read_values(B, "B")])
     elif kind == "policy":
+        game = read_game("inf" if T is None else T, B)
+        if isinstance(policy, Policy):
+            require_finite(game, "an export of your own policy")
         suffix = "csv" if Path(output or "").suffix.lower() == ".csv" else "json"
-        content = policy_text(policy_for(read_game("inf" if T is None else T, B), policy), format or suffix)
+        content = policy_text(policy_for(game, policy), format or suffix)
     else:
         game, (lines, limit) = read_game(T, B), _GAMES[kind]
         require_finite(game, f"an export of {kind}")

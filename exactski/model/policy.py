@@ -40,7 +40,7 @@ class Policy(ABC):
     def step(self, state: Any, good: bool) -> tuple[Num, Hashable]:
         """The chance of buying today, given that it has not bought yet, and tomorrow's state."""
 
-    def steps(self, weather: str, state: Any) -> Iterator[tuple[Num, Hashable]]:
+    def steps(self, weather: Iterable[str], state: Any) -> Iterator[tuple[Num, Hashable]]:
         for day in weather:
             chance, state = self.step(state, day == "1")
             yield chance, state
@@ -115,10 +115,10 @@ def pure_policy(game: Game, l: int) -> Schedule:
     return Schedule(game, f"A^{l}", lambda k: ONE if k > l else ZERO)
 
 
-def play(policy: Policy, weather: str, state: Any = None) -> tuple[Num, Num]:
+def play(policy: Policy, weather: str) -> tuple[Num, Num]:
     """The chance of still renting after this weather, and its expected cost."""
     spans = []
-    steps = policy.steps(weather, policy.start if state is None else state)
+    steps = policy.steps(weather, policy.start)
     for day, (chance, _) in progress(zip(weather, steps, strict=True), "days", len(weather)):
         spans.append(advance(policy.game.B, ONE, ZERO, chance, int(day)))
         if chance == 1:

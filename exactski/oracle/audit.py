@@ -21,7 +21,6 @@ from exactski.oracle.shapes import Costs, Draws, Purchases, Subject
 from exactski.oracle.statistics import judge_draws
 from exactski.oracle.weather import judge_policy
 from exactski.referee.subgames import READINGS
-from exactski.solutions.policies import policy_for
 
 OBJECTIVES = ("worst-case", *READINGS, "prior-independent")
 _FUNCTIONS = ("by_count", "by_history", "stepper", "total_cost", "sampler")
@@ -63,8 +62,6 @@ def audit_code(
         subject = shapes.sampled(rules, shape, given, samples, seed)
     elif random:
         raise InputError(f"{shape} is taken as it is, not sampled; pass random code as sampler, stepper or total_cost")
-    elif shape == "policy":
-        subject = _as_purchases(policy_for(game, given))
     else:
         subject = getattr(shapes, shape)(rules, given)
 
@@ -75,10 +72,6 @@ def audit_code(
         tolerance=fraction(ZERO if report.statistical else rules.cells.tolerance),
         assumptions=(*rules.assumed, *sorted(rules.cells.repairs)),
     )
-
-
-def _as_purchases(policy: Policy) -> Subject:
-    return Purchases(policy.mix(), policy.game.B) if isinstance(policy, Schedule) else policy
 
 
 def _judge(game: Game, subject: Subject, objective: str, cells: Cells) -> Report:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, partial
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from gmpy2 import mpq
@@ -15,9 +16,11 @@ from exactski.exact.progress import progress
 from exactski.exact.read import Num
 from exactski.exact.write import decimal
 from exactski.model.mix import Mix, mix_of, mix_of_chances, over_one_denominator
-from exactski.model.policy import ZERO, CountPolicy, HistoryPolicy, Policy
+from exactski.model.policy import ZERO, CountPolicy, HistoryPolicy, Policy, Schedule
 from exactski.oracle.cells import decision
 from exactski.oracle.conventions import MAX_DAYS, NEVER, Conventions
+from exactski.solutions.equilibrium import WorstCase
+from exactski.solutions.policies import policy_for
 
 REPEATS = 64
 
@@ -144,6 +147,15 @@ def _require_plain_timing(rules: Conventions) -> None:
     if rules.buys != "before-rent":
         raise InputError("a rule that sees the weather buys before the rent; leave out `buys` and shift the rule")
     rules.price()
+
+
+def policy(rules: Conventions, given: str | Policy) -> Subject:
+    game, player = rules.game, policy_for(rules.game, given)
+    _require_plain_timing(rules)
+    if game.endless and not isinstance(player, WorstCase):
+        steps = player.steps(repeat("1"), player.start)
+        return _followed(rules, lambda _: next(steps)[0])
+    return Purchases(player.mix(), game.B) if isinstance(player, Schedule) else player
 
 
 def stepper(rules: Conventions, fresh: Callable[[], Callable[..., Any]]) -> Subject:

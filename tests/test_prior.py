@@ -1,0 +1,115 @@
+from fractions import Fraction
+from itertools import islice, pairwise
+
+import definitions
+import pytest
+import reference
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import exactski
+from exactski.solutions import prior
+from exactski.testing.strategies import instances, policies
+
+CHANCES = st.fractions("1/50", 1, max_denominator=50)
+
+
+@pytest.mark.parametrize(("T", "B", "lower", "upper"), reference.PRIOR_INDEPENDENT_RATIO)
+def test_reference_intervals_overlap_ours(T, B, lower, upper):
+    result = exactski.prior(T=T, B=B)
+    assert max(result.lower, Fraction(lower)) <= min(result.upper, Fraction(upper))
+    assert result.upper - result.lower <= Fraction(1, 10**9)
+
+
+@pytest.mark.parametrize(
+    ("T", "B", "value"), [(3, 2, "6/5"), (2, "3/2", "8/7"), (9, 7, "8/7"), (1, 1, 1), (4, "1/2", 1), (4, 4, 1), (4, 9, 1)]
+)
+def test_small_rational_values_are_exact(T, B, value):
+    result = exactski.prior(T, B)
+    assert result.lower == result.upper == Fraction(value)
+
+
+@settings(max_examples=25)
+@given(instances(max_T=6), st.sampled_from([0, "1/1000", "1/3", "9/10", 1]), CHANCES)
+def test_the_policy_and_the_prior_keep_their_bounds(instance, delta, p):
+    result = exactski.prior(*instance, delta=delta)
+    assert definitions.iid_ratio(result.policy, *instance, max(p, result.delta)) <= result.upper
+    assert min(result.prior) >= result.delta
+    assert result.lower <= exactski.prior_response(*instance, result.prior).ratio <= result.upper
+
+
+@pytest.mark.parametrize(("T", "B"), [(4, 2), (13, "7/3"), (20, "15/2")])
+def test_eps_below_float_precision(T, B):
+    rough, fine = exactski.prior(T, B), exactski.prior(T, B, eps="1e-30")
+    assert fine.upper - fine.lower <= Fraction(1, 10**30)
+    assert max(rough.lower, fine.lower) <= min(rough.upper, fine.upper)
+
+
+@pytest.mark.parametrize(("T", "B"), [(60, "1001/1000"), (60, "59.99"), (150, 2)])
+def test_awkward_prices(T, B):
+    result = exactski.prior(T, B)
+    assert 1 < result.lower <= result.upper < exactski.solve(T, B).ratio
+
+
+def test_multiplicative_weights_bracket_the_same_value():
+    slow, fast = exactski.prior(9, "9/2", eps=0.01, method="weights"), exactski.prior(9, "9/2")
+    assert slow.lower <= fast.upper and fast.lower <= slow.upper <= slow.lower + Fraction(1, 100)
+
+
+def test_a_gap_that_is_not_reached_prints_no_bound(cli, monkeypatch):
+    monkeypatch.setattr(prior, "_until", lambda search, gap, rounds: next(search))
+    ran = cli("prior -T 9 -B 9/2 --json --certificate out.json")
+    assert (ran.status, ran.out) == (1, "")
+    assert "raise eps" in ran.err
+
+
+@given(instances(max_T=6), st.data(), CHANCES)
+def test_iid_ratios_follow_the_definitions(instance, data, p):
+    policy = data.draw(policies(*instance))
+    assert exactski.iid(*instance, policy, p).ratio == definitions.iid_ratio(policy, *instance, p)
+    informed = exactski.bayes(*instance, p)
+    assert definitions.iid_ratio(informed.policy, *instance, p) == 1
+    assert exactski.iid(*instance, informed.policy, p).cost == informed.cost
+
+
+@settings(max_examples=30)
+@given(instances(max_T=6), st.data(), CHANCES)
+def test_worst_p_brackets_every_ratio(instance, data, p):
+    policy = data.draw(policies(*instance))
+    peak = exactski.worst_p(*instance, policy, delta="1/50")
+    assert definitions.iid_ratio(policy, *instance, peak.p) == peak.lower >= peak.upper - Fraction(1, 10**9)
+    assert definitions.iid_ratio(policy, *instance, p) <= peak.upper
+
+
+def test_the_cover_is_lazy_and_fine_enough():
+    points = [0, *islice(exactski.cover(100, 30, "1e-9"), 5)]
+    assert all(0 < b - a <= Fraction(1, 10**9 * 8 * 31**2 * 101**2 * 100) for a, b in pairwise(points))
+
+
+def least(algorithms, utility):
+    return lambda prior: min(algorithms, key=lambda a: sum(w * utility(a, point) for point, w in prior.items()))
+
+
+@pytest.mark.parametrize(("method", "eps"), [("double-oracle", 0), ("weights", "1/50")])
+def test_the_worst_case_problem_is_an_instance_of_the_framework(method, eps):
+    def utility(l, k):
+        return exactski.payoff(7, "7/2", l, k)
+
+    found = exactski.equilibrium(range(1, 8), least(range(8), utility), utility, eps, method)
+    assert found.lower <= exactski.solve(7, "7/2").ratio <= found.upper <= found.lower + Fraction(eps)
+    assert max(sum(w * utility(l, k) for l, w in found.algorithms.items()) for k in range(1, 8)) == found.upper
+
+
+def test_the_prior_independent_problem_is_an_instance_of_the_framework():
+    found = exactski.equilibrium(
+        [Fraction(n, 12) for n in range(1, 13)],
+        lambda prior: exactski.prior_response(3, 2, prior).policy,
+        lambda policy, p: exactski.iid(3, 2, policy, p).ratio,
+    )
+    assert found.lower == found.upper == Fraction(6, 5)
+
+
+def test_the_framework_notices_a_response_that_is_not_best():
+    with pytest.raises(exactski.InputError, match="best_response"):
+        replies = iter([0, 1, 1])
+        exactski.equilibrium([0, 1], lambda prior: next(replies), lambda algorithm, point: 9 * algorithm + point)

@@ -43,6 +43,7 @@ def lp_value(T, B, past="", today="", alive=1, spent=0):
 
 def iid_ratio(policy, T, B, p):
     chance = {weather: p ** weather.count("1") * (1 - p) ** weather.count("0") for weather in sequences(T)}
+    chance["0" * T] = (1 - p) ** T
     best = 0
     for _ in range(T):
         best = (1 - p) * min(B, best) + p * min(B, 1 + best)

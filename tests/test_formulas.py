@@ -61,6 +61,7 @@ def evaluator(name, format, **fixed):
     elif format == "sympy":
         steps = [("result", lazily(sympy.sympify(source, evaluate=True)))]
     else:
+        source = re.sub(r"(\d+ <=? )B( <=? )", r"\1B && B\2", source)  # sympy's parser takes no chains.
         steps = [("result", lazily(parse_mathematica(source.replace("With", "let").replace("Piecewise", "first"))))]
 
     def evaluate(**values):
@@ -145,7 +146,7 @@ def test_costs_as_functions_of_B_and_of_p(format, instance, name, data):
 
 def test_the_classical_limit():
     limit, ratio = exactski.formula("classical-limit"), exactski.formula("classical-ratio")
-    assert sympy.limit(ratio.expr, sympy.Symbol("B"), sympy.oo) == limit.expr
+    assert sympy.limit(ratio.expr, sympy.Symbol("B"), sympy.oo).equals(limit.expr)
     assert abs(evaluator("classical-limit", "python")() - exactski.solve("inf", 1000).ratio) < 1e-3
 
 

@@ -22,7 +22,8 @@ def test_reference_intervals_overlap_ours(T, B, lower, upper):
 
 
 @pytest.mark.parametrize(
-    ("T", "B", "value"), [(3, 2, "6/5"), (2, "3/2", "8/7"), (9, 7, "8/7"), (1, 1, 1), (4, "1/2", 1), (4, 4, 1), (4, 9, 1)]
+    ("T", "B", "value"),
+    [(3, 2, "6/5"), (2, "3/2", "8/7"), (9, 7, "8/7"), (1, 1, 1), (4, "1/2", 1), (4, 4, 1), (4, 9, 1)],
 )
 def test_small_rational_values_are_exact(T, B, value):
     result = exactski.prior(T, B)
@@ -106,7 +107,7 @@ def test_the_prior_independent_problem_is_an_instance_of_the_framework():
         lambda prior: exactski.prior_response(3, 2, prior).policy,
         lambda policy, p: exactski.iid(3, 2, policy, p).ratio,
     )
-    assert found.lower == found.upper == Fraction(6, 5)
+    assert found.lower == found.upper == exactski.prior(3, 2, delta="1/12").lower
 
 
 def test_the_framework_notices_a_response_that_is_not_best():

@@ -37,7 +37,14 @@ def test_false_undefined_and_empty_statements_are_refused(relation, left, right,
         getattr(Proof(), relation)("false", left, right, given)
 
 
-RELATIONS = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+RELATIONS = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 FLOOR, CEIL = sympy.floor(B), sympy.ceiling(B)
 
 
@@ -121,7 +128,9 @@ def recheck_leaf(claim, variables, leaf, inside):
             return power(node.args[1])
         if node.is_Pow:
             needs.extend([real(node.base) != 0] * (int(node.exp) < 0))
-            return reduce(operator.mul if node.exp > 0 else operator.truediv, [real(node.base)] * abs(node.exp), z3.RealVal(1))
+            return reduce(
+                operator.mul if node.exp > 0 else operator.truediv, [real(node.base)] * abs(node.exp), z3.RealVal(1)
+            )
         parts = list(map(real, node.args))
         return RELATIONS[node.rel_op](*parts) if node.is_Relational else (z3.Sum if node.is_Add else z3.Product)(parts)
 
@@ -143,7 +152,9 @@ def recheck(obligation):
         equations = [linear(written(form, variables)) == 0 for _, form in leaf.region.equations]
         regions.append(z3.And(*equations, *map(linear, region_facts(leaf, variables))))
     price = sympy.And(B > 0, B - FLOOR >= 0, B - FLOOR < 1)
-    assert impossible(z3.SimpleSolver(), linear(price), linear(given), z3.Not(z3.Or(regions))), "the regions leave a gap"
+    assert impossible(z3.SimpleSolver(), linear(price), linear(given), z3.Not(z3.Or(regions))), (
+        "the regions leave a gap"
+    )
     for leaf, inside in zip(leaves, regions, strict=True):
         recheck_leaf(claim, variables, leaf, inside)
 

@@ -32,7 +32,9 @@ def test_listing_and_programme_agree(instance, data, largest):
     for goods, (cost, days) in [*enumerate(listed), *enumerate(programmed)]:
         assert (days.count("1"), len(days)) == (goods, T)
         assert definitions.play(B, days, policy.chances(days))[1] == cost
-    assert exactski.worst(T, B, policy, method="listing").ratio == exactski.worst(T, B, policy, method="programme").ratio
+    assert (
+        exactski.worst(T, B, policy, method="listing").ratio == exactski.worst(T, B, policy, method="programme").ratio
+    )
 
 
 @pytest.mark.parametrize("side", [1, -1])
@@ -58,7 +60,9 @@ def test_the_best_response_beats_every_deterministic_algorithm(instance, data):
         return sum(mix[days] * cost / min(days.count("1"), B) for days, cost in costs.items())
 
     if len(nodes) <= 9:
-        assert found.ratio == min(expected(dict(zip(nodes, stops, strict=True))) for stops in product((0, 1), repeat=len(nodes)))
+        assert found.ratio == min(
+            expected(dict(zip(nodes, stops, strict=True))) for stops in product((0, 1), repeat=len(nodes))
+        )
     assert found.ratio == sum(chance * definitions.ratio(found.policy, B, days) for days, chance in mix.items())
 
 

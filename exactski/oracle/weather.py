@@ -22,7 +22,7 @@ from exactski.solutions import forms
 
 def judge_policy(policy: Policy, objective: str, cells: Cells) -> Report:
     """The tolerance is read from `cells` only after the policy has been asked, since its answers set it."""
-    if wasteful := _buys_with_no_good_day(policy):
+    if (wasteful := _buys_with_no_good_day(policy)) is not None:
         return wasteful
     game = policy.game
     if objective == "prior-independent":

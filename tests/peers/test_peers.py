@@ -12,8 +12,7 @@ from exactski.testing import EDGE_CASES
 
 
 def adversarys_payoff(game):
-    (profile,) = pygambit.nash.lp_solve(game, rational=True).equilibria
-    return Fraction(str(profile.payoff("Adversary")))
+    return Fraction(str(pygambit.nash.lp_solve(game, rational=True).equilibrium.payoff("Adversary")))
 
 
 @pytest.mark.parametrize(("T", "B"), EDGE_CASES)

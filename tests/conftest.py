@@ -11,7 +11,7 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-collect_ignore = ["benchmarks", "peers"]
+collect_ignore = ["peers"]
 
 
 class Ran(NamedTuple):

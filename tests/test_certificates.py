@@ -64,6 +64,11 @@ def test_certificates_past_4300_digits(cli):
     assert len(ratio) > 8600 and ratio in cli("verify long.json").out
 
 
+def test_solutions_with_over_a_thousand_entries(cli):
+    assert len(cli("solve -T inf -B 1002 --certificate many.json --json").json["algorithm"]) == 1002
+    assert cli("verify many.json").status == 0
+
+
 def places(node, path=()):
     yield path
     if isinstance(node, dict | list):

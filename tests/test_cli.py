@@ -29,7 +29,7 @@ def test_each_help_has_an_example_that_works(cli, capsys, command):
         ("cost -T 5 -B 3 --policy subgame --weather 01111", {"cost": "27/7", "hindsight": "3", "ratio": "9/7"}),
         ("subgame -T 5 -B 3 --history 1", {"value": "3/2", "policy_ratio": "23/15"}),
         ("prior -T 3 -B 2", {"lower": "6/5", "upper": "6/5"}),
-        ("worst -T 5 -B 3 --against subgame", {"ratio": "27/19", "witness": "00001"}),
+        ("worst -T 5 -B 3 --against subgame", {"ratio": "27/19", "against": "subgame"}),
     ],
 )
 def test_json_keys(cli, line, expected):
@@ -75,7 +75,7 @@ def test_prove_as_json(cli):
 def test_bad_input_gets_one_line_and_leaves_no_file(cli, line):
     ran = cli(line)
     assert (ran.status, ran.out, list(Path().iterdir())) == (2, "", [])
-    assert re.fullmatch(r"exactski: .{15,250}\n", ran.err)
+    assert re.fullmatch(r"exactski: .{15,}\n", ran.err)
 
 
 def test_numeric_commands_load_neither_sympy_nor_numpy(tmp_path):

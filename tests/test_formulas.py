@@ -154,7 +154,8 @@ def test_latex_reads_as_an_author_would_write_it():
     eta = exactski.formula("eta").render()
     assert r"\frac{B \lfloor B \rfloor}{T - B} \left(\frac{B}{B - 1}\right)^{T - \lfloor B \rfloor - k}" in eta
     for name in NAMES[:-2]:
-        assert not re.search(r"[({] ?-", exactski.formula(name).render()), name
+        for fixed in ({}, {"T": 7}, {"B": 3}):
+            assert not re.search(r"([({]|floor) ?-", exactski.formula(name, **fixed).render()), name
 
 
 @pytest.mark.parametrize("format", FORMATS)

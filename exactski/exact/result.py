@@ -18,12 +18,12 @@ class Result:
         rows = (
             rf"\text{{{name.replace('_', ' ')}}} &{_latex_value(value)}"
             for name, value in values
-            if isinstance(value, Fraction)
+            if isinstance(value, Fraction) or type(value) is int
         )
-        return r"$\displaystyle\begin{aligned}" + r" \\ ".join(rows) + r"\end{aligned}$"
+        return r"$\displaystyle\begin{aligned}" + r" \\[1ex] ".join(rows) + r"\end{aligned}$"
 
 
-def _latex_value(value: Fraction) -> str:
+def _latex_value(value: Fraction | int) -> str:
     return f"= {latex(value)}" if len(text(value)) <= 80 else rf"\approx \text{{{decimal(value)}}}"
 
 

@@ -1,6 +1,7 @@
 """What each command does: its Python twin, then the text to print and whether the check held."""
 
 import os
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import exactski
@@ -10,6 +11,7 @@ from exactski.front.files import write_file
 from exactski.front.plain import plain, to_json
 
 MAX_CHECKED_DIGITS = 300_000_000
+MAX_RATIO_DIGITS = 2_000_000
 
 
 class Output(NamedTuple):
@@ -90,7 +92,14 @@ def prove(json: bool, list: bool = False, claims: Any = (), **options: Any) -> O
 
 def audit(json: bool, **options: Any) -> Output:
     report = exactski.audit(**options)
-    return Output(to_json(report) if json else str(report), report.optimal)
+    if not json:
+        return Output(str(report), report.optimal)
+    ratios, room = {}, MAX_RATIO_DIGITS
+    for length, ratio in report.ratios.items():
+        ratios[length] = plain(ratio)
+        if (room := room - len(ratios[length])) < 0:
+            break
+    return Output(to_json(replace(report, ratios=ratios)), report.optimal)
 
 
 def verify(json: bool, file: str) -> Output:

@@ -52,8 +52,10 @@ class Request(NamedTuple):
         within(len(self.prices), 6, "the number of panels", "give fewer prices")
         return [read_game(T, B) for B in self.prices or default]
 
-    def sweep(self, T: int, first: Any) -> list[Any]:
-        return self.prices or sorted({first + (T - first) * mpq(step, SWEEP - 1) for step in range(SWEEP)})
+    def sweep(self, T: int) -> list[Any]:
+        """About SWEEP prices from 1 to T. Small denominators keep the exact costs short."""
+        step = mpq(max(1, round(T / SWEEP)), max(1, round(SWEEP / max(1, T - 1))))
+        return self.prices or [1 + step * number for number in range((T - 1) // step + 1)]
 
 
 def _name(policy: str | Policy) -> str:
@@ -67,10 +69,10 @@ def _against_worst_prior(T: int, names: Sequence[str], B: Any) -> list[Fraction]
     return [fraction(ratio_against(policy, solution.prior)) for policy in policies]
 
 
-def comparison(first: Any, request: Request) -> list[Panel]:
+def comparison(from_one: bool, request: Request) -> list[Panel]:
     """Figures 1 and 3: each policy's expected ratio against the prior-independent game's worst prior."""
     T, names = request.horizon(9), [_name(policy) for policy in request.policies or COMPARED]
-    prices = request.sweep(T, min(first, T))
+    prices = request.sweep(T)[0 if from_one or request.prices or T == 1 else 1 :]
     rows = run_all(partial(_against_worst_prior, T, names), prices, request.jobs, "prices")
     by_policy = zip(names, zip(*rows, strict=True), strict=True)
     series = {name: dict(zip(map(fraction, prices), ratios, strict=True)) for name, ratios in by_policy}
@@ -83,7 +85,7 @@ def _certified_upper(instance: tuple[int, Any]) -> Fraction:
 
 def prior_ratios(request: Request) -> list[Panel]:
     """Figure 2: the prior-independent ratio (its certified upper bound) beside the worst-case one."""
-    instances = [(T, B) for T in request.days or (5, 10, 15, 20) for B in request.sweep(T, 1)]
+    instances = [(T, B) for T in request.days or (5, 10, 15, 20) for B in request.sweep(T)]
     ours: dict[str, Series] = {}
     worst: dict[str, Series] = {}
     for (T, B), upper in zip(instances, run_all(_certified_upper, instances, request.jobs, "games"), strict=True):
@@ -134,9 +136,9 @@ def heat_map(request: Request) -> list[Panel]:
 
 
 FIGURES: dict[str, Callable[[Request], list[Panel]]] = {
-    "1": partial(comparison, 1),
+    "1": partial(comparison, True),
     "2": prior_ratios,
-    "3": partial(comparison, mpq(11, 10)),
+    "3": partial(comparison, False),
     "4": partial(stopping, 0, (4, 7)),
     "5": partial(stopping, 3, (2, 3)),
     "ratio": ratio_over_p,

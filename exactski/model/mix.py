@@ -6,7 +6,7 @@ Reducing fractions is what makes exact arithmetic slow, so nothing here is reduc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from gmpy2 import lcm, mpz
+from gmpy2 import divexact, lcm, mpz
 
 from exactski.exact.errors import within
 from exactski.exact.read import Num
@@ -49,7 +49,7 @@ def mix_of_chances(chances: Sequence[Num], never: int) -> Mix:
         alive = total
         for l, chance in enumerate(chances):
             if chance and alive:
-                buying = alive // chance.denominator * chance.numerator
+                buying = divexact(alive, chance.denominator) * chance.numerator
                 alive = alive - buying
                 yield l, buying
         if alive:

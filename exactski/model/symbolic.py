@@ -68,7 +68,7 @@ class SymbolicGame(Game):
         return sympy.Min(left, right)
 
     def whole(self, value: Num) -> Num:
-        return sympy.floor(value)
+        return sympy.floor(value, evaluate=bool(value.is_number))
 
     def growth(self, exponent: Num) -> Num:
         return Growth(self.B, exponent)

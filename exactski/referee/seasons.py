@@ -6,7 +6,7 @@ That makes the work independent of T.
 
 from collections.abc import Iterable, Iterator
 from heapq import merge
-from itertools import groupby
+from itertools import groupby, takewhile, tee
 
 from gmpy2 import mpq, mpz
 
@@ -32,11 +32,12 @@ def season_costs(mix: Mix, price: Num, lengths: Iterable[int]) -> Iterator[tuple
 def worst_season(game: Game, mix: Mix, price: Num = None) -> tuple[Num, int]:
     """The largest ratio of a mix of the A^l that pays `price` to buy, and the first k to attain it."""
     price = game.B if price is None else price
-    near_atoms = (k for l, _ in mix.atoms() for k in (l, l + 1))
+    ahead, behind = tee(mix.atoms())
+    near_atoms = (k for l, _ in ahead for k in (l, l + 1))
     corners = merge(near_atoms, sorted((1, game.floor, game.ceil, game.T)))
-    lengths = (k for k, _ in groupby(corners) if 1 <= k <= game.T)
+    lengths = takewhile(lambda k: k <= game.T, (k for k, _ in groupby(corners) if k))
     worst_cost, worst_best, worst_k = mpz(0), 1, 0
-    for k, _, cost in season_costs(mix, price, lengths):
+    for k, _, cost in season_costs(Mix(mix.total, lambda: behind), price, lengths):
         best = game.B.numerator if k > game.floor else k * game.B.denominator
         if cost * worst_best > worst_cost * best:
             worst_cost, worst_best, worst_k = cost, best, k

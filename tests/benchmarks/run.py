@@ -1,0 +1,187 @@
+"""Times exactski beside the alternatives, and prints the tables of docs/benchmarks.md.
+
+Needs the test and plot extras, and Debian's qsopt-ex. Every race also checks that both sides agree.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+
+import alternatives
+
+import exactski
+
+
+def timed(prepare):
+    """The answer, and the best of up to five runs. `prepare()` gives the call and is not timed."""
+    times = []
+    while len(times) < 5 and sum(times) < 4:
+        call, start = prepare(), time.perf_counter()
+        answer = call()
+        times.append(time.perf_counter() - start)
+    return answer, min(times)
+
+
+def call(function, *arguments, **options):
+    return lambda: partial(function, *arguments, **options)
+
+
+def command(line):
+    return subprocess.run([sys.executable, "-m", "exactski", *line.split()], check=True, capture_output=True).stdout
+
+
+def peak_megabytes(line):
+    # A child's peak starts at its parent's size, so a small process in between does the measuring.
+    code = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", code, sys.executable, "-m", "exactski", *line.split()]))
+
+
+def show(*cells):
+    texts = (f"{cell:.3g} s" if isinstance(cell, float) else str(cell) for cell in cells)
+    print("|", " | ".join(texts), "|", flush=True)
+
+
+def heading(*names):
+    print()
+    show(*names)
+    show(*["---"] * len(names))
+
+
+def race(job, ours, rival, theirs, agree=lambda ours, theirs: ours == theirs):
+    (answer, seconds), (other, other_seconds) = timed(ours), timed(theirs)
+    assert agree(answer, other), job
+    show(job, seconds, rival, other_seconds, f"{float(f'{other_seconds / seconds:.2g}'):g}x")
+
+
+def checked(T, B, full=False):
+    solution = exactski.solve(T, B)
+    assert solution.check(full) == (solution.ratio, solution.ratio)
+    return solution.ratio
+
+
+def worst(T, B, method):
+    return exactski.worst(T, B, "subgame", method=method).ratio
+
+
+def karlin(B):
+    return [((B - 1) / B) ** (B - day) / (B * (1 - (1 - 1 / B) ** B)) for day in range(1, B + 1)]
+
+
+def races():
+    heading("Job", "exactski", "Alternative", "Its time", "Speed-up")
+    lp, smt, vector = Path("game.lp"), exactski.export("smt", 12, "15/2"), karlin(10_000)
+    exactski.export("lp", 400, "481/2", output=lp)
+    race(
+        "Solve and check, T=400, B=481/2",
+        call(checked, 400, "481/2"),
+        "QSopt_ex, the solver call alone",
+        partial(alternatives.qsopt_in_process, lp),
+        lambda ratio, optimal: optimal,
+    )
+    race(
+        "The same as a whole process",
+        call(command, "solve -T 400 -B 481/2"),
+        "QSopt_ex's `esolver`",
+        call(alternatives.qsopt_process, lp),
+        lambda out, ratio: str(ratio) in out.decode(),
+    )
+    race(
+        "Solve and check, T=4000, B=5001/2",
+        call(checked, 4000, "5001/2"),
+        "`mpq` loop, one player only",
+        call(alternatives.mpq_equilibrium, 4000, Fraction(5001, 2)),
+    )
+    race(
+        "Certify the full game, T=12, B=15/2",
+        call(checked, 12, "15/2", full=True),
+        "Z3",
+        partial(alternatives.z3_decides, smt),
+        lambda ratio, unsatisfiable: unsatisfiable,
+    )
+    race(
+        "List 2^20 sequences, B=25/2",
+        call(worst, 20, "25/2", "listing"),
+        "`mpq` recursion",
+        call(alternatives.mpq_listing, 20, Fraction(25, 2)),
+    )
+    race(
+        "Dynamic programme, T=200, B=241/2",
+        call(worst, 200, "241/2", "programme"),
+        "`mpq` loops",
+        call(alternatives.mpq_programme, 200, Fraction(241, 2)),
+    )
+    race(
+        "Prior-independent with certificate, T=100, B=30",
+        call(exactski.prior, 100, 30, certificate="prior.json"),
+        "HiGHS on 1,000 values of p, uncertified",
+        partial(alternatives.highs_grid_lp, 100, 30),
+        lambda result, value: abs(result.lower - value) < 1e-5,
+    )
+    race(
+        "Audit a vector of 10,000 floats",
+        call(exactski.audit, B=10_000, probabilities=vector),
+        "`mpq` loop, the ratio only",
+        call(alternatives.mpq_audit, 10_000, vector),
+        lambda report, ratio: report.ratio == ratio,
+    )
+
+
+def commands():
+    heading("Command", "Time", "Peak memory")
+    for line in (
+        "prove",
+        "prove --max-T 10",
+        "solve -T 1e9 -B 7/2",
+        "worst -T 20 -B 25/2 --policy subgame --method listing",
+        "worst -T 200 -B 241/2 --policy subgame",
+        "cost -T 200 -B 77.7 --policy resolving --weather " + "1101" * 50,
+        "tree -T 14 -B 13/2 --policy resolving",
+        "formula eta",
+        "prior -T 400 -B 100 --certificate 400.json",
+        "verify 400.json",
+        "prior -T 1000 -B 300 --certificate 1000.json",
+        "verify 1000.json",
+        "prior -T 1000 -B 1.001",
+        "prior -T 1000 -B 3",
+        "prior -T 1000 -B 999.5",
+        "prior -T 20 -B 15/2 --eps 1e-30",
+        "plot 3 -o figure.pdf",
+    ):
+        show(f"`{line[:57]}{'…' * (len(line) > 57)}`", timed(call(command, line))[1], f"{peak_megabytes(line)} MB")
+
+
+def growth():
+    horizons = (25, 50, 100, 200, 400)
+    heading("B = T/4", *(f"T={T}" for T in horizons))
+    for job, run in {
+        "Best response to a prior (Theorem 13)": lambda T, B: exactski.prior_response(
+            T, B, {"0.3": "1/2", "0.8": "1/2"}
+        ),
+        "I.i.d. cost of the Bayesian policy (Lemma 14)": iid_cost,
+        "Multiplicative weights, ε = 0.01 (Theorems 5, 18)": partial(exactski.prior, eps="0.01", method="weights"),
+        "Double oracle, ε = 1e-9": exactski.prior,
+    }.items():
+        show(job, *(timed(call(run, T, Fraction(T, 4)))[1] for T in horizons))
+    targets = ("0.03", "0.01", "0.003", "0.001")
+    heading("T=25, B=25/4", *(f"ε = {eps}" for eps in targets))
+    runs = (call(exactski.prior, 25, "25/4", eps, method="weights") for eps in targets)
+    show("Multiplicative weights (Lemma 4)", *(timed(run)[1] for run in runs))
+
+
+def iid_cost(T, B):
+    return exactski.iid(T, B, exactski.prior_response(T, B, {"1/2": 1}).policy, "1/2")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for table in sys.argv[1:] or ("races", "commands", "growth"):
+            {"races": races, "commands": commands, "growth": growth}[table]()

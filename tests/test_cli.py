@@ -7,11 +7,11 @@ import pytest
 
 from exactski.front.cli import run
 
-COMMANDS = "prove solve cost worst tree subgame prior formula table plot audit export verify".split()
+COMMANDS = "prove solve cost worst tree subgame prior formula table plot audit export verify"
 EXACTSKI = [sys.executable, "-m", "exactski"]
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", COMMANDS.split())
 def test_each_help_has_an_example_that_works(cli, capsys, command):
     cli("export policy -B 10 -o rule.csv")
     cli("solve -T 5 -B 3 --certificate certificate.json")
@@ -65,6 +65,7 @@ def test_prove_as_json(cli):
         "prove --max-T 99",
         "formula __import__('os')",
         "formula ratio -B T+1",
+        "formula eta --policy resolving",
         "table ratio -T 1..1e9 -B 2",
         "plot 1 -o figure.bmp",
         "export efg -T 30 -B 2",

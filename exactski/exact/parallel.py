@@ -18,7 +18,9 @@ def run_all(work: Callable[[Job], Done], jobs: Sequence[Job], cores: int, label:
 
     # Spawned, not forked: HiGHS and BLAS may already hold threads.
     with ProcessPoolExecutor(min(cores, len(jobs)), get_context("spawn"), _become_worker) as pool:
-        return list(progress(pool.map(work, jobs), label, len(jobs)))
+        # Not pool.map: on Ctrl-C it cancels jobs as the workers die, which Python 3.11 answers with a traceback.
+        futures = [pool.submit(work, job) for job in jobs]
+        return [future.result() for future in progress(futures, label, len(jobs))]
 
 
 def _become_worker() -> None:

@@ -119,18 +119,20 @@ def formula(
     k: Any = None,
     l: Any = None,
     p: Any = None,
-    policy: str | Policy = "subgame",
+    policy: str | Policy | None = None,
     weather: Any = None,
 ) -> Formula:
     """A closed form, with whatever is not given left as a symbol. With only B left, it comes in pieces."""
     one_of(name, NAMES, "formula")
     indices = read_indices(name, {"k": k, "l": l, "p": p})
+    if (weather is not None and name != "cost") or (policy is not None and name not in ("cost", "iid-cost")):
+        raise InputError(f"{name} takes no {'policy' if weather is None else 'weather'}; leave it out")
     # Undistributed, 2(T-3)/9 stays as an author would write it.
     with distribute(False):
         if name == "cost":
-            return _cost(T, B, policy, weather)
+            return _cost(T, B, policy or "subgame", weather)
         if name == "iid-cost":
-            return _iid_cost(T, B, policy)
+            return _iid_cost(T, B, policy or "subgame")
         if name == "classical-limit":
             return Formula(name, sympy.true, r"\lim_{B \to \infty} v", sympy.E / (sympy.E - 1), {})
         return _closed_form(name, T, B, indices)

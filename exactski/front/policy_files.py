@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -73,7 +74,7 @@ def _layout(names: list[str]) -> tuple[str, ...] | None:
 def _csv_rows(content: str) -> tuple[tuple[str, ...], Iterator[Row]]:
     """The header is the first line that names the columns, and the separator is the one that it uses."""
     lines = list(io.StringIO(content, newline=""))
-    for number, line in enumerate(lines[:100]):
+    for number, line in enumerate(line.removeprefix("# ") for line in lines[:100]):
         for separator in ",;\t| ":
             names = [_column(name) for name in _split([line], separator)[0]] if line.strip() else []
             if layout := _layout(names):
@@ -94,7 +95,8 @@ def _under_header(rows: list[list[str]], names: list[str], layout: tuple[str, ..
     width = max(index for index, name in enumerate(names) if name or index == 0) + 1
     for number, row in enumerate(rows, first):
         cells = [cell.strip() for cell in row]
-        if not any(cells) or cells[0].startswith("#") or list(map(_column, cells)) == names:
+        # A spreadsheet's error, such as #REF!, is not a comment.
+        if not any(cells) or re.match("#(?![A-Z])", cells[0]) or list(map(_column, cells)) == names:
             continue
         if any(cells[width:]):
             raise InputError(f"line {number} has more cells than the header; write decimals with a point")
@@ -134,11 +136,12 @@ def _key(cell: Any, column: str, where: str) -> Any:
         return cell
     if column == "day" and _column(cell) == "never":
         return "never"
+    written = str(cell).strip().replace(",", ".")
     # 1.000 could be one or a thousand, so it is not taken.
-    match = re.fullmatch(r"([0-9]{1,17})(?:[.,](?!000$)0+)?", str(cell).strip())
-    if not match or not int(match[1]):
-        raise InputError(f"{where}: {column} {quoted(cell)} must be a whole number counted from 1, or never")
-    return int(match[1])
+    if not re.fullmatch(r"\d+\.000", written):
+        with suppress(InputError):
+            return read.integer(written, column, 1)
+    raise InputError(f"{where}: {column} {quoted(cell)} must be a whole number counted from 1, or never")
 
 
 def _chance(cell: Any, where: str) -> Any:

@@ -52,7 +52,7 @@ def run_claim(claim: str, max_T: int | None = None) -> Claim:
         verdict = load(claim)(proof)
     except (Failure, ArithmeticError, InputError) as reason:
         verdict = Verdict("failed", str(reason))
-    obligations = tuple(f"{name} [{len(done.leaves)} regions]" for name, done in proof.obligations)
+    obligations = tuple(f"{name} [regions: {len(done.leaves)}]" for name, done in proof.obligations)
     details = map(tuple, (proof.used, proof.trusted, proof.notes, proof.counterexamples))
     return Claim(claim, *verdict, statement(claim), time.perf_counter() - start, proof.checks, obligations, *details)
 

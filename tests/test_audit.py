@@ -73,6 +73,22 @@ def test_every_shape_and_convention_can_say_buy_on_day_10(rule):
     assert (report.ratio, report.optimal) == (Fraction(19, 10), False)
 
 
+@given(instances(), st.sampled_from(["before-rent", "after-rent", "next-day"]), st.integers(0, 1), st.data())
+def test_conventions_follow_a_plain_simulation(instance, buys, first_day, data):
+    (T, B), rent = instance, data.draw(st.sampled_from([1, 3, Fraction(1, 7)]))
+    days = data.draw(st.lists(st.integers(1, T + 2), min_size=1, max_size=4, unique=True))
+
+    def cost(day, season):
+        day += buys == "next-day"
+        return season * rent if season < day else (day - (buys != "after-rent") + B) * rent
+
+    ratios = [sum(cost(day, k) for day in days) / (len(days) * Fraction(rent) * min(k, B)) for k in range(1, T + 1)]
+    given_days = {day - 1 + first_day: Fraction(1, len(days)) for day in days}
+    report = audit(T=T, B=B * rent, rent=rent, probabilities=given_days, first_day=first_day, buys=buys)
+    assert report.ratio == max(ratios) == ratios[report.witness - 1]
+    assert [report.ratios[k] for k in range(1, T + 1)] == ratios
+
+
 def test_paying_the_rent_of_the_buying_day_is_counted_and_stated():
     report = audit(B=10, buy_day=10, first_day=1, buys="after-rent")
     assert report.ratio == 2
@@ -92,6 +108,11 @@ def test_exact_numbers_get_no_tolerance():
     tiny = Fraction(1, 10**30)
     assert audit(B=2, probabilities=[Fraction(1, 3), Fraction(2, 3)]).gap == 0
     assert not audit(B=2, probabilities=[Fraction(1, 3) + tiny, Fraction(2, 3) - tiny])
+
+
+def test_a_wide_tolerance_does_not_change_the_rule():
+    assert audit(B=100, hazard=lambda day: float(day == 300), first_day=1, tolerance=0.01).ratio == Fraction("3.99")
+    assert audit(B=2, hazard=[Fraction(1, 3), Fraction(9999, 10000)], tolerance=0.01).ratio == math.inf
 
 
 def test_an_optimal_policy_that_differs_from_ours_passes():

@@ -1,10 +1,13 @@
 import re
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from exactski.exact import progress
 from exactski.front.cli import run
 
 COMMANDS = "prove solve cost worst tree subgame prior formula table plot audit export verify"
@@ -108,3 +111,11 @@ main(["prove", "--max-T", "20", "--jobs", "1"])
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=60)
     assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")
+
+
+def test_long_work_shows_progress_on_a_terminal_only(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=count().__next__))
+    for terminal in (False, True):
+        monkeypatch.setattr(progress, "_ON_TERMINAL", terminal)
+        assert list(progress.progress(range(5), "counting", 5)) == [0, 1, 2, 3, 4]
+        assert ("counting" in capsys.readouterr().err) == terminal

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gmpy2 import divexact, lcm, mpz
 
 from exactski.exact.errors import within
+from exactski.exact.progress import progress
 from exactski.exact.read import Num
 
 MAX_HELD_BITS = 10**10
@@ -47,7 +48,7 @@ def mix_of_chances(chances: Sequence[Num], never: int) -> Mix:
 
     def atoms() -> Atoms:
         alive = total
-        for l, chance in enumerate(chances):
+        for l, chance in enumerate(progress(chances, "days", len(chances))):
             if chance and alive:
                 buying = divexact(alive, chance.denominator) * chance.numerator
                 alive = alive - buying

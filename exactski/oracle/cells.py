@@ -13,6 +13,7 @@ from exactski.model.policy import ONE, ZERO
 
 DOUBLE_TOLERANCE = mpq(1, 10**9)
 SINGLE_TOLERANCE = mpq(1, 10**5)
+MOST_ROUNDING = mpq(1, 1000)
 
 
 class Cells:
@@ -39,7 +40,7 @@ class Cells:
     def probability(self, value: Any, name: str, steps: int = 1) -> Num:
         """`steps` is how many days of rounding may have piled up in a conditional chance near 1."""
         chance = self.number(value, name)
-        if chance != 1 and abs(chance - 1) <= self.tolerance * steps:
+        if self.rounding and chance != 1 and abs(chance - 1) <= min(self.tolerance * steps, MOST_ROUNDING):
             self.repairs.add("a chance within rounding of 1 was taken as 1")
             return ONE
         if chance < 0 and self.is_noise(chance):

@@ -71,6 +71,7 @@ def test_prove_as_json(cli):
         "formula eta --policy resolving",
         "table ratio -T 1..1e9 -B 2",
         "plot 1 -o figure.bmp",
+        "plot 4 -T 1e9 -o figure.csv",
         "export efg -T 30 -B 2",
         "audit missing.csv -B 3",
         "verify .",

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from sympy.parsing.mathematica import parse_mathematica
 
 import exactski
+from exactski.front.catalogue import FORMS
 from exactski.front.formulas import FORMATS, NAMES
 from exactski.model.game import read_game
 from exactski.model.weather import contiguous
@@ -161,6 +162,14 @@ def test_latex_reads_as_an_author_would_write_it():
 @pytest.mark.parametrize("format", FORMATS)
 def test_formulas_print_past_4300_digits(format):
     assert len(exactski.formula("ratio", T=2742, B=1371).render(format)) > 8600
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_a_table_holds_the_formulas_values(name):
+    indices = {index: {"l": 1, "k": 2, "p": Fraction(2, 3)}[index] for index in FORMS[name].indices}
+    table = exactski.table(name, "2..6", "1/2..4:1/2", **indices)
+    cells = [(T, B, x) for T, row in zip(table.T, table.rows, strict=True) for B, x in zip(table.B, row, strict=True)]
+    assert {x == evaluator(name, "python")(T=T, B=B, **indices) for T, B, x in cells if x is not None} == {True}
 
 
 def test_tables():

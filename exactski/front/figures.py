@@ -85,6 +85,8 @@ def _certified_upper(instance: tuple[int, Any]) -> Fraction:
 
 def prior_ratios(request: Request) -> list[Panel]:
     """Figure 2: the prior-independent ratio (its certified upper bound) beside the worst-case one."""
+    if request.policies:
+        raise InputError("figure 2 shows the optimal ratios, not policies; leave policy out")
     instances = [(T, B) for T in request.days or (5, 10, 15, 20) for B in request.sweep(T)]
     ours: dict[str, Series] = {}
     worst: dict[str, Series] = {}

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, one_of
+from exactski.exact.errors import InputError, one_of, within
 from exactski.exact.write import decimal, text
 from exactski.front.figures import FIGURES, Panel, Request
 from exactski.front.files import FileName, write_file
 from exactski.front.ranges import read_values
+from exactski.model.iid import MAX_DAYS
 from exactski.model.policy import Policy
 from exactski.solutions.policies import POLICIES
 
@@ -53,8 +54,9 @@ def plot(
         if file.suffix.lower() != ".csv" and not find_spec("matplotlib"):
             raise InputError('pictures need matplotlib; install the "plot" extra, or write a .csv file')
     policies = [policy] if isinstance(policy, str | Policy) else list(policy)
-    days = [] if T is None else [read.integer(value, "T", 1) for value in read_values(T, "T")]
+    days = [] if T is None else [read.integer(value, "T", 1, MAX_DAYS) for value in read_values(T, "T")]
     prices = [] if B is None else sorted(read.positive(value, "B") for value in read_values(B, "B"))
+    within(max(prices, default=0), read.MAX_COUNT, "B", "nobody buys once B reaches T")
     panels = FIGURES[str(figure)](Request(days, prices, policies, read.integer(jobs, "jobs", 1, 256)))
     for file in files:
         suffix = file.suffix.lower()

@@ -66,11 +66,11 @@ class Game:
         return int(value.numerator // value.denominator)
 
     def growth(self, exponent: Num) -> Num:
-        """(B/(B-1))^exponent."""
+        """(B/(B-1))^exponent, for a whole exponent. Given as an mpq, it would make gmpy2 return a float."""
         if isinstance(self.B, mpq):
             bits = abs(exponent) * self.B.numerator.bit_length()
-            within(bits, MAX_POWER_BITS, "the answer's length in bits", "use `formula` for such a price")
-        return (self.B / (self.B - 1)) ** exponent
+            within(bits, MAX_POWER_BITS, "the answer's length in bits", "use a smaller B, or `formula`")
+        return (self.B / (self.B - 1)) ** int(exponent)
 
 
 def read_game(T: Any, B: Any) -> Game:

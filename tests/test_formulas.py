@@ -9,7 +9,7 @@ from functools import cache
 import definitions
 import pytest
 import sympy
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 from sympy.parsing.mathematica import parse_mathematica
 
@@ -36,7 +36,8 @@ def from_latex(source):
         rows = (row.replace(" & ", " ") for row in re.split(r"\\\\(?:\[.*?\])?", match[1]))
         return "(" + " else ".join(rows).replace("otherwise", "") + ")"
 
-    source = re.sub(r"\\begin\{cases\}(.*?)\\end\{cases\}", cases, source)
+    while r"\begin{cases}" in source:
+        source = re.sub(r"\\begin\{cases\}((?:(?!begin).)*?)\\end\{cases\}", cases, source)
     source = source.replace(r"\frac", "").replace("}{", ")/(").replace("{", "(").replace("}", ")")
     source = re.sub(r"(\b[A-Za-z]|\d|\)) +(?=\b[A-Za-z]\b|\d|\(|floor|ceiling)", r"\1*", source)
     body, *named = source.split(r"\\[1ex]")
@@ -141,8 +142,14 @@ def test_costs_as_functions_of_B_and_of_p(format, instance, name, data):
     costs = {days: definitions.play(B, days, policy.chances(days))[1] for days in definitions.sequences(T)}
     expected = sum(cost * p ** days.count("1") * (1 - p) ** days.count("0") for days, cost in costs.items())
     assert evaluator("iid-cost", format, T=T, B=B, policy=name)(p=p) == expected
-    assume(name != "resolving")
     assert evaluator("cost", format, weather=days, policy=name)(B=B) == costs.get(days, 0)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_cost_that_changes_form_at_an_irrational_price(format):
+    cost = evaluator("cost", format, weather="100111111", policy="resolving")
+    for B in (5 + Fraction(n, 50) for n in range(51)):
+        assert cost(B=B) == exactski.cost(9, B, "resolving", weather="100111111").cost
 
 
 def test_the_classical_limit():
@@ -156,7 +163,7 @@ def test_latex_reads_as_an_author_would_write_it():
     assert r"\frac{B \lfloor B \rfloor}{T - B} \left(\frac{B}{B - 1}\right)^{T - \lfloor B \rfloor - k}" in eta
     for name in NAMES[:-2]:
         for fixed in ({}, {"T": 7}, {"B": 3}):
-            assert not re.search(r"([({]|floor) ?-", exactski.formula(name, **fixed).render()), name
+            assert not re.search(r"([({]|lfloor) ?-", exactski.formula(name, **fixed).render()), name
 
 
 @pytest.mark.parametrize("format", FORMATS)

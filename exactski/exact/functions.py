@@ -2,18 +2,28 @@
 
 from collections.abc import Callable
 from functools import total_ordering
-from typing import Any
+from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
 from exactski.exact.polynomials import Polynomial, X, from_flint, has_root, negative_point, polynomial, value_at
 from exactski.exact.read import Num
 
-Interval = tuple[Num, Num | None]
+
+class Interval(NamedTuple):
+    """An upper end of None is infinity. Only the points where all of `positive` are positive count."""
+
+    low: Num
+    high: Num | None
+    positive: tuple[Polynomial, ...] = ()
 
 
 class Undecided(ArithmeticError):
-    """A comparison or a division that does not go one way on the whole interval."""
+    """A comparison or a division that does not go one way on the whole interval, as `factor` changes sign."""
+
+    def __init__(self, poly: Polynomial, low: Num, high: Num) -> None:
+        super().__init__(f"{poly} has a root between {low} and {high}")
+        self.factor = next(factor for factor, _ in poly.factor()[1] if has_root(factor, low, high))
 
 
 def _binary(operation: Callable[["Function", "Function"], Any]) -> Callable[["Function", Num], Any]:
@@ -25,7 +35,7 @@ def _binary(operation: Callable[["Function", "Function"], Any]) -> Callable[["Fu
 
 @total_ordering
 class Function:
-    """top/bottom with no pole in the interval; an upper end of None is infinity.
+    """top/bottom with no pole in the interval.
 
     Two functions are ordered when their difference never changes sign. It may touch zero, so a strict
     comparison holds at all but finitely many points, and a weak one, a minimum or a maximum holds at all.
@@ -37,13 +47,16 @@ class Function:
 
     @classmethod
     def variable(cls, low: Num, high: Num | None) -> "Function":
-        return cls(X, polynomial([1]), (low, high))
+        return cls(X, polynomial([1]), Interval(low, high))
+
+    def where_positive(self, poly: Polynomial) -> "Function":
+        return Function(self.top, self.bottom, self.interval._replace(positive=(*self.interval.positive, poly)))
 
     def constant(self, value: Num) -> "Function":
         return Function(polynomial([value]), polynomial([1]), self.interval)
 
     def __repr__(self) -> str:
-        low, high = self.interval
+        low, high, _ = self.interval
         return f"({self.top})/({self.bottom}) on ({low}, {'inf' if high is None else high})"
 
     @_binary
@@ -75,8 +88,10 @@ class Function:
     def __pow__(self, exponent: int) -> "Function":
         if exponent >= 0:
             return Function(self.top**exponent, self.bottom**exponent, self.interval)
-        if has_root(self.top, *self._ends()):
-            raise Undecided(f"division by {self}, which has a root there")
+        if not self:
+            raise ZeroDivisionError(f"division by {self}")
+        if has_root(top := self._unknown(self.top), *self._ends()):
+            raise Undecided(top, *self._ends())
         return Function(self.bottom**-exponent, self.top**-exponent, self.interval)
 
     def __bool__(self) -> bool:
@@ -91,16 +106,23 @@ class Function:
     def sign(self) -> int:
         if not self:
             return 0
-        low, high = self._ends()
-        below = 1 if value_at(self.bottom, mpq(low + high) / 2) > 0 else -1
-        guess = 1 if value_at(self.top, mpq(low + high) / 2) > 0 else -1
+        (low, high), top = self._ends(), self._unknown(self.top)
+        below = 1 if value_at(self._unknown(self.bottom), mpq(low + high) / 2) > 0 else -1
+        guess = 1 if value_at(top, mpq(low + high) / 2) > 0 else -1
         for sign in (guess, -guess):
-            if negative_point(sign * self.top, low, high) is None:
+            if negative_point(sign * top, low, high) is None:
                 return sign * below
-        raise Undecided(f"{self} changes sign")
+        raise Undecided(top, low, high)
+
+    def _unknown(self, poly: Polynomial) -> Polynomial:
+        """Without the factors that are known to be positive."""
+        for factor in self.interval.positive:
+            while not poly % factor:
+                poly //= factor
+        return poly
 
     def _ends(self) -> tuple[Num, Num]:
-        low, high = self.interval
+        low, high, _ = self.interval
         if high is None:
             # Cauchy's bound: no root lies beyond it.
             sizes = [abs(from_flint(value)) for value in self.top.coeffs()] or [1]

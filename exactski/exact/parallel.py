@@ -4,6 +4,7 @@ import signal
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from exactski.exact.errors import InputError
 from exactski.exact.progress import progress, silence
 
 Job = TypeVar("Job")
@@ -20,7 +21,11 @@ def run_all(work: Callable[[Job], Done], jobs: Sequence[Job], cores: int, label:
     with ProcessPoolExecutor(min(cores, len(jobs)), get_context("spawn"), _become_worker) as pool:
         # Not pool.map: on Ctrl-C it cancels jobs as the workers die, which Python 3.11 answers with a traceback.
         futures = [pool.submit(work, job) for job in jobs]
-        return [future.result() for future in progress(futures, label, len(jobs))]
+        try:
+            return [future.result() for future in progress(futures, label, len(jobs))]
+        except InputError:
+            pool.shutdown(cancel_futures=True)
+            raise
 
 
 def _become_worker() -> None:

@@ -9,7 +9,6 @@ from sympy.core.parameters import distribute
 
 from exactski.exact import read
 from exactski.exact.errors import InputError, one_of, within
-from exactski.exact.functions import Undecided
 from exactski.exact.read import Num
 from exactski.exact.write import text
 from exactski.front.catalogue import FORMS, in_range, read_indices
@@ -28,6 +27,7 @@ FORMATS = ("latex", "sympy", "python", "mathematica")
 MAX_NUMBER = 20_000
 MAX_PIECES = 200
 MAX_COST_DAYS = 40
+MAX_RESOLVING_DAYS = 20
 
 
 @dataclass(frozen=True)
@@ -180,11 +180,9 @@ def _cost(T: Any, B: Any, policy: str | Policy, weather: Any) -> Formula:
     if weather is None or B is not None or policy not in ("worst-case", "subgame", "resolving"):
         raise InputError("cost is a formula in B: give weather, no B, and policy worst-case, subgame or resolving")
     days = read_weather(read_game("inf" if T is None else read.integer(T, "T", 1), 1), weather)
-    within(read.integer(len(days), "the length of weather", 1), MAX_COST_DAYS, "T", "`cost` takes one B at any T")
-    try:
-        body = in_pieces(len(days), lambda game: expected_cost(policy_for(game, policy), days), False)
-    except Undecided:
-        raise InputError("on this weather the policy changes form at a price that is not whole; use `cost`") from None
+    limit = MAX_RESOLVING_DAYS if policy == "resolving" else MAX_COST_DAYS
+    within(read.integer(len(days), "the length of weather", 1), limit, "T", "`cost` takes one B at any T")
+    body = in_pieces(len(days), lambda game: expected_cost(policy_for(game, policy), days), False)
     return Formula("cost", sympy.true, rf"\mathrm{{cost}}(\mathtt{{{days}}})", body, {})
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import sympy
 
-from exactski.exact.functions import Function
+from exactski.exact.functions import Function, Undecided
 from exactski.exact.polynomials import Polynomial
 from exactski.exact.read import Num
 from exactski.model.game import Game
@@ -30,7 +30,7 @@ def in_pieces(T: int, quantity: Callable[[Game], Num], keep_shape: bool) -> Num:
             if pieces[-1].value.subs(B, game.floor) == at_whole:
                 pieces[-1], at_whole = pieces[-1]._replace(closed=True), None
             continue
-        value = _shaped(game, quantity) if keep_shape else _factored(quantity(game))
+        value = _shaped(game, quantity) if keep_shape else _by_signs(game, quantity)
         if at_whole is not None and value.subs(B, game.floor) != at_whole:
             pieces.append(_Piece(at_whole, game.floor, game.floor, True))
         low = pieces.pop().low if pieces and pieces[-1].value == value else game.floor
@@ -49,6 +49,19 @@ def _condition(piece: _Piece, before: _Piece | None) -> Num:
 def _shaped(game: Game, quantity: Callable[[Game], Num]) -> Num:
     T, floor, ceil = map(sympy.Integer, (game.T, game.floor, game.ceil))
     return to_sympy(quantity(SymbolicGame(T, B, floor, ceil, sample=(floor + ceil) / 2)))
+
+
+def _by_signs(game: Game, quantity: Callable[[Game], Num]) -> Num:
+    """Splits where a minimum or a maximum changes sides. Those are continuous, so either side serves at the root."""
+    try:
+        return _factored(quantity(game))
+    except Undecided as reason:
+        factor = reason.factor
+    sides = (Game(game.T, game.B.where_positive(side * factor), game.floor, game.ceil) for side in (1, -1))
+    above, below = (_by_signs(side, quantity) for side in sides)
+    if above == below:
+        return above
+    return sympy.Piecewise((above, expanded(factor, B) >= 0), (below, True), evaluate=False)
 
 
 def _factored(value: Num) -> Num:

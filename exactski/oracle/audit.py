@@ -16,6 +16,7 @@ from exactski.oracle import shapes
 from exactski.oracle.cells import Cells
 from exactski.oracle.conventions import Conventions
 from exactski.oracle.report import Report
+from exactski.oracle.sampling import sampled
 from exactski.oracle.seasons import judge_costs, judge_purchases
 from exactski.oracle.shapes import Costs, Draws, Purchases, Subject
 from exactski.oracle.statistics import judge_draws
@@ -59,7 +60,7 @@ def audit_code(
 
     if shape == "sampler" or (random and shape in ("stepper", "total_cost")):
         samples, seed = (read.integer(samples, "samples", 1000, 10**8), read.integer(seed, "seed", 0, 2**32 - 1))
-        subject = shapes.sampled(rules, shape, given, samples, seed)
+        subject: Subject = sampled(rules, shape, given, samples, seed)
     elif random:
         raise InputError(f"{shape} is taken as it is, not sampled; pass random code as sampler, stepper or total_cost")
     else:

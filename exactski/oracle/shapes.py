@@ -1,11 +1,8 @@
 """Turns each shape of outside code into one of four things that can be judged."""
 
-import random
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from functools import cache, partial
+from collections.abc import Callable, Mapping
+from functools import cache
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -163,7 +160,7 @@ def stepper(rules: Conventions, fresh: Callable[[], Callable[..., Any]]) -> Subj
     rules.assume(f"the object is deterministic: {REPEATS} runs agreed")
     if rules.game.endless:
         days = rules.examined_days()
-        l = _repeatable(lambda: _stepped(rules, fresh, days), "the stepper")
+        l = _repeatable(lambda: stepped(rules, fresh, days), "the stepper")
         return Purchases(mix_of({l: 1}), rules.price(), days if l == NEVER else None)
 
     def buy_day_on(history: tuple[int, ...]) -> int | None:
@@ -174,7 +171,7 @@ def stepper(rules: Conventions, fresh: Callable[[], Callable[..., Any]]) -> Subj
     return by_history(rules, lambda history: buy_day_on(history) is not None)
 
 
-def _stepped(rules: Conventions, fresh: Callable[[], Callable[[], Any]], days: int) -> int:
+def stepped(rules: Conventions, fresh: Callable[[], Callable[[], Any]], days: int) -> int:
     step = fresh()
     return next((day + rules.delay for day in range(days) if decision(step())), NEVER)
 
@@ -192,58 +189,3 @@ def _repeatable(run: Callable[[], Any], name: str) -> Any:
     if first == first and any(run() != first for _ in range(REPEATS - 1)):
         raise InputError(f"{name} gave different answers on repeated runs; pass random=True to sample it")
     return first
-
-
-def sampled(rules: Conventions, shape: str, code: Any, samples: int, seed: int) -> Subject:
-    def draws(run: Callable[[], Any], rented: Callable[[Any], int]) -> Counter[int]:
-        rules.assume(f"{samples:,} runs from seed {seed}, which also seeds the global generators of random and numpy")
-        with _seeded(seed):
-            outcomes = Counter(_hashable(run()) for _ in progress(range(samples), "sampling", samples))
-        counts = Counter[int]()
-        for outcome, count in outcomes.items():
-            counts[rented(outcome)] += count
-        return counts
-
-    if shape == "sampler":
-        rules.origin()
-        return Draws(draws(partial(code, random.Random(seed)), rules.rented_before), rules.price())
-    days = rules.examined_days()
-    if shape == "total_cost":
-        rules.assume(f"each call rents, then buys, without looking ahead; its day was read off a {days}-day season")
-        return Draws(draws(partial(code, days), partial(_rented, rules, days)), rules.game.B)
-    if not rules.game.endless:
-        raise InputError("a random stepper cannot be sampled on all weathers; give its chances as by_history")
-    rules.assume(f"a run that has not bought after {days} days never does")
-    return Draws(draws(partial(_stepped, rules, code, days), int), rules.price())
-
-
-def _hashable(value: Any) -> Any:
-    if hasattr(value, "__len__") and not isinstance(value, str):
-        raise InputError(f"each run must return one number, not {quoted(value)}")
-    return value
-
-
-def _rented(rules: Conventions, days: int, cost: Any) -> int:
-    rents = rules.cells.number(cost, "a cost") / rules.rent
-    slack, l = rules.cells.tolerance * rents, round(rents - rules.game.B)
-    if abs(rents - days) <= slack:
-        return NEVER
-    if not 0 <= l <= days or abs(rents - rules.game.B - l) > slack:
-        raise InputError(f"a cost of {quoted(cost)} is not some rents plus the price; check B and rent")
-    return int(l)
-
-
-@contextmanager
-def _seeded(seed: int) -> Iterator[None]:
-    """Seeds the global generators for the audited code, and leaves them as they were."""
-    numpy, before = sys.modules.get("numpy"), random.getstate()
-    numpy_before = numpy and numpy.random.get_state()
-    random.seed(f"global {seed}")
-    if numpy:
-        numpy.random.seed(seed)
-    try:
-        yield
-    finally:
-        random.setstate(before)
-        if numpy:
-            numpy.random.set_state(numpy_before)

@@ -30,6 +30,9 @@ class _LongFraction(Fraction):
     def __str__(self) -> str:
         return text(self)
 
+    def __format__(self, spec: str) -> str:
+        return super().__format__(spec) if spec else text(self)
+
     def __repr__(self) -> str:
         return f"Fraction({mpz(self.numerator)}, {mpz(self.denominator)})"
 

@@ -16,6 +16,7 @@ COIN = "day,probability\n8,0.5\n10,0.5\n"
     "content",
     [
         COIN,
+        "Probability per day\n" + COIN,
         "\ufeffDay;Probability\r\n8;0,5\r\n10;0,5\r\n;\r\n",
         "sep=;\nMy rule;\n\n DAY ; PROBABILITY ;note\n10;1/2;last\n\n8,00;50%;first\nNever;0;\n",
         'probability\tday\r"5E-01"\t"8"\r.5\t10',

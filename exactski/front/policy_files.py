@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -74,8 +75,10 @@ def _layout(names: list[str]) -> tuple[str, ...] | None:
 def _csv_rows(content: str) -> tuple[tuple[str, ...], Iterator[Row]]:
     """The header is the first line that names the columns, and the separator is the one that it uses."""
     lines = list(io.StringIO(content, newline=""))
-    for number, line in enumerate(line.removeprefix("# ") for line in lines[:100]):
-        for separator in ",;\t| ":
+    top = [line.removeprefix("# ") for line in lines[:100]]
+    # Spaces come last, or a title such as "Probability per day" would pass for the header.
+    for separators in (",;\t|", " "):
+        for (number, line), separator in product(enumerate(top), separators):
             names = [_column(name) for name in _split([line], separator)[0]] if line.strip() else []
             if layout := _layout(names):
                 if "history" in layout:

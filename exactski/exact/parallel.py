@@ -4,7 +4,6 @@ import signal
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from exactski.exact.errors import InputError
 from exactski.exact.progress import progress, silence
 
 Job = TypeVar("Job")
@@ -23,7 +22,7 @@ def run_all(work: Callable[[Job], Done], jobs: Sequence[Job], cores: int, label:
         futures = [pool.submit(work, job) for job in jobs]
         try:
             return [future.result() for future in progress(futures, label, len(jobs))]
-        except InputError:
+        except Exception:
             pool.shutdown(cancel_futures=True)
             raise
 

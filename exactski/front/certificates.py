@@ -6,7 +6,7 @@ from typing import Any
 from exactski.exact.errors import InputError, within
 from exactski.exact.write import text
 from exactski.front.files import FileName, unreadable, write_file
-from exactski.front.plain import plain, to_json
+from exactski.front.plain import dumps, plain
 
 _KINDS = {"Solution": "solve", "Subgame": "subgame", "Comparison": "comparison", "PriorSolution": "prior"}
 
@@ -36,7 +36,7 @@ def write_certificate(result: Any, file: FileName | None) -> None:
     data |= {name: plain(getattr(result, name)) for name in ("T", "B", *checker.FIELDS[kind].split())}
     if data.get("policy", "subgame") not in ("subgame", "worst-case"):
         data["policy"] = "listed"
-    content = to_json(data)
+    content = dumps(data)
     longest = max(map(len, content.replace("/", " ").split()))
     within(longest - 3, checker.MAX_DIGITS, "the length of a number in the certificate", instead)
     write_file(file, content)

@@ -8,7 +8,7 @@ import exactski
 from exactski.exact.errors import InputError
 from exactski.front import text
 from exactski.front.files import write_file
-from exactski.front.plain import plain, to_json
+from exactski.front.plain import dumps, plain, to_json
 
 MAX_CHECKED_DIGITS = 300_000_000
 MAX_RATIO_DIGITS = 2_000_000
@@ -24,7 +24,7 @@ def solve(json: bool, **options: Any) -> Output:
     checked = len(result.algorithm) * result.ratio.denominator.bit_length() // 3 <= MAX_CHECKED_DIGITS
     if checked and result.check() != (result.ratio, result.ratio):
         raise ArithmeticError("the referee rejects the equilibrium")
-    return Output(to_json(plain(result) | {"checked": checked}) if json else text.solution(result, checked))
+    return Output(dumps(plain(result) | {"checked": checked}) if json else text.solution(result, checked))
 
 
 def _described(name: str, json: bool, options: dict[str, Any]) -> Output:
@@ -99,7 +99,7 @@ def audit(json: bool, **options: Any) -> Output:
         ratios[length] = plain(ratio)
         if (room := room - len(ratios[length])) < 0:
             break
-    return Output(to_json(replace(report, ratios=ratios)), report.optimal)
+    return Output(dumps(plain(replace(report, ratios={})) | {"ratios": ratios}), report.optimal)
 
 
 def verify(json: bool, file: str) -> Output:

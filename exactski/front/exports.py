@@ -12,7 +12,7 @@ from exactski.exact.read import Num
 from exactski.exact.write import text
 from exactski.front import api
 from exactski.front.files import FileName, write_file
-from exactski.front.plain import plain, to_json
+from exactski.front.plain import dumps, plain
 from exactski.front.policy_files import policy_text
 from exactski.front.ranges import read_values
 from exactski.model.game import Game, hindsight, payoff_matrix, read_game, require_finite
@@ -153,4 +153,4 @@ def export(
 
 def _vectors(instances: list[tuple[Any, Any]]) -> str:
     within(len(instances), 10_000, "the number of instances", "use shorter ranges")
-    return to_json({"format": "exactski-vectors/1", "cases": [_vector(*instance) for instance in instances]})
+    return dumps({"format": "exactski-vectors/1", "cases": [_vector(*instance) for instance in instances]})

@@ -52,10 +52,11 @@ class Request(NamedTuple):
         within(len(self.prices), 6, "the number of panels", "give fewer prices")
         return [read_game(T, B) for B in self.prices or default]
 
-    def sweep(self, T: int) -> list[Any]:
+    def sweep(self, T: int, skipped: int = 0) -> list[Any]:
         """About SWEEP prices from 1 to T. Small denominators keep the exact costs short."""
         step = mpq(max(1, round(T / SWEEP)), max(1, round(SWEEP / max(1, T - 1))))
-        return self.prices or [1 + step * number for number in range((T - 1) // step + 1)]
+        grid = [1 + step * number for number in range((T - 1) // step + 1)]
+        return self.prices or grid[skipped:] or grid
 
 
 def _name(policy: str | Policy) -> str:
@@ -69,10 +70,10 @@ def _against_worst_prior(T: int, names: Sequence[str], B: Any) -> list[Fraction]
     return [fraction(ratio_against(policy, solution.prior)) for policy in policies]
 
 
-def comparison(from_one: bool, request: Request) -> list[Panel]:
+def comparison(skipped: int, request: Request) -> list[Panel]:
     """Figures 1 and 3: each policy's expected ratio against the prior-independent game's worst prior."""
     T, names = request.horizon(9), [_name(policy) for policy in request.policies or COMPARED]
-    prices = request.sweep(T)[0 if from_one or request.prices or T == 1 else 1 :]
+    prices = request.sweep(T, skipped)
     rows = run_all(partial(_against_worst_prior, T, names), prices, request.jobs, "prices")
     by_policy = zip(names, zip(*rows, strict=True), strict=True)
     series = {name: dict(zip(map(fraction, prices), ratios, strict=True)) for name, ratios in by_policy}
@@ -138,9 +139,9 @@ def heat_map(request: Request) -> list[Panel]:
 
 
 FIGURES: dict[str, Callable[[Request], list[Panel]]] = {
-    "1": partial(comparison, True),
+    "1": partial(comparison, 0),
     "2": prior_ratios,
-    "3": partial(comparison, False),
+    "3": partial(comparison, 1),
     "4": partial(stopping, 0, (4, 7)),
     "5": partial(stopping, 3, (2, 3)),
     "ratio": ratio_over_p,

@@ -25,7 +25,7 @@ def plain(value: Any) -> Any:
         if value and isinstance(next(iter(value)), tuple):
             return [{"weight": plain(weight), "thresholds": list(key)} for key, weight in value.items()]
         if len(value) > 1000:
-            size = len(value) * len(str(plain(value[next(iter(value))])))
+            size = len(value) * len(text(value[next(iter(value))]))
             within(size, MAX_DIGITS, "the output's length in digits", "read single entries in Python")
         return {str(plain(key)): plain(item) for key, item in progress(value.items(), "writing", len(value))}
     if isinstance(value, tuple | list):
@@ -34,4 +34,9 @@ def plain(value: Any) -> Any:
 
 
 def to_json(value: Any) -> str:
-    return json.dumps(plain(value), indent=1, allow_nan=False) + "\n"
+    return dumps(plain(value))
+
+
+def dumps(data: Any) -> str:
+    """For data that is plain already."""
+    return json.dumps(data, indent=1, allow_nan=False) + "\n"

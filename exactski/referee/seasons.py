@@ -32,6 +32,7 @@ def season_costs(mix: Mix, price: Num, lengths: Iterable[int]) -> Iterator[tuple
 def worst_season(game: Game, mix: Mix, price: Num = None) -> tuple[Num, int]:
     """The largest ratio of a mix of the A^l that pays `price` to buy, and the first k to attain it."""
     price = game.B if price is None else price
+    # One pass over the atoms serves both the lengths and the costs.
     ahead, behind = tee(mix.atoms())
     near_atoms = (k for l, _ in ahead for k in (l, l + 1))
     corners = merge(near_atoms, sorted((1, game.floor, game.ceil, game.T)))

@@ -1,4 +1,4 @@
-"""The game restated as plainly as possible, with no code from exactski, for tests and benchmarks to compare with."""
+"""The game restated as plainly as possible, with no code from exactski, for tests to compare with."""
 
 from fractions import Fraction
 from itertools import product

@@ -201,8 +201,9 @@ def test_random_objects_and_costs_are_sampled_only_when_asked():
 
     before = random.getstate()
     for rule in ({"stepper": lambda: buys_on(sampler(6)(random))()}, {"total_cost": cost}):
-        assert audit(B=6, random=True, samples=2000, **rule).statistical
-        assert audit(B=6, random=True, samples=2000, **rule)
+        report = audit(B=6, random=True, samples=2000, **rule)
+        assert report.statistical
+        assert report
         assert random.getstate() == before
     with pytest.raises(InputError, match="random=True"):
         audit(B=6, total_cost=cost)

@@ -9,11 +9,11 @@ import z3
 
 from exactski.model.symbolic import B, Growth, T, k, symbolic_game
 from exactski.proving.obligations import INTEGERS
-from exactski.proving.proof import Failure, Proof, load
+from exactski.proving.proof import Failure, Proof, load, script
+from exactski.proving.runner import CLAIMS
 from exactski.solutions import forms
 
-PROVED = ["payoff-matrix", "dominance", "theorem-22", "ratios", "classical-limit", "corollary-23"]
-PROVED += ["theorem-26", "theorem-26-bound"]
+PROVED = [claim for claim in CLAIMS if ".proved(" in script(claim).read_text(encoding="utf-8")]
 GAME = symbolic_game()
 
 

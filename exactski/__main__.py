@@ -1,4 +1,4 @@
-from exactski.front.cli import main
+from exactski.cli.main import main
 
 if __name__ == "__main__":
     main()

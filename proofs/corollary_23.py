@@ -6,8 +6,8 @@ So the policy that flips a coin with η on each good day plays that mix.
 from exactski import run_script
 from exactski.model.game import advance
 from exactski.model.symbolic import B, T, k, symbolic_game
-from exactski.proving import sums
-from exactski.proving.proof import Proof, Verdict
+from exactski.prover import sums
+from exactski.prover.proof import Proof, Verdict
 from exactski.solutions import forms
 
 

@@ -3,7 +3,7 @@
 from exactski import run_script
 from exactski.model import game as rules
 from exactski.model.symbolic import T, k, l, symbolic_game
-from exactski.proving.proof import Proof, Verdict
+from exactski.prover.proof import Proof, Verdict
 
 
 def check(proof: Proof) -> Verdict:

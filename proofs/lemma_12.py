@@ -5,8 +5,8 @@ Ties must be broken the same way everywhere; here they go to renting. It never b
 
 from exactski import run_script
 from exactski.model.weather import histories
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import grid, priors, sequence_weights
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import grid, priors, sequence_weights
 from exactski.referee import response
 
 

@@ -4,8 +4,8 @@ from exactski import run_script
 from exactski.model import iid
 from exactski.model.policy import expected_cost
 from exactski.model.weather import sequences
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import grid
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import grid
 from exactski.solutions import policies
 
 

@@ -5,8 +5,8 @@ For all eps at once, this says that the cost's slope is at most T·(B + T) in si
 
 from exactski import run_script
 from exactski.exact.polynomials import negative_point, to_flint
-from exactski.proving import scopes
-from exactski.proving.proof import Proof, Verdict
+from exactski.prover import scopes
+from exactski.prover.proof import Proof, Verdict
 
 
 def check(proof: Proof) -> Verdict:

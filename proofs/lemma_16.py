@@ -10,8 +10,8 @@ from exactski import run_script
 from exactski.exact.polynomials import X, negative_point, to_flint
 from exactski.exact.write import decimal
 from exactski.model.game import read_game
-from exactski.proving import scopes
-from exactski.proving.proof import Proof, Verdict
+from exactski.prover import scopes
+from exactski.prover.proof import Proof, Verdict
 from exactski.solutions import bayes
 
 

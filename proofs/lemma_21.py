@@ -14,8 +14,8 @@ from exactski.model import game as rules
 from exactski.model.listing import paths
 from exactski.model.policy import pure_policy
 from exactski.model.weather import contiguous, histories
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import every_price
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import every_price
 from exactski.referee.response import best_response
 from exactski.solutions import equilibrium, forms
 

@@ -6,8 +6,8 @@ The subgame is rooted right after the bad days. Its value is refereed from both 
 from exactski import run_script
 from exactski.model.game import Game
 from exactski.model.policy import ZERO, CountPolicy
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import grid
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import grid
 from exactski.referee.response import best_response
 from exactski.referee.subgames import position_after
 from exactski.referee.worst import worst_completion

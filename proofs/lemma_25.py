@@ -4,13 +4,14 @@ It is not. The search runs through the grid, shortest horizon first, and shows t
 This refutes one reading only: see lemma-25-reordered for the reading that holds.
 """
 
+from gmpy2 import mpq
+
 from exactski import run_script
-from exactski.exact.read import Num
 from exactski.model.game import Game, hindsight, read_game
 from exactski.model.policy import ONE, ZERO, HistoryPolicy, expected_cost
-from exactski.proving.proof import Failure, Proof, Verdict
-from exactski.proving.scopes import grid
-from exactski.proving.sweeps import first_gap
+from exactski.prover.proof import Failure, Proof, Verdict
+from exactski.prover.scopes import grid
+from exactski.prover.sweeps import first_gap
 from exactski.solutions import policies
 
 
@@ -32,11 +33,11 @@ def check(proof: Proof) -> Verdict:
     return proof.refuted(f"conditional reading: {game}, history {found.history}")
 
 
-def ratio_with(game: Game, node: str, q: Num, weather: str) -> Num:
+def ratio_with(game: Game, node: str, q: mpq, weather: str) -> mpq:
     """Rents up to the node, buys there with chance q, and then follows Lemma 25."""
     later = policies.lemma_25(game)
 
-    def rule(history: str) -> Num:
+    def rule(history: str) -> mpq:
         if len(history) <= len(node):
             return q if history == node else ZERO
         return later.rule(len(history), history.count("1")) if history[-1] == "1" else ZERO

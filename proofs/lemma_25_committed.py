@@ -5,9 +5,9 @@ The paper does not claim this, and it is false. The resolving policy is optimal 
 
 from exactski import run_script
 from exactski.model.game import read_game
-from exactski.proving.proof import Failure, Proof, Verdict
-from exactski.proving.scopes import grid
-from exactski.proving.sweeps import first_gap
+from exactski.prover.proof import Failure, Proof, Verdict
+from exactski.prover.scopes import grid
+from exactski.prover.sweeps import first_gap
 from exactski.solutions import policies
 
 

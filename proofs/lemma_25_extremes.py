@@ -1,9 +1,9 @@
 """For B ≤ 2 and for B ≥ T - 1, the Lemma 25 policy is optimal in every conditional subgame."""
 
 from exactski import run_script
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import grid
-from exactski.proving.sweeps import optimal_everywhere
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import grid
+from exactski.prover.sweeps import optimal_everywhere
 from exactski.solutions import policies
 
 

@@ -14,10 +14,10 @@ No x in [0, 1] meets both. The referee checks each premise over all algorithms.
 from exactski import run_script
 from exactski.model.game import hindsight
 from exactski.model.policy import ONE
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import grid
-from exactski.referee.subgames import Hedge
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import grid
 from exactski.referee.worst import Position
+from exactski.solutions.hedge import Hedge
 
 
 def check(proof: Proof) -> Verdict:

@@ -5,9 +5,9 @@ the reading that the sentence before Lemma 25 suggests.
 """
 
 from exactski import run_script
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import grid
-from exactski.proving.sweeps import optimal_everywhere
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import grid
+from exactski.prover.sweeps import optimal_everywhere
 from exactski.solutions import policies
 
 

@@ -3,8 +3,8 @@
 from exactski import run_script
 from exactski.model.game import hindsight
 from exactski.model.listing import paths
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import every_price, long_games
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import every_price, long_games
 from exactski.referee.response import best_response
 from exactski.referee.worst import worst_sequence
 from exactski.solutions import equilibrium, forms, policies

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from exactski import run_script
-from exactski.proving import finite
-from exactski.proving.proof import Proof, Verdict
+from exactski.prover import finite
+from exactski.prover.proof import Proof, Verdict
 
 
 def check(proof: Proof) -> Verdict:

@@ -1,8 +1,8 @@
 """Given a small cover, an eps/4-equilibrium of the reduced game is an eps/2-equilibrium of the original."""
 
 from exactski import run_script
-from exactski.proving import finite
-from exactski.proving.proof import Failure, Proof, Verdict
+from exactski.prover import finite
+from exactski.prover.proof import Failure, Proof, Verdict
 
 
 def check(proof: Proof) -> Verdict:

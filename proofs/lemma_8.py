@@ -5,8 +5,8 @@ so only the algorithm's gain from deviating could differ.
 """
 
 from exactski import run_script
-from exactski.proving import finite
-from exactski.proving.proof import Proof, Verdict
+from exactski.prover import finite
+from exactski.prover.proof import Proof, Verdict
 
 
 def check(proof: Proof) -> Verdict:

@@ -9,8 +9,8 @@ from exactski import run_script
 from exactski.exact.write import fraction, readable
 from exactski.model.iid import cost_by_count, iid_cost
 from exactski.model.policy import expected_cost
-from exactski.proving.proof import Comparison, Failure, Proof, Verdict
-from exactski.proving.scopes import grid
+from exactski.prover.proof import Comparison, Failure, Proof, Verdict
+from exactski.prover.scopes import grid
 from exactski.referee.worst import worst_against
 from exactski.solutions import equilibrium, policies
 

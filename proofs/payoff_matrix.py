@@ -10,8 +10,8 @@ from exactski.model import game as rules
 from exactski.model.listing import paths
 from exactski.model.policy import pure_policy
 from exactski.model.symbolic import B, T, k, l, symbolic_game
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import grid
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import grid
 
 
 def check(proof: Proof) -> Verdict:

@@ -4,7 +4,7 @@ import sympy
 
 from exactski import run_script
 from exactski.model.symbolic import B, T, symbolic_game
-from exactski.proving.proof import Proof, Verdict
+from exactski.prover.proof import Proof, Verdict
 from exactski.solutions import forms
 
 

@@ -1,9 +1,9 @@
 """The resolving policy is optimal in every committed subgame, is worst-case optimal, and obeys Lemma 24."""
 
 from exactski import run_script
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import grid
-from exactski.proving.sweeps import optimal_everywhere
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import grid
+from exactski.prover.sweeps import optimal_everywhere
 from exactski.referee.worst import worst_sequence
 from exactski.solutions import equilibrium, forms, policies
 

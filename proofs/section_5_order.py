@@ -8,8 +8,8 @@ below the worst-case one (figure 2).
 from exactski import run_script
 from exactski.exact.write import fraction
 from exactski.model.game import read_game
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import prices
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import prices
 from exactski.solutions import equilibrium, forms, policies
 from exactski.solutions.curve import ratio_against
 from exactski.solutions.prior import solve_prior

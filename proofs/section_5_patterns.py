@@ -9,7 +9,7 @@ from exactski import run_script
 from exactski.exact.write import decimal
 from exactski.model.game import read_game
 from exactski.model.policy import stopping_days
-from exactski.proving.proof import Proof, Verdict
+from exactski.prover.proof import Proof, Verdict
 from exactski.solutions import policies
 from exactski.solutions.prior import solve_prior
 

@@ -5,8 +5,8 @@ Theorem 22's policy ties with that in the limit p → 0.
 
 from exactski import run_script
 from exactski.model.policy import ONE, ZERO
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import grid
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import grid
 from exactski.solutions import equilibrium, forms, policies
 from exactski.solutions.curve import Curve, cost_polynomial
 

@@ -9,7 +9,7 @@ from gmpy2 import mpq
 from exactski import run_script
 from exactski.model.game import read_game
 from exactski.model.policy import ONE, Schedule
-from exactski.proving.proof import Proof, Verdict
+from exactski.prover.proof import Proof, Verdict
 from exactski.solutions import forms
 from exactski.solutions.equilibrium import solve
 from exactski.solutions.subgame import solve_subgame

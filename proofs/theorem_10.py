@@ -6,8 +6,8 @@ the thresholds themselves, where buying and renting tie.
 
 from exactski import run_script
 from exactski.exact.functions import Function
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import grid
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import grid
 from exactski.referee.response import informed_costs
 from exactski.solutions import bayes
 

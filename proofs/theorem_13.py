@@ -6,8 +6,8 @@ Its value is held to that of the full tree, and its policy is played out to see 
 from exactski import run_script
 from exactski.model.iid import cost_by_count, iid_cost
 from exactski.model.thresholds import threshold_policy
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import grid, priors, sequence_weights
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import grid, priors, sequence_weights
 from exactski.referee.response import best_response, informed_costs
 from exactski.solutions import bayes
 

@@ -9,8 +9,8 @@ from itertools import pairwise
 from gmpy2 import mpq
 
 from exactski import run_script
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import grid
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import grid
 from exactski.solutions import bayes
 
 

@@ -9,8 +9,8 @@ import sympy
 from exactski import run_script
 from exactski.model.game import hindsight, payoff, pure_cost
 from exactski.model.symbolic import B, T, k, l, symbolic_game
-from exactski.proving import sums
-from exactski.proving.proof import Proof, Verdict
+from exactski.prover import sums
+from exactski.prover.proof import Proof, Verdict
 from exactski.solutions import forms
 
 ZERO = sympy.Integer(0)

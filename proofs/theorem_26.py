@@ -11,8 +11,8 @@ from exactski import run_script
 from exactski.model.game import Game, advance, read_game
 from exactski.model.listing import paths
 from exactski.model.symbolic import B, T, symbolic_game
-from exactski.proving.proof import Proof, Verdict
-from exactski.proving.scopes import every_price, long_games
+from exactski.prover.proof import Proof, Verdict
+from exactski.prover.scopes import every_price, long_games
 from exactski.referee.worst import worst_against
 from exactski.solutions import equilibrium, forms, policies
 

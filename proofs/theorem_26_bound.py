@@ -8,7 +8,7 @@ import sympy
 
 from exactski import run_script
 from exactski.model.game import read_game
-from exactski.proving.proof import Proof, Verdict
+from exactski.prover.proof import Proof, Verdict
 from exactski.referee.worst import worst_against, worst_sequence
 from exactski.solutions import equilibrium, forms, policies
 

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from exactski.cli.main import run
 from exactski.exact import progress
-from exactski.front.cli import run
 
 COMMANDS = "prove solve cost worst tree subgame prior formula table plot audit export verify"
 EXACTSKI = [sys.executable, "-m", "exactski"]
@@ -88,7 +88,7 @@ def test_numeric_commands_load_neither_sympy_nor_numpy(tmp_path):
     lines = [f"{line} -T 5 -B 3" for line in lines] + ["audit p -B 3", "verify c", "table ratio -T 5 -B 3"]
     code = f"""
 import sys
-from exactski.front.cli import run
+from exactski.cli.main import run
 assert not any(run(line.split()) for line in {lines})
 assert not {{"sympy", "numpy"}} & set(sys.modules)
 """
@@ -105,7 +105,7 @@ def test_a_closed_pipe_ends_quietly():
 def test_ctrl_c_ends_quietly():
     code = """
 import os, signal, threading
-from exactski.front.cli import main
+from exactski.cli.main import main
 signal.signal(signal.SIGINT, signal.default_int_handler)
 threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
 main(["prove", "--max-T", "20", "--jobs", "1"])

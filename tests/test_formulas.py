@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from sympy.parsing.mathematica import parse_mathematica
 
 import exactski
-from exactski.front.catalogue import FORMS
-from exactski.front.formulas import FORMATS, NAMES
+from exactski.formulas.catalogue import FORMS
+from exactski.formulas.formula import FORMATS, NAMES
 from exactski.model.game import read_game
 from exactski.model.weather import contiguous
 from exactski.referee.response import informed_costs

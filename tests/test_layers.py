@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parent.parent / "exactski"
-HEIGHT = {"exact": 0, "model": 1, "referee": 2, "solutions": 3, "proving": 4, "oracle": 4, "front": 5, "testing": 5}
+HEIGHT = {"exact": 0, "model": 1, "referee": 2, "solutions": 3, "prover": 4, "oracle": 4}
+HEIGHT |= {"formulas": 5, "figures": 5, "files": 5, "api": 6, "cli": 7, "testing": 7}
 
 
 def imports(file):

@@ -11,11 +11,12 @@ from gmpy2 import mpq
 import exactski
 from exactski.model import game, iid
 from exactski.model.policy import CountPolicy
-from exactski.proving import finite, scopes, sums
-from exactski.proving.proof import SCRIPTS, Failure, Proof, script
-from exactski.proving.runner import CLAIMS, run_claim
-from exactski.referee import response, subgames
+from exactski.prover import finite, scopes, sums
+from exactski.prover.proof import SCRIPTS, Failure, Proof, script
+from exactski.prover.runner import CLAIMS, run_claim
+from exactski.referee import response
 from exactski.solutions import bayes, equilibrium, forms, policies, prior
+from exactski.solutions.hedge import Hedge
 
 
 def test_every_script_is_a_claim():
@@ -66,7 +67,7 @@ PERTURBATIONS = [
     ("side-conditions", forms, "short_ratio", instead(lambda game: mpq(1))),
     ("lemma-24", forms, "eta", nudged),
     ("lemma-25", scopes, "prices", instead(lambda T: [2, T])),
-    ("lemma-25-impossible", subgames.Hedge, "adversary", instead(lambda hedge: {hedge.days: mpq(1)})),
+    ("lemma-25-impossible", Hedge, "adversary", instead(lambda hedge: {hedge.days: mpq(1)})),
     ("lemma-25-extremes", policies, "lemma_25", timid),
     ("lemma-25-reordered", policies, "lemma_25", timid),
     ("lemma-25-reordered", policies, "lemma_25", instead(equilibrium.WorstCase)),

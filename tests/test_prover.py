@@ -8,9 +8,9 @@ import sympy
 import z3
 
 from exactski.model.symbolic import B, Growth, T, k, symbolic_game
-from exactski.proving.obligations import INTEGERS
-from exactski.proving.proof import Failure, Proof, load, script
-from exactski.proving.runner import CLAIMS
+from exactski.prover.obligations import INTEGERS
+from exactski.prover.proof import Failure, Proof, load, script
+from exactski.prover.runner import CLAIMS
 from exactski.solutions import forms
 
 PROVED = [claim for claim in CLAIMS if ".proved(" in script(claim).read_text(encoding="utf-8")]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 
-from exactski.proving.runner import CLAIMS
+from exactski.prover.runner import CLAIMS
 
 
 def test_the_wheel_proves_outside_the_checkout(tmp_path):
@@ -20,7 +20,7 @@ def test_the_wheel_proves_outside_the_checkout(tmp_path):
 
     # -S skips the .pth file that points at the checkout.
     paths = [str(tmp_path / "site"), sysconfig.get_path("purelib"), sysconfig.get_path("platlib")]
-    code = f"import sys; sys.path += {paths}; from exactski.front.cli import main; main()"
+    code = f"import sys; sys.path += {paths}; from exactski.cli.main import main; main()"
     command = [sys.executable, "-I", "-S", "-c", code, "prove", "dominance", "lemma-25", "--json"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
     assert [claim["verdict"] for claim in json.loads(done.stdout)["claims"]] == ["proved", "refuted"]

@@ -7,27 +7,26 @@ from typing import Any, NamedTuple
 from gmpy2 import mpq
 
 from exactski.exact.polynomials import Polynomial, X, from_flint, has_root, negative_point, polynomial, value_at
-from exactski.exact.read import Num
 
 
 class Interval(NamedTuple):
     """An upper end of None is infinity. Only the points where all of `positive` are positive count."""
 
-    low: Num
-    high: Num | None
+    low: mpq
+    high: mpq | None
     positive: tuple[Polynomial, ...] = ()
 
 
 class Undecided(ArithmeticError):
     """A comparison or a division that does not go one way on the whole interval, as `factor` changes sign."""
 
-    def __init__(self, poly: Polynomial, low: Num, high: Num) -> None:
+    def __init__(self, poly: Polynomial, low: mpq, high: mpq) -> None:
         super().__init__(f"{poly} has a root between {low} and {high}")
         self.factor = next(factor for factor, _ in poly.factor()[1] if has_root(factor, low, high))
 
 
-def _binary(operation: Callable[["Function", "Function"], Any]) -> Callable[["Function", Num], Any]:
-    def lifted(self: "Function", other: Num) -> Any:
+def _binary(operation: Callable[["Function", "Function"], Any]) -> Callable[["Function", mpq], Any]:
+    def lifted(self: "Function", other: mpq) -> Any:
         return operation(self, other if isinstance(other, Function) else self.constant(other))
 
     return lifted
@@ -46,13 +45,13 @@ class Function:
         self.top, self.bottom, self.interval = top // common, bottom // common, interval
 
     @classmethod
-    def variable(cls, low: Num, high: Num | None) -> "Function":
+    def variable(cls, low: mpq, high: mpq | None) -> "Function":
         return cls(X, polynomial([1]), Interval(low, high))
 
     def where_positive(self, poly: Polynomial) -> "Function":
         return Function(self.top, self.bottom, self.interval._replace(positive=(*self.interval.positive, poly)))
 
-    def constant(self, value: Num) -> "Function":
+    def constant(self, value: mpq) -> "Function":
         return Function(polynomial([value]), polynomial([1]), self.interval)
 
     def __repr__(self) -> str:
@@ -72,17 +71,17 @@ class Function:
     def __neg__(self) -> "Function":
         return Function(-self.top, self.bottom, self.interval)
 
-    def __sub__(self, other: Num) -> Any:
+    def __sub__(self, other: mpq) -> Any:
         return self + -other
 
-    def __rsub__(self, other: Num) -> Any:
+    def __rsub__(self, other: mpq) -> Any:
         return -self + other
 
     @_binary
     def __truediv__(self, other: "Function") -> Any:
         return self * other**-1
 
-    def __rtruediv__(self, other: Num) -> Any:
+    def __rtruediv__(self, other: mpq) -> Any:
         return self**-1 * other
 
     def __pow__(self, exponent: int) -> "Function":
@@ -100,7 +99,7 @@ class Function:
     def __eq__(self, other: object) -> bool:
         return not self - other
 
-    def __lt__(self, other: Num) -> bool:
+    def __lt__(self, other: mpq) -> bool:
         return bool((self - other).sign() < 0)
 
     def sign(self) -> int:
@@ -121,7 +120,7 @@ class Function:
                 poly //= factor
         return poly
 
-    def _ends(self) -> tuple[Num, Num]:
+    def _ends(self) -> tuple[mpq, mpq]:
         low, high, _ = self.interval
         if high is None:
             # Cauchy's bound: no root lies beyond it.

@@ -6,31 +6,29 @@ from typing import Any, TypeAlias
 from flint import fmpq, fmpq_poly, fmpz_poly
 from gmpy2 import mpq
 
-from exactski.exact.read import Num
-
 Polynomial: TypeAlias = Any
 
 X = fmpq_poly([0, 1])
 _SHIFT = fmpz_poly([1, 1])
 
 
-def to_flint(value: Num) -> Any:
+def to_flint(value: mpq) -> Any:
     return fmpq(int(value.numerator), int(value.denominator))
 
 
-def from_flint(value: Any) -> Num:
+def from_flint(value: Any) -> mpq:
     return mpq(int(value.numerator), int(value.denominator))
 
 
-def polynomial(coefficients: Iterable[Num]) -> Polynomial:
+def polynomial(coefficients: Iterable[mpq]) -> Polynomial:
     return fmpq_poly([to_flint(value) for value in coefficients])
 
 
-def value_at(poly: Polynomial, point: Num) -> Num:
+def value_at(poly: Polynomial, point: mpq) -> mpq:
     return from_flint(poly(to_flint(point)))
 
 
-def negative_point(poly: Polynomial, low: Num, high: Num) -> Num | None:
+def negative_point(poly: Polynomial, low: mpq, high: mpq) -> mpq | None:
     """None exactly when poly ≥ 0 on all of [low, high]; else a point where, or next to where, it is negative.
 
     Bisects until every part has Bernstein coefficients of one sign. Repeated roots, at which that would
@@ -51,7 +49,7 @@ def negative_point(poly: Polynomial, low: Num, high: Num) -> Num | None:
     return None
 
 
-def has_root(poly: Polynomial, low: Num, high: Num) -> bool:
+def has_root(poly: Polynomial, low: mpq, high: mpq) -> bool:
     """Strictly between low and high."""
     return not poly or any(
         negative_point(factor, low, high) is not None and negative_point(-factor, low, high) is not None

@@ -9,6 +9,7 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 silence = ContextVar("silence", default=False)
+_LONG_SECONDS = 30  # Half a minute, since estimates are rough and machines differ.
 _ON_TERMINAL = bool(sys.stderr and sys.stderr.isatty())
 
 
@@ -26,3 +27,10 @@ def _with_bar(items: Iterator[Item], label: str, total: int | None) -> Iterator[
 
             yield from tqdm(items, label, total, leave=False, initial=done)
             return
+
+
+def forewarn(seconds: float, job: str) -> None:
+    """Says so before work that may take about a minute or more. `seconds` is a rough estimate for one core."""
+    if seconds >= _LONG_SECONDS and not silence.get():
+        minutes = max(1, round(seconds / 60))
+        print(f"exactski: {job} may take {minutes:,} min or more", file=sys.stderr, flush=True)

@@ -3,14 +3,11 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Any, TypeAlias
+from typing import Any
 
 from gmpy2 import mpq, mpz
 
 from exactski.exact.errors import InputError, quoted, within
-
-Num: TypeAlias = Any
-"""An exact value inside the library: an int, an mpq, or a symbolic stand-in for one."""
 
 MAX_DIGITS = 100_000
 MAX_COUNT = 10**17
@@ -19,7 +16,7 @@ _FRACTION = re.compile(r"([+-]?\d+)\s*/\s*(\d+)", re.ASCII)
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?", re.ASCII)
 
 
-def rational(value: Any, name: str) -> Num:
+def rational(value: Any, name: str) -> mpq:
     """The exact value of a number or its text. A float must be exactly what it prints."""
     if isinstance(value, str | Decimal):
         return _parse(str(value).strip(), name)
@@ -41,28 +38,28 @@ def integer(value: Any, name: str, least: int, most: int = MAX_COUNT) -> int:
     return int(number)
 
 
-def positive(value: Any, name: str) -> Num:
+def positive(value: Any, name: str) -> mpq:
     number = rational(value, name)
     if number <= 0:
         raise InputError(f"{name} must be greater than 0, not {quoted(str(number))}")
     return number
 
 
-def probability(value: Any, name: str) -> Num:
+def probability(value: Any, name: str) -> mpq:
     number = rational(value, name)
     if not 0 <= number <= 1:
         raise InputError(f"{name} must lie between 0 and 1, not {quoted(str(number))}")
     return number
 
 
-def distribution(values: Iterable[Any], name: str) -> list[Num]:
+def distribution(values: Iterable[Any], name: str) -> list[mpq]:
     chances = [probability(value, f"a probability in {name}") for value in values]
     if sum(chances) != 1:
         raise InputError(f"the probabilities in {name} sum to {quoted(str(sum(chances)))}; make them sum to 1")
     return chances
 
 
-def tolerance(value: Any, name: str) -> Num:
+def tolerance(value: Any, name: str) -> mpq:
     """A tolerance is no part of a result, so the float 1e-9 may stand for the text "1e-9"."""
     return probability(str(value) if is_float(value) else value, name)
 
@@ -80,7 +77,7 @@ def is_float(value: Any) -> bool:
     return hasattr(value, "as_integer_ratio") or hasattr(value, "_mpf_")
 
 
-def float_value(value: Any, name: str) -> Num:
+def float_value(value: Any, name: str) -> mpq:
     """The value that a float really holds."""
     if not hasattr(value, "as_integer_ratio"):
         negative, mantissa, exponent, _ = value._mpf_
@@ -91,7 +88,7 @@ def float_value(value: Any, name: str) -> Num:
         raise InputError(f"{name} must be a finite number, not {value}") from None
 
 
-def _parse(text: str, name: str) -> Num:
+def _parse(text: str, name: str) -> mpq:
     within(len(text), 2 * MAX_DIGITS, f"the length of {name}", "use fewer digits")
     if match := _FRACTION.fullmatch(text):
         if not mpz(match[2]):

@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields
 from fractions import Fraction
 from typing import Any
 
-from exactski.exact.read import Num
+from gmpy2 import mpq
+
 from exactski.exact.write import decimal, fraction, latex, text
 
 _SHOWN = 6
@@ -33,7 +34,7 @@ class Entries(Mapping[Any, Fraction]):
     Like a Counter, it lists the keys that matter and still answers for the others.
     """
 
-    def __init__(self, entry: Callable[[Any], Num], run: range, *others: Any) -> None:
+    def __init__(self, entry: Callable[[Any], mpq], run: range, *others: Any) -> None:
         self._entry, self._run, self._others = entry, run, others
 
     def __getitem__(self, key: Any) -> Fraction:

@@ -6,8 +6,6 @@ from typing import Any, NamedTuple, cast
 
 from gmpy2 import mpq, mpz
 
-from exactski.exact.read import Num
-
 _PRINTABLE_BITS = 14_000  # Just under the 4,300 digits that Python agrees to print.
 _READABLE = 12
 
@@ -37,19 +35,19 @@ class _LongFraction(Fraction):
         return f"Fraction({mpz(self.numerator)}, {mpz(self.denominator)})"
 
 
-def fraction(value: Num) -> Fraction:
+def fraction(value: mpq) -> Fraction:
     """Floats have no numerator, so one that strayed into a result fails here."""
     terms = _LowestTerms(int(value.numerator), int(value.denominator))
     kind = _LongFraction if max(map(int.bit_length, terms)) > _PRINTABLE_BITS else Fraction
     return kind(cast(Any, terms))
 
 
-def text(value: Num) -> str:
+def text(value: mpq) -> str:
     top, bottom = mpz(value.numerator), mpz(value.denominator)
     return str(top) if bottom == 1 else f"{top}/{bottom}"
 
 
-def decimal(value: Num, digits: int = 10) -> str:
+def decimal(value: mpq, digits: int = 10) -> str:
     """Rounded to this many significant digits, for reading only."""
     from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 
@@ -61,13 +59,13 @@ def decimal(value: Num, digits: int = 10) -> str:
     return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + mark + exponent if top else "0"
 
 
-def readable(value: Num) -> str:
+def readable(value: mpq) -> str:
     """Exact, with a labelled decimal beside it when it is long."""
     exact = text(value)
     return f"{exact} (≈ {decimal(value)})" if len(exact) > _READABLE and "/" in exact else exact
 
 
-def fixed(value: Num) -> str:
+def fixed(value: mpq) -> str:
     """Exact: in decimals where they end and a fraction would be long."""
     bottom = mpz(value.denominator)
     places = bottom.bit_length()
@@ -77,21 +75,21 @@ def fixed(value: Num) -> str:
     return f"{digits[:-places]}.{digits[-places:].rstrip('0')}"
 
 
-def brief(value: Num) -> str:
+def brief(value: mpq) -> str:
     """For messages: a labelled decimal alone, where the exact value would not fit on the line."""
     bits = value.numerator.bit_length() + value.denominator.bit_length()
     return readable(value) if bits <= 160 else f"≈ {decimal(value)}"
 
 
-def latex(value: Num) -> str:
+def latex(value: mpq) -> str:
     top, _, bottom = text(abs(value)).partition("/")
     return ("-" if value < 0 else "") + (rf"\frac{{{top}}}{{{bottom}}}" if bottom else top)
 
 
-def round_down(value: Num, digits: int) -> Num:
+def round_down(value: mpq, digits: int) -> mpq:
     scale = mpz(10) ** digits
     return mpq(value.numerator * scale // value.denominator, scale)
 
 
-def round_up(value: Num, digits: int) -> Num:
+def round_up(value: mpq, digits: int) -> mpq:
     return -round_down(-value, digits)

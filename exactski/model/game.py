@@ -9,11 +9,11 @@ from gmpy2 import mpq
 
 from exactski.exact import read
 from exactski.exact.errors import InputError, within
-from exactski.exact.read import Num
 
 MAX_POWER_BITS = 25_000_000
+MAX_MATRIX_DAYS = 1000
 
-Case = tuple[Any, Callable[[], Num]]
+Case = tuple[Any, Callable[[], mpq]]
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,12 @@ class Game:
     An endless game, the classical problem, carries a finite T long enough that no more days matter.
     """
 
-    T: Num
-    B: Num
-    floor: Num
-    ceil: Num
+    T: mpq
+    B: mpq
+    floor: mpq
+    ceil: mpq
     endless: bool = False
-    _named: dict[str, Num] = field(default_factory=dict, compare=False, repr=False)
+    _named: dict[str, mpq] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def horizon(self) -> int | float:
@@ -38,34 +38,34 @@ class Game:
     def __str__(self) -> str:
         return f"T={self.horizon}, B={self.B}"
 
-    def shortened(self, days: Num) -> "Game":
+    def shortened(self, days: mpq) -> "Game":
         return type(self)(self.T - days, self.B, self.floor, self.ceil)
 
-    def cases(self, *cases: Case) -> Num:
+    def cases(self, *cases: Case) -> mpq:
         """The value of the first case whose condition holds."""
         value = next(value for condition, value in cases if condition)()
         return mpq(value) if isinstance(value, int) else value
 
-    def named(self, name: str, value: Callable[[], Num]) -> Num:
+    def named(self, name: str, value: Callable[[], mpq]) -> mpq:
         """A quantity of the game, computed once."""
         if name not in self._named:
             self._named[name] = self.let(name, value())
         return self._named[name]
 
-    def let(self, name: str, value: Num) -> Num:
+    def let(self, name: str, value: mpq) -> mpq:
         """Marks a value that a paper would define once and then call by name."""
         return value
 
-    def equal(self, left: Num, right: Num) -> Any:
+    def equal(self, left: mpq, right: mpq) -> Any:
         return left == right
 
-    def least(self, left: Num, right: Num) -> Num:
+    def least(self, left: mpq, right: mpq) -> mpq:
         return min(left, right)
 
-    def whole(self, value: Num) -> Num:
+    def whole(self, value: mpq) -> mpq:
         return int(value.numerator // value.denominator)
 
-    def growth(self, exponent: Num) -> Num:
+    def growth(self, exponent: mpq) -> mpq:
         """(B/(B-1))^exponent, for a whole exponent. Given as an mpq, it would make gmpy2 return a float."""
         if isinstance(self.B, mpq):
             bits = abs(exponent) * self.B.numerator.bit_length()
@@ -91,26 +91,26 @@ def require_finite(game: Game, what: str) -> None:
         raise InputError(f"{what} needs a last day; give a whole number for T")
 
 
-def hindsight(game: Game, goods: Num) -> Num:
+def hindsight(game: Game, goods: mpq) -> mpq:
     """The cost of one who knows the weather in advance."""
     return game.least(goods, game.B)
 
 
-def pure_cost(game: Game, l: Num, k: Num) -> Num:
+def pure_cost(game: Game, l: mpq, k: mpq) -> mpq:
     """The cost of A^l, which rents on l good days and buys on the next, when k days are good."""
     return game.cases((k > l, lambda: l + game.B), (True, lambda: k))
 
 
-def payoff(game: Game, l: Num, k: Num) -> Num:
+def payoff(game: Game, l: mpq, k: mpq) -> mpq:
     """u(A^l, F^k)."""
     return pure_cost(game, l, k) / hindsight(game, k)
 
 
-def payoff_matrix(game: Game) -> list[list[Num]]:
+def payoff_matrix(game: Game) -> list[list[mpq]]:
     return [[payoff(game, l, k) for k in range(1, game.T + 1)] for l in range(game.T + 1)]
 
 
-def advance(B: Num, alive: Num, spent: Num, chance: Num, good: Num) -> tuple[Num, Num]:
+def advance(B: mpq, alive: mpq, spent: mpq, chance: mpq, good: mpq) -> tuple[mpq, mpq]:
     """One day's rules. Of the probability mass still renting, `chance` buys and the rest pays any rent."""
     buying = alive * chance
     renting = alive - buying

@@ -3,9 +3,10 @@
 from itertools import zip_longest
 from math import comb
 
+from gmpy2 import mpq
+
 from exactski.exact.errors import within
 from exactski.exact.progress import progress
-from exactski.exact.read import Num
 from exactski.model.game import advance
 from exactski.model.listing import paths
 from exactski.model.policy import ZERO, CountPolicy, Policy, Schedule
@@ -15,7 +16,7 @@ MAX_DAYS = 2000
 MAX_RANDOM_DAYS = 80
 
 
-def cost_by_count(policy: Policy) -> list[Num]:
+def cost_by_count(policy: Policy) -> list[mpq]:
     """For k = 0..T, the policy's costs summed over all sequences with k good days."""
     game = policy.game
     within(game.T, MAX_DAYS, "T", "use a shorter horizon")
@@ -33,10 +34,10 @@ def cost_by_count(policy: Policy) -> list[Num]:
     return totals
 
 
-def _counted(policy: CountPolicy) -> list[Num]:
+def _counted(policy: CountPolicy) -> list[mpq]:
     """Forward over (day, good days), summing over all the histories that lead to each state."""
-    alive: list[Num] = [1]
-    totals: list[Num] = [ZERO]
+    alive: list[mpq] = [1]
+    totals: list[mpq] = [ZERO]
     for day in progress(range(1, policy.game.T + 1), "days", policy.game.T):
         good = [(0, 0)]
         good += [advance(policy.game.B, mass, 0, policy.rule(day, goods), 1) for goods, mass in enumerate(alive, 1)]
@@ -48,7 +49,7 @@ def _counted(policy: CountPolicy) -> list[Num]:
     return totals
 
 
-def iid_cost(totals: list[Num], p: Num) -> Num:
+def iid_cost(totals: list[mpq], p: mpq) -> mpq:
     cost, power = ZERO, 1
     for total in totals:
         cost, power = cost * (1 - p) + total * power, power * p

@@ -3,9 +3,10 @@
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+from gmpy2 import mpq
+
 from exactski.exact.errors import within
 from exactski.exact.progress import progress
-from exactski.exact.read import Num
 from exactski.model.game import advance
 from exactski.model.policy import ONE, ZERO, Policy
 
@@ -14,8 +15,8 @@ MAX_DAYS = 18
 
 class Path(NamedTuple):
     weather: str
-    alive: Num
-    spent: Num
+    alive: mpq
+    spent: mpq
     state: Hashable
 
 

@@ -6,39 +6,38 @@ Reducing fractions is what makes exact arithmetic slow, so nothing here is reduc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from gmpy2 import divexact, lcm, mpz
+from gmpy2 import divexact, lcm, mpq, mpz
 
 from exactski.exact.errors import within
 from exactski.exact.progress import progress
-from exactski.exact.read import Num
 
 MAX_HELD_BITS = 10**10
 MAX_STREAMED_BITS = 10**11
-Atoms = Iterator[tuple[int, Num]]
+Atoms = Iterator[tuple[int, mpq]]
 
 
 class Mix(NamedTuple):
     """`atoms()` yields (index, weight) in rising order, afresh each time, so no long list is held."""
 
-    total: Num
+    total: mpq
     atoms: Callable[[], Atoms]
 
 
-def over_one_denominator(values: Iterable[Num]) -> tuple[list[Num], Num]:
+def over_one_denominator(values: Iterable[mpq]) -> tuple[list[mpq], mpq]:
     values = list(values)
     common = lcm(mpz(1), *{value.denominator for value in values})
     within(common.bit_length() * len(values), MAX_HELD_BITS, "the size of the numbers in bits", "round them")
     return [value.numerator * (common // value.denominator) for value in values], common
 
 
-def mix_of(weights: Mapping[int, Num]) -> Mix:
+def mix_of(weights: Mapping[int, mpq]) -> Mix:
     """Any non-negative weights, scaled to sum to 1."""
     indices = sorted(index for index, weight in weights.items() if weight)
     scaled, _ = over_one_denominator(weights[index] for index in indices)
     return Mix(sum(scaled), lambda: zip(indices, scaled, strict=True))
 
 
-def mix_of_chances(chances: Sequence[Num], never: int) -> Mix:
+def mix_of_chances(chances: Sequence[mpq], never: int) -> Mix:
     """The mix of the A^l that buys with chances[l] after renting l times. What is left goes to `never`."""
     bits = len(chances) * sum(chance.denominator.bit_length() - 1 for chance in chances)
     within(bits, MAX_STREAMED_BITS, "the size of the products in bits", "give each day's probability instead")

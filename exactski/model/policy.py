@@ -10,7 +10,6 @@ from gmpy2 import mpq
 
 from exactski.exact.errors import InputError
 from exactski.exact.progress import progress
-from exactski.exact.read import Num
 from exactski.exact.write import fraction
 from exactski.model.game import Game, advance
 from exactski.model.mix import Mix, mix_of_chances
@@ -37,10 +36,10 @@ class Policy(ABC):
         return f"<policy {self.name}: {self.game}>"
 
     @abstractmethod
-    def step(self, state: Any, good: bool) -> tuple[Num, Hashable]:
+    def step(self, state: Any, good: bool) -> tuple[mpq, Hashable]:
         """The chance of buying today, given that it has not bought yet, and tomorrow's state."""
 
-    def steps(self, weather: Iterable[str], state: Any) -> Iterator[tuple[Num, Hashable]]:
+    def steps(self, weather: Iterable[str], state: Any) -> Iterator[tuple[mpq, Hashable]]:
         for day in weather:
             chance, state = self.step(state, day == "1")
             yield chance, state
@@ -65,11 +64,11 @@ class HistoryPolicy(Policy):
 
     start = ""
 
-    def __init__(self, game: Game, name: str, rule: Callable[[str], Num]) -> None:
+    def __init__(self, game: Game, name: str, rule: Callable[[str], mpq]) -> None:
         super().__init__(game, name)
         self.rule = rule
 
-    def step(self, state: str, good: bool) -> tuple[Num, str]:
+    def step(self, state: str, good: bool) -> tuple[mpq, str]:
         history = state + "01"[good]
         return self.rule(history), history
 
@@ -79,11 +78,11 @@ class CountPolicy(Policy):
 
     start = (0, 0)
 
-    def __init__(self, game: Game, name: str, rule: Callable[[int, int], Num]) -> None:
+    def __init__(self, game: Game, name: str, rule: Callable[[int, int], mpq]) -> None:
         super().__init__(game, name)
         self.rule = rule
 
-    def step(self, state: tuple[int, int], good: bool) -> tuple[Num, tuple[int, int]]:
+    def step(self, state: tuple[int, int], good: bool) -> tuple[mpq, tuple[int, int]]:
         day, goods = state[0] + 1, state[1] + good
         return self.rule(day, goods) if good else ZERO, (day, goods)
 
@@ -91,18 +90,18 @@ class CountPolicy(Policy):
 class Schedule(CountPolicy):
     """`eta(k)` is the chance of buying on the k-th good day: a mix of the A^l."""
 
-    def __init__(self, game: Game, name: str, eta: Callable[[int], Num]) -> None:
+    def __init__(self, game: Game, name: str, eta: Callable[[int], mpq]) -> None:
         self.eta = cache(eta)
         super().__init__(game, name, lambda day, goods: self.eta(goods))
 
     def mix(self) -> Mix:
         return mix_of_chances([self.eta(k) for k in range(1, self.game.T + 1)], self.game.T)
 
-    def costs(self) -> list[Num]:
+    def costs(self) -> list[mpq]:
         return costs_in_a_row(self.game, map(self.eta, range(1, self.game.T + 1)))
 
 
-def costs_in_a_row(game: Game, chances: Iterable[Num]) -> list[Num]:
+def costs_in_a_row(game: Game, chances: Iterable[mpq]) -> list[mpq]:
     """The expected cost of 0, 1, 2, ... good days, with these chances of buying on them."""
     alive, costs = ONE, [ZERO]
     for chance in chances:
@@ -115,7 +114,7 @@ def pure_policy(game: Game, l: int) -> Schedule:
     return Schedule(game, f"A^{l}", lambda k: ONE if k > l else ZERO)
 
 
-def play(policy: Policy, weather: str) -> tuple[Num, Num]:
+def play(policy: Policy, weather: str) -> tuple[mpq, mpq]:
     """The chance of still renting after this weather, and its expected cost."""
     spans = []
     steps = policy.steps(weather, policy.start)
@@ -131,7 +130,7 @@ def play(policy: Policy, weather: str) -> tuple[Num, Num]:
     return spans[0] if spans else (ONE, ZERO)
 
 
-def expected_cost(policy: Policy, weather: str) -> Num:
+def expected_cost(policy: Policy, weather: str) -> mpq:
     return play(policy, weather)[1]
 
 
@@ -163,7 +162,7 @@ class Run:
         self.cost += fraction(self._policy.game.B) if self.bought else int(bool(good))
         return self.bought
 
-    def _flip(self, chance: Num) -> bool:
+    def _flip(self, chance: mpq) -> bool:
         # Draws a uniform number 32 bits at a time until it is clearly below or above the chance.
         while 0 < chance < 1:
             chance = chance * 2**32 - int(self._rng.random() * 2**32)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import sympy
+from sympy import Expr
 
-from exactski.exact.read import Num
 from exactski.model.game import Case, Game
 
 T, B, k, l, p = sympy.symbols("T B k l p")
@@ -15,15 +15,15 @@ class Growth(sympy.Function):  # type: ignore[misc]
     """Growth(B, n) is (B/(B-1))^n, kept whole where sympy would pull the power apart."""
 
     @classmethod
-    def eval(cls, price: Num, exponent: Num) -> Num | None:
+    def eval(cls, price: Expr, exponent: Expr) -> Expr | None:
         return cls.power(price, exponent) if exponent in (0, 1) or (price.is_number and exponent.is_number) else None
 
     @staticmethod
-    def power(price: Num, exponent: Num) -> Num:
+    def power(price: Expr, exponent: Expr) -> Expr:
         return (price / (price - 1)) ** exponent
 
 
-def to_sympy(value: Num) -> Num:
+def to_sympy(value: Expr) -> Expr:
     """Through ints, since sympy reads an mpq as a float."""
     return value if isinstance(value, sympy.Basic) else sympy.Rational(int(value.numerator), int(value.denominator))
 
@@ -35,10 +35,10 @@ class SymbolicGame(Game):
     With `sample`, a price with the same floor and ceiling as B, the cases are settled as they are for it.
     """
 
-    definitions: dict[Num, Num] | None = field(default=None, compare=False)
-    sample: Num = None
+    definitions: dict[Expr, Expr] | None = field(default=None, compare=False)
+    sample: Expr = None
 
-    def cases(self, *cases: Case) -> Num:
+    def cases(self, *cases: Case) -> Expr:
         kept = []
         for condition, value in cases:
             condition = self._settled(condition)
@@ -53,27 +53,27 @@ class SymbolicGame(Game):
             return sympy.true if condition else sympy.false
         return condition if self.sample is None else condition.xreplace({self.B: self.sample})
 
-    def let(self, name: str, value: Num) -> Num:
+    def let(self, name: str, value: Expr) -> Expr:
         if self.definitions is None or value.is_Atom or self.sample is not None:
             return value
         self.definitions[sympy.Symbol(name)] = value
         return sympy.Symbol(name)
 
-    def equal(self, left: Num, right: Num) -> Any:
+    def equal(self, left: Expr, right: Expr) -> Any:
         return sympy.Eq(left, right)
 
-    def least(self, left: Num, right: Num) -> Num:
+    def least(self, left: Expr, right: Expr) -> Expr:
         if self.sample is not None:
             return self.cases((left <= right, lambda: left), (True, lambda: right))
         return sympy.Min(left, right)
 
-    def whole(self, value: Num) -> Num:
+    def whole(self, value: Expr) -> Expr:
         return sympy.floor(value, evaluate=bool(value.is_number))
 
-    def growth(self, exponent: Num) -> Num:
+    def growth(self, exponent: Expr) -> Expr:
         return Growth(self.B, exponent)
 
 
-def symbolic_game(days: Num = T, price: Num = B, definitions: dict[Num, Num] | None = None) -> SymbolicGame:
+def symbolic_game(days: Expr = T, price: Expr = B, definitions: dict[Expr, Expr] | None = None) -> SymbolicGame:
     days, price = to_sympy(days), to_sympy(price)
     return SymbolicGame(days, price, sympy.floor(price), sympy.ceiling(price), definitions=definitions)

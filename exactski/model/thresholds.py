@@ -5,7 +5,6 @@ from functools import cache
 
 from gmpy2 import mpq
 
-from exactski.exact.read import Num
 from exactski.model.game import Game
 from exactski.model.policy import CountPolicy
 
@@ -24,13 +23,13 @@ class Blend(CountPolicy):
     i.i.d. those histories are equally likely, so this costs exactly what the mix costs, at every p.
     """
 
-    def __init__(self, game: Game, name: str, parts: Mapping[Thresholds, Num]) -> None:
+    def __init__(self, game: Game, name: str, parts: Mapping[Thresholds, mpq]) -> None:
         super().__init__(game, name, cache(self._chance))
         self.parts = dict(parts)
         # For each part and day, how many histories with each count of good days have not yet bought.
         self._renting = {thresholds: [[1]] for thresholds in self.parts}
 
-    def _chance(self, day: int, goods: int) -> Num:
+    def _chance(self, day: int, goods: int) -> mpq:
         arriving = buying = mpq(0)
         for thresholds, weight in self.parts.items():
             row = self._row(thresholds, day - 1)

@@ -7,7 +7,6 @@ from gmpy2 import mpq
 
 from exactski.exact import read
 from exactski.exact.errors import InputError, quoted
-from exactski.exact.read import Num
 from exactski.exact.write import decimal
 from exactski.model.policy import ONE, ZERO
 
@@ -25,10 +24,10 @@ class Cells:
         self.repairs: set[str] = set()
 
     @property
-    def tolerance(self) -> Num:
+    def tolerance(self) -> mpq:
         return self.rounding if self.chosen is None else self.chosen
 
-    def number(self, value: Any, name: str) -> Num:
+    def number(self, value: Any, name: str) -> mpq:
         if read.is_float(value):
             single = getattr(value, "itemsize", 8) <= 4
             self.rounding = max(self.rounding, SINGLE_TOLERANCE if single else DOUBLE_TOLERANCE)
@@ -37,7 +36,7 @@ class Cells:
             self.rounding = max(self.rounding, DOUBLE_TOLERANCE)
         return read.rational(int(value) if is_bool(value) else value, name)
 
-    def probability(self, value: Any, name: str, steps: int = 1) -> Num:
+    def probability(self, value: Any, name: str, steps: int = 1) -> mpq:
         """`steps` is how many days of rounding may have piled up in a conditional chance near 1."""
         chance = self.number(value, name)
         if self.rounding and chance != 1 and abs(chance - 1) <= min(self.tolerance * steps, MOST_ROUNDING):
@@ -50,7 +49,7 @@ class Cells:
             raise InputError(f"{name} is {decimal(chance)}; a probability must lie between 0 and 1")
         return chance
 
-    def is_noise(self, value: Num) -> bool:
+    def is_noise(self, value: mpq) -> bool:
         """As small as what is left over when floats that should cancel are subtracted."""
         return bool(abs(value) <= self.tolerance / (100 if self.rounding == SINGLE_TOLERANCE else 10**5))
 

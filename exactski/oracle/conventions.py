@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from gmpy2 import mpq
+
 from exactski.exact import read
 from exactski.exact.errors import InputError, one_of, quoted
-from exactski.exact.read import Num
 from exactski.model.game import Game
 from exactski.oracle.cells import Cells, is_bool
 
@@ -23,7 +24,7 @@ MAX_DAYS = 200_000
 class Conventions:
     game: Game
     cells: Cells
-    rent: Num
+    rent: mpq
     first_day: int | None
     buys: str
     never: Any
@@ -47,7 +48,7 @@ class Conventions:
         self.assume(f"{counted} are counted from {self.first_day}")
         return int(self.first_day)
 
-    def price(self) -> Num:
+    def price(self) -> mpq:
         """What the day of buying costs, in rents."""
         self.assume(BUYS[self.buys])
         return self.game.B + (self.buys == "after-rent")

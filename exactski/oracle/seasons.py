@@ -9,7 +9,6 @@ from gmpy2 import mpq
 
 from exactski.exact import read
 from exactski.exact.errors import InputError
-from exactski.exact.read import Num
 from exactski.exact.result import Entries
 from exactski.exact.write import decimal, fraction, round_down
 from exactski.model.game import Game, hindsight
@@ -19,16 +18,16 @@ from exactski.oracle.conventions import MAX_DAYS, NEVER
 from exactski.oracle.report import Mistake, Report
 from exactski.oracle.shapes import Costs, Purchases
 from exactski.referee.seasons import season_costs, worst_season
-from exactski.referee.subgames import Hedge
 from exactski.referee.worst import Position
 from exactski.solutions import forms
+from exactski.solutions.hedge import Hedge
 
 
 def _until(game: Game, days: int) -> Game:
     return Game(days, game.B, game.floor, game.ceil)
 
 
-def judge_purchases(game: Game, rule: Purchases, tolerance: Num) -> Report:
+def judge_purchases(game: Game, rule: Purchases, tolerance: mpq) -> Report:
     optimum = forms.value(game)
     allowed = optimum * (1 + tolerance)
     ratio, witness, last = _worst(game, rule)
@@ -48,7 +47,7 @@ def judge_purchases(game: Game, rule: Purchases, tolerance: Num) -> Report:
     )
 
 
-def _worst(game: Game, rule: Purchases) -> tuple[Num | None, int, int]:
+def _worst(game: Game, rule: Purchases) -> tuple[mpq | None, int, int]:
     """The ratio, or None if it has no bound; the worst length; and the last length that tells anything new."""
     bought_by, never = 0, False
     for l, _ in rule.mix.atoms():
@@ -72,7 +71,7 @@ class _SeasonRatios:
     def __init__(self, game: Game, rule: Purchases) -> None:
         self.game, self.rule, self.k = game, rule, NEVER
 
-    def __call__(self, length: int) -> Num:
+    def __call__(self, length: int) -> mpq:
         mix, price, known_days = self.rule
         k = read.integer(length, "the season length", 1, int(min(known_days or read.MAX_COUNT, self.game.horizon)))
         if k <= self.k:
@@ -82,7 +81,7 @@ class _SeasonRatios:
         return mpq(cost, mix.total * price.denominator) / hindsight(self.game, k)
 
 
-def _first_mistake(game: Game, rule: Purchases, allowed: Num, last: int) -> Mistake | None:
+def _first_mistake(game: Game, rule: Purchases, allowed: mpq, last: int) -> Mistake | None:
     @cache
     def after(k: int) -> Position:
         _, alive, cost = next(season_costs(rule.mix, rule.price, [k]))
@@ -104,7 +103,7 @@ def _first_mistake(game: Game, rule: Purchases, allowed: Num, last: int) -> Mist
     return Mistake(day, None, fraction(1 - after(day).alive / before.alive), fraction(better))
 
 
-def _shift_hint(game: Game, rule: Purchases, allowed: Num) -> str | None:
+def _shift_hint(game: Game, rule: Purchases, allowed: mpq) -> str | None:
     def shifted(days: int) -> Mix:
         return Mix(rule.mix.total, lambda: ((l if l == NEVER else l + days, weight) for l, weight in rule.mix.atoms()))
 
@@ -117,7 +116,7 @@ def _shift_hint(game: Game, rule: Purchases, allowed: Num) -> str | None:
     return None
 
 
-def judge_costs(game: Game, rule: Costs, tolerance: Num) -> Report:
+def judge_costs(game: Game, rule: Costs, tolerance: mpq) -> Report:
     optimum, days = forms.value(game), len(rule.costs)
     ratios = [cost / hindsight(game, k) for k, cost in enumerate(rule.costs, 1)]
     ratio, allowed = max(ratios), optimum * (1 + tolerance)
@@ -144,9 +143,9 @@ def judge_costs(game: Game, rule: Costs, tolerance: Num) -> Report:
     return replace(report, first_mistake=_first_mistake(game, implied, allowed, known))
 
 
-def _implied_purchases(game: Game, costs: list[Num], tolerance: Num) -> tuple[Purchases, int]:
+def _implied_purchases(game: Game, costs: list[mpq], tolerance: mpq) -> tuple[Purchases, int]:
     """The mix with these costs, for as many days as there is one. Buying adds B - 1 to a day's cost."""
-    weights: dict[int, Num] = {}
+    weights: dict[int, mpq] = {}
     alive, spent = ONE, ZERO
     for l, cost in enumerate(costs):
         buying = (cost - spent - alive) / (game.B - 1)

@@ -10,7 +10,6 @@ from gmpy2 import mpq
 
 from exactski.exact.errors import InputError, quoted, within
 from exactski.exact.progress import progress
-from exactski.exact.read import Num
 from exactski.exact.write import decimal
 from exactski.model.mix import Mix, mix_of, mix_of_chances, over_one_denominator
 from exactski.model.policy import ZERO, CountPolicy, HistoryPolicy, Policy, Schedule
@@ -26,21 +25,21 @@ class Purchases(NamedTuple):
     """A mix of the A^l. With `known_days`, what the rule does after that day was not examined."""
 
     mix: Mix
-    price: Num
+    price: mpq
     known_days: int | None = None
 
 
 class Costs(NamedTuple):
     """The expected cost of seasons of 1, 2, ... days."""
 
-    costs: list[Num]
+    costs: list[mpq]
 
 
 class Draws(NamedTuple):
     """How often each A^l was drawn."""
 
     counts: Counter[int]
-    price: Num
+    price: mpq
 
 
 Subject = Purchases | Costs | Draws | Policy
@@ -120,7 +119,7 @@ def by_count(rules: Conventions, rule: Callable[[int, int], Any]) -> Subject:
         return _followed(rules, lambda k: rule(k + shift, k + shift))
 
     @cache
-    def chance(day: int, goods: int) -> Num:
+    def chance(day: int, goods: int) -> mpq:
         return rules.cells.probability(rule(day + shift, goods + shift), f"the chance on day {day}", day)
 
     _require_plain_timing(rules)
@@ -133,7 +132,7 @@ def by_history(rules: Conventions, rule: Callable[[tuple[int, ...]], Any]) -> Su
         return _followed(rules, lambda k: rule((1,) * k))
 
     @cache
-    def chance(history: str) -> Num:
+    def chance(history: str) -> mpq:
         return rules.cells.probability(rule(tuple(map(int, history))), f"the chance after {history}", len(history))
 
     _require_plain_timing(rules)

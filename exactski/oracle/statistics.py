@@ -9,7 +9,6 @@ from dataclasses import replace
 
 from gmpy2 import isqrt, mpq, mpz
 
-from exactski.exact.read import Num
 from exactski.exact.write import decimal, fraction
 from exactski.model.game import Game
 from exactski.model.mix import mix_of
@@ -43,7 +42,7 @@ def judge_draws(game: Game, draws: Draws) -> Report:
     return replace(sample, optimal=day is None, first_mistake=mistake, statistical=True, scope=scope, hint=None)
 
 
-def _first_day_off(game: Game, draws: Draws, band: Num) -> int | None:
+def _first_day_off(game: Game, draws: Draws, band: mpq) -> int | None:
     counts, runs, m = draws.counts, draws.counts.total(), int(forms.hedging_days(game))
     if draws.price != game.B and min(counts) < game.horizon:
         return min(counts) + 1

@@ -6,7 +6,6 @@ from functools import cache
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.read import Num
 from exactski.exact.result import Entries
 from exactski.exact.write import decimal, fraction
 from exactski.model.game import hindsight
@@ -15,9 +14,11 @@ from exactski.model.policy import ZERO, CountPolicy, Policy
 from exactski.oracle.cells import DOUBLE_TOLERANCE, Cells
 from exactski.oracle.report import Mistake, Report
 from exactski.referee import listing, programme
-from exactski.referee.subgames import Hedge, position_after, standings
+from exactski.referee.subgames import position_after
 from exactski.referee.worst import Position, answered, worst_completion
 from exactski.solutions import forms
+from exactski.solutions.hedge import Hedge
+from exactski.solutions.subgame import standings
 
 
 def judge_policy(policy: Policy, objective: str, cells: Cells) -> Report:
@@ -71,7 +72,7 @@ def _buys_with_no_good_day(policy: Policy) -> Report | None:
     return None
 
 
-def _first_mistake(policy: Policy, position: Position, witness: str, allowed: Num) -> Mistake | None:
+def _first_mistake(policy: Policy, position: Position, witness: str, allowed: mpq) -> Mistake | None:
     game, steps = policy.game, list(policy.steps(witness, policy.start))
     for day in range(game.T - position.left, game.T):
         seen, chance = position._replace(today=witness[day]), steps[day][0]
@@ -91,7 +92,7 @@ def _ratios_by_count(policy: Policy) -> Entries:
             return programme.extremes(policy, policy.start, T, T)
         return listing.extremes(policy, policy.start, T)
 
-    def ratio(key: int) -> Num:
+    def ratio(key: int) -> mpq:
         k = read.integer(key, "the number of good days", 1, T)
         return dearest()[k][0] / hindsight(policy.game, k)
 

@@ -7,20 +7,19 @@ from functools import cache
 from gmpy2 import mpq
 
 from exactski.exact.errors import within
-from exactski.exact.read import Num
 from exactski.model.listing import paths
 from exactski.model.mix import over_one_denominator
 from exactski.model.policy import CountPolicy, Policy
 
 MAX_DAYS = 26
 
-Extremes = list[tuple[Num, str]]
+Extremes = list[tuple[mpq, str]]
 """For each number of good days, the extreme cost and a sequence that has it."""
 
 
 def extremes(policy: Policy, state: Hashable, days: int, largest: bool = True) -> Extremes:
     listed = _blocks(policy, state, days, largest) if isinstance(policy, CountPolicy) else None
-    found: dict[int, tuple[Num, str]] = {}
+    found: dict[int, tuple[mpq, str]] = {}
     for cost, weather in listed or ((path.spent, path.weather) for path in paths(policy, state, days)):
         goods = weather.count("1")
         if goods not in found or (cost > found[goods][0] if largest else cost < found[goods][0]):
@@ -28,7 +27,7 @@ def extremes(policy: Policy, state: Hashable, days: int, largest: bool = True) -
     return [found[goods] for goods in sorted(found)]
 
 
-def _blocks(policy: CountPolicy, root: Hashable, days: int, largest: bool) -> Iterator[tuple[Num, str]]:
+def _blocks(policy: CountPolicy, root: Hashable, days: int, largest: bool) -> Iterator[tuple[mpq, str]]:
     """Costs every sequence in integers, a block at a time, and yields each block's extreme.
 
     A block is one first half joined to all second halves with the same number of good days.
@@ -37,7 +36,7 @@ def _blocks(policy: CountPolicy, root: Hashable, days: int, largest: bool) -> It
     half = (days + 1) // 2
 
     @cache
-    def second_halves(state: Hashable) -> list[tuple[list[str], list[int], Num]]:
+    def second_halves(state: Hashable) -> list[tuple[list[str], list[int], mpq]]:
         groups = defaultdict(list)
         for path in paths(policy, state, half):
             groups[path.weather.count("1")].append(path)

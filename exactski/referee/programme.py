@@ -13,7 +13,6 @@ from gmpy2 import mpq
 
 from exactski.exact.errors import within
 from exactski.exact.progress import progress
-from exactski.exact.read import Num
 from exactski.model.game import advance
 from exactski.model.policy import ONE, ZERO, CountPolicy
 from exactski.model.weather import contiguous
@@ -25,8 +24,8 @@ _ERROR_A_DAY = 3  # Units lost by rounding down a day's cost, the chance of rent
 
 
 class _GoodDay(NamedTuple):
-    renting: Num
-    cost: Num
+    renting: mpq
+    cost: mpq
     rounded_renting: int
     rounded_cost: int
 
@@ -93,7 +92,7 @@ class _Programme:
         lead = self.sign * (good - later[goods][max(total - goods, 0)])
         return "10" if abs(lead) <= _ERROR_A_DAY * self.days else "01"[lead > 0]
 
-    def solve(self, total: int) -> tuple[Num, str]:
+    def solve(self, total: int) -> tuple[mpq, str]:
         levels: list[dict[int, str]] = []
         states = {0}
         for day, moves in enumerate(self.moves):
@@ -105,11 +104,11 @@ class _Programme:
                 if today == "0" or moves[goods].renting
             }
 
-        def idle(day: int, goods: int) -> tuple[Num, str]:
+        def idle(day: int, goods: int) -> tuple[mpq, str]:
             to_come = self._to_come(day, goods, total)
             return mpq(to_come), contiguous(to_come, self.days - day)
 
-        def outcome(day: int, goods: int, today: str) -> tuple[Num, str]:
+        def outcome(day: int, goods: int, today: str) -> tuple[mpq, str]:
             if today == "0":
                 cost, weather = best[goods]
                 return cost, "0" + weather

@@ -7,14 +7,13 @@ from itertools import pairwise
 from gmpy2 import mpq
 
 from exactski.exact.progress import progress
-from exactski.exact.read import Num
 from exactski.model.game import Game, hindsight
 from exactski.model.mix import over_one_denominator
 from exactski.model.policy import ZERO
 from exactski.referee.worst import Position
 
 
-def best_response(game: Game, mix: Mapping[str, Num], position: Position | None = None) -> tuple[Num, set[str]]:
+def best_response(game: Game, mix: Mapping[str, mpq], position: Position | None = None) -> tuple[mpq, set[str]]:
     """The least expected ratio, and the histories at which an algorithm that attains it buys.
 
     Backward induction over the full tree of histories, bad days included. Ties go to renting.
@@ -25,7 +24,7 @@ def best_response(game: Game, mix: Mapping[str, Num], position: Position | None 
     level = {rest: (weight, ZERO) for rest, weight in weights.items()}
     buys = set()
     for _ in progress(range(position.left), "days", position.left):
-        earlier: dict[str, tuple[Num, Num]] = defaultdict(lambda: (ZERO, ZERO))
+        earlier: dict[str, tuple[mpq, mpq]] = defaultdict(lambda: (ZERO, ZERO))
         for history, (weight, later) in level.items():
             buying, renting = weight * game.B, later + weight * int(history[-1])
             if not renting <= buying:
@@ -37,7 +36,7 @@ def best_response(game: Game, mix: Mapping[str, Num], position: Position | None 
     return position.spent * weight + position.alive * cost, buys
 
 
-def best_response_by_count(game: Game, weights: Sequence[Num]) -> tuple[Num, list[list[int]]]:
+def best_response_by_count(game: Game, weights: Sequence[mpq]) -> tuple[mpq, list[list[int]]]:
     """The same in O(T²), when a sequence with k good days counts with weights[k - 1] times its cost.
 
     Returns the least weighted cost, and for each day the counts of good days at which to buy on a good one.
@@ -58,7 +57,7 @@ def best_response_by_count(game: Game, weights: Sequence[Num]) -> tuple[Num, lis
     return mpq(to_go[0], common * bottom), buys[::-1]
 
 
-def informed_costs(game: Game, p: Num) -> list[Num]:
+def informed_costs(game: Game, p: mpq) -> list[mpq]:
     """The least expected cost of the last 0, 1, ..., T days for one who knows p, by backward induction."""
     costs = [ZERO]
     for _ in range(game.T):

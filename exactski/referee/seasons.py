@@ -10,12 +10,11 @@ from itertools import groupby, takewhile, tee
 
 from gmpy2 import mpq, mpz
 
-from exactski.exact.read import Num
 from exactski.model.game import Game, hindsight
 from exactski.model.mix import Mix
 
 
-def season_costs(mix: Mix, price: Num, lengths: Iterable[int]) -> Iterator[tuple[int, Num, Num]]:
+def season_costs(mix: Mix, price: mpq, lengths: Iterable[int]) -> Iterator[tuple[int, mpq, mpq]]:
     """For rising k: k, the weight still renting, and the cost times `mix.total * price.denominator`."""
     top, bottom = price.numerator, price.denominator
     atoms = mix.atoms()
@@ -29,7 +28,7 @@ def season_costs(mix: Mix, price: Num, lengths: Iterable[int]) -> Iterator[tuple
         yield k, alive, paid + alive * (k * bottom)
 
 
-def worst_season(game: Game, mix: Mix, price: Num = None) -> tuple[Num, int]:
+def worst_season(game: Game, mix: Mix, price: mpq = None) -> tuple[mpq, int]:
     """The largest ratio of a mix of the A^l that pays `price` to buy, and the first k to attain it."""
     price = game.B if price is None else price
     # One pass over the atoms serves both the lengths and the costs.
@@ -45,7 +44,7 @@ def worst_season(game: Game, mix: Mix, price: Num = None) -> tuple[Num, int]:
     return mpq(worst_cost, mix.total * price.denominator) / hindsight(game, worst_k), worst_k
 
 
-def best_buy_day(game: Game, seasons: Mix) -> tuple[Num, int]:
+def best_buy_day(game: Game, seasons: Mix) -> tuple[mpq, int]:
     """The least expected ratio of any A^l against a mix of the F^k, and the first l to attain it."""
     top, bottom = game.B.numerator, game.B.denominator
     # Dividing each weight by its hindsight cost turns ratios into costs.
@@ -55,7 +54,7 @@ def best_buy_day(game: Game, seasons: Mix) -> tuple[Num, int]:
         if weight * scale % best:
             scale *= mpq(weight * scale, best).denominator
 
-    def weights() -> Iterator[tuple[int, Num]]:
+    def weights() -> Iterator[tuple[int, mpq]]:
         for k, weight in seasons.atoms():
             best = hindsight(game, k)
             yield k, weight * (scale * best.denominator) // best.numerator

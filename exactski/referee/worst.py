@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from gmpy2 import mpq
+
 from exactski.exact.errors import InputError, one_of, within
-from exactski.exact.read import Num
 from exactski.model.game import Game, advance, hindsight
 from exactski.model.listing import paths
 from exactski.model.policy import ONE, ZERO, CountPolicy, Policy, Schedule
@@ -22,15 +23,15 @@ class Position(NamedTuple):
 
     left: int
     goods: int = 0
-    alive: Num = ONE
-    spent: Num = ZERO
+    alive: mpq = ONE
+    spent: mpq = ZERO
     today: str = ""
 
-    def ratio(self, game: Game, cost_to_go: Num, more_goods: int) -> Num:
+    def ratio(self, game: Game, cost_to_go: mpq, more_goods: int) -> mpq:
         return (self.spent + self.alive * cost_to_go) / hindsight(game, self.goods + more_goods)
 
 
-def worst_sequence(policy: Policy, method: str = "auto") -> tuple[Num, str]:
+def worst_sequence(policy: Policy, method: str = "auto") -> tuple[mpq, str]:
     """The competitive ratio, and a sequence that attains it."""
     game = policy.game
     if method == "auto" and isinstance(policy, Schedule):
@@ -40,7 +41,7 @@ def worst_sequence(policy: Policy, method: str = "auto") -> tuple[Num, str]:
     return worst_completion(policy, "", Position(game.T), method)
 
 
-def worst_completion(policy: Policy, past: str, position: Position, method: str = "auto") -> tuple[Num, str]:
+def worst_completion(policy: Policy, past: str, position: Position, method: str = "auto") -> tuple[mpq, str]:
     """The largest ratio from a position where the policy has answered `past`, and the whole sequence."""
     game, state = policy.game, policy.state_after(past)
     if position.today:
@@ -56,12 +57,12 @@ def worst_completion(policy: Policy, past: str, position: Position, method: str 
     return ratio, past + rest
 
 
-def answered(game: Game, position: Position, chance: Num) -> Position:
+def answered(game: Game, position: Position, chance: mpq) -> Position:
     left, goods, alive, spent, today = position
     return Position(left - 1, goods + int(today), *advance(game.B, alive, spent, chance, int(today)))
 
 
-def worst_of(game: Game, position: Position, dearest: listing.Extremes) -> tuple[Num, str]:
+def worst_of(game: Game, position: Position, dearest: listing.Extremes) -> tuple[mpq, str]:
     """The sequence with no good day has ratio 0/0 and is left out."""
     ratios = [
         (position.ratio(game, cost, rest.count("1")), rest) for cost, rest in dearest if position.goods or "1" in rest
@@ -69,7 +70,7 @@ def worst_of(game: Game, position: Position, dearest: listing.Extremes) -> tuple
     return max(ratios, key=lambda pair: pair[0])
 
 
-def worst_against(policy: Policy, benchmark: Policy, method: str = "auto") -> tuple[Num, str]:
+def worst_against(policy: Policy, benchmark: Policy, method: str = "auto") -> tuple[mpq, str]:
     """The largest policy(X) / benchmark(X), and a sequence that attains it."""
     T = policy.game.T
     if method != "listing" and isinstance(policy, Schedule) and _uses_programme(benchmark, method):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from gmpy2 import mpq
 
 from exactski.exact.errors import within
-from exactski.exact.read import Num
 from exactski.model.game import MAX_POWER_BITS, Game
 from exactski.model.iid import MAX_DAYS
 from exactski.model.mix import over_one_denominator
@@ -14,11 +13,11 @@ from exactski.model.policy import ONE, ZERO, CountPolicy
 from exactski.model.thresholds import Thresholds
 from exactski.referee.response import best_response_by_count
 
-Prior = Mapping[Num, Num]
+Prior = Mapping[mpq, mpq]
 """The weight of each p. The point p = 0 stands for the limit p → 0."""
 
 
-def last_buying_day(game: Game, p: Num) -> Num:
+def last_buying_day(game: Game, p: mpq) -> mpq:
     """One who knows p buys on the first good day, if it comes by this day."""
     return game.cases(
         (game.B <= 1, lambda: game.T),
@@ -27,12 +26,12 @@ def last_buying_day(game: Game, p: Num) -> Num:
     )
 
 
-def cost_until(T: Num, B: Num, k: Num, p: Num) -> Num:
+def cost_until(T: mpq, B: mpq, k: mpq, p: mpq) -> mpq:
     """The cost of buying on the first good day if it comes by day k, and otherwise never."""
     return B * (1 - (1 - p) ** k) + (1 - p) ** k * p * (T - k)
 
 
-def optimal_cost(game: Game, p: Num) -> Num:
+def optimal_cost(game: Game, p: mpq) -> mpq:
     """OPT_p(p)."""
     k = last_buying_day(game, p)
     if isinstance(k, mpq):
@@ -41,11 +40,11 @@ def optimal_cost(game: Game, p: Num) -> Num:
     return cost_until(game.T, game.B, game.let("k", k), p)
 
 
-def optimal_cost_over_p(game: Game, p: Num) -> Num:
+def optimal_cost_over_p(game: Game, p: mpq) -> mpq:
     return optimal_cost(game, p) / p if p else game.T * min(ONE, game.B)
 
 
-def optimal_policy(game: Game, p: Num) -> CountPolicy:
+def optimal_policy(game: Game, p: mpq) -> CountPolicy:
     last = last_buying_day(game, p)
     return CountPolicy(game, "bayes", lambda day, goods: ONE if day <= last else ZERO)
 
@@ -54,29 +53,29 @@ class Piece(NamedTuple):
     """On [low, high], OPT_p is `cost_until` day k."""
 
     k: int
-    low: Num
-    high: Num
+    low: mpq
+    high: mpq
 
 
-def pieces(game: Game, delta: Num) -> list[Piece]:
+def pieces(game: Game, delta: mpq) -> list[Piece]:
     first, last = (int(last_buying_day(game, p)) for p in (delta, ONE))
     cuts = [delta, *((game.B - 1) / (game.T - k) for k in range(first + 1, last + 1)), ONE]
     found = [Piece(k, cuts[k - first], cuts[k - first + 1]) for k in range(first, last + 1)]
     return [piece for piece in found if piece.low < piece.high] or found
 
 
-def cover_spacing(game: Game, eps: Num) -> Num:
+def cover_spacing(game: Game, eps: mpq) -> mpq:
     return eps / (8 * (game.B + 1) ** 2 * (game.T + 1) ** 2 * game.T)
 
 
-def cover(game: Game, eps: Num, delta: Num) -> Iterator[Num]:
+def cover(game: Game, eps: mpq, delta: mpq) -> Iterator[mpq]:
     """Lemma 16's cover of (delta, 1]: each piece cut into equal steps no longer than the spacing."""
     for _, low, high in pieces(game, delta):
         steps = max(1, -game.whole((low - high) / cover_spacing(game, eps)))
         yield from (low + (high - low) * step / steps for step in range(1, steps + 1))
 
 
-def best_response(game: Game, prior: Prior) -> tuple[Num, Thresholds]:
+def best_response(game: Game, prior: Prior) -> tuple[mpq, Thresholds]:
     """The least expected ratio of any algorithm against a prior, and a policy that attains it.
 
     More good days so far make more good days to come likelier, so the policy is one of thresholds.

@@ -9,7 +9,7 @@ from gmpy2 import mpq
 from exactski.exact.errors import InputError
 from exactski.exact.polynomials import Polynomial, X, negative_point, polynomial, to_flint, value_at
 from exactski.exact.progress import progress
-from exactski.exact.read import Num, rational
+from exactski.exact.read import rational
 from exactski.exact.write import round_down, round_up
 from exactski.model.game import Game
 from exactski.model.iid import cost_by_count
@@ -27,7 +27,7 @@ def cost_polynomial(policy: Policy) -> Polynomial:
     return polynomial(shifted[power] for power in reversed(range(len(totals))))
 
 
-def places(eps: Num) -> int:
+def places(eps: mpq) -> int:
     """Decimal places enough that rounding to them is far below eps."""
     return int((eps.denominator // eps.numerator).num_digits()) + 2
 
@@ -35,22 +35,22 @@ def places(eps: Num) -> int:
 class Curve:
     """cost(p) / OPT_p(p) on [delta, 1], where p = 0 stands for the limit."""
 
-    def __init__(self, game: Game, cost: Polynomial, delta: Num) -> None:
+    def __init__(self, game: Game, cost: Polynomial, delta: mpq) -> None:
         if cost[0] and not delta:
             raise InputError("the policy buys though no day is good, so its ratio has no bound; set delta > 0")
         self.game, self.cost, self.delta = game, cost, delta
 
-    def ratio(self, p: Num) -> Num:
+    def ratio(self, p: mpq) -> mpq:
         cost_over_p = value_at(self.cost, p) / p if p else value_at(self.cost.derivative(), p)
         return cost_over_p / bayes.optimal_cost_over_p(self.game, p)
 
-    def slope(self, p: Num) -> Num:
+    def slope(self, p: mpq) -> mpq:
         """The ratio's derivative at p, times OPT_p²."""
         k = int(bayes.last_buying_day(self.game, p))
         optimum = self._under_optimum(k, k)
         return value_at(self.cost.derivative() * optimum - self.cost * optimum.derivative(), p)
 
-    def peak(self, eps: Num, guesses: Iterable[Num] = ()) -> tuple[Num, Num, Num]:
+    def peak(self, eps: mpq, guesses: Iterable[mpq] = ()) -> tuple[mpq, mpq, mpq]:
         """A point, its ratio, and a bound on the ratio at every p that is at most eps above it."""
         ratio, p = max((self.ratio(p), p) for p in {self.delta, ONE, *guesses})
         if (p == self.delta or p.denominator <= SIMPLE) and self.point_above(ratio) is None:
@@ -59,7 +59,7 @@ class Curve:
             ratio, p = max((ratio, p), self._climb(above, eps))
         return p, ratio, bound
 
-    def _climb(self, p: Num, eps: Num) -> tuple[Num, Num]:
+    def _climb(self, p: mpq, eps: mpq) -> tuple[mpq, mpq]:
         """Uphill, in steps that halve until neither neighbour is noticeably lower."""
         best, step = (self.ratio(p), p), min(max(p, self.game.B / self.game.T**2), ONE) / 8
         while True:
@@ -72,7 +72,7 @@ class Curve:
             else:
                 step /= 2
 
-    def point_above(self, bound: Num) -> Num | None:
+    def point_above(self, bound: mpq) -> mpq | None:
         """None exactly when the ratio is at most `bound` at every p; else a point at or next to an excess.
 
         Runs of pieces far below the bound are cleared at once, with a polynomial that lies under OPT_p.
@@ -97,7 +97,7 @@ class Curve:
         return bayes.cost_until(T, B, first, X) - (last - first) * saving
 
 
-def ratio_against(policy: Policy, prior: Mapping[Any, Any]) -> Num:
+def ratio_against(policy: Policy, prior: Mapping[Any, Any]) -> mpq:
     """The expected ratio when p is drawn from a prior."""
     curve = Curve(policy.game, cost_polynomial(policy), min(rational(p, "p") for p in prior))
     return sum(rational(weight, "a weight") * curve.ratio(rational(p, "p")) for p, weight in prior.items())

@@ -6,12 +6,11 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
-from gmpy2 import mpz
+from gmpy2 import mpq, mpz
 
 from exactski.exact import read
 from exactski.exact.errors import within
 from exactski.exact.progress import progress
-from exactski.exact.read import Num
 from exactski.exact.result import Entries, Result
 from exactski.exact.write import fraction
 from exactski.model.game import Game, read_index
@@ -75,14 +74,14 @@ def solve(game: Game) -> Solution:
     )
 
 
-def _entry(form: Callable[[Game, int], Num], game: Game, name: str, least: int, index: Any) -> Num:
+def _entry(form: Callable[[Game, int], mpq], game: Game, name: str, least: int, index: Any) -> mpq:
     if game.endless and read.is_infinite(index):
         return form(game, game.T)
     index = read_index(game, index, name, least)
     return 0 if game.endless and index >= game.T else form(game, index)
 
 
-def _eta_entry(game: Game, k: Any) -> Num:
+def _eta_entry(game: Game, k: Any) -> mpq:
     return WorstCase(game).eta(read_index(game, k, "k", 1))
 
 
@@ -109,7 +108,7 @@ def adversary_mix(game: Game) -> Mix:
     return _geometric_mix(game, partial(forms.adversary, game), range(1, m), [m, game.T][m == 0 :], rising=False)
 
 
-def _geometric_mix(game: Game, form: Callable[[int], Num], run: range, rest: list[int], rising: bool) -> Mix:
+def _geometric_mix(game: Game, form: Callable[[int], mpq], run: range, rest: list[int], rising: bool) -> Mix:
     """Expands a closed form in integers: on `run` it is a multiple of growth(l), or else of k / growth(k)."""
     within(listed_bits(game), MAX_STREAMED_BITS, "the length of the mix in bits", "`prove theorem-22` covers all B")
     step = game.growth(1 if rising else -1) if run else mpz(1)
@@ -128,7 +127,7 @@ def _geometric_mix(game: Game, form: Callable[[int], Num], run: range, rest: lis
     return Mix(total, atoms)
 
 
-def adversary_sequences(game: Game) -> dict[str, Num]:
+def adversary_sequences(game: Game) -> dict[str, mpq]:
     chances = ((k, forms.adversary(game, k)) for k in range(1, game.T + 1))
     return {contiguous(k, game.T): chance for k, chance in chances if chance}
 

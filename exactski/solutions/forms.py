@@ -6,7 +6,8 @@ second case at a price that is not whole, and the adversary's mix complete what 
 
 from typing import Any
 
-from exactski.exact.read import Num
+from gmpy2 import mpq
+
 from exactski.model.game import Game
 
 
@@ -19,41 +20,41 @@ def short(game: Game) -> Any:
     return game.ceil + game.floor >= game.T + 1
 
 
-def short_ratio(game: Game) -> Num:
+def short_ratio(game: Game) -> mpq:
     T, B = game.T, game.B
     return 1 / (1 - (T - B) * (B - 1) / (B * game.floor) / game.growth(T - game.floor - 1))
 
 
-def long_ratio(game: Game) -> Num:
+def long_ratio(game: Game) -> mpq:
     return 1 / (1 - (game.ceil - 1) / game.B / game.growth(game.ceil - 1))
 
 
-def classical_ratio(game: Game) -> Num:
+def classical_ratio(game: Game) -> mpq:
     """For a whole price B > 1 and no horizon."""
     return 1 / (1 - 1 / game.growth(game.B))
 
 
-def ratio(game: Game) -> Num:
+def ratio(game: Game) -> mpq:
     return game.cases(
         (trivial(game), lambda: 1), (short(game), lambda: short_ratio(game)), (True, lambda: long_ratio(game))
     )
 
 
-def value(game: Game) -> Num:
+def value(game: Game) -> mpq:
     return game.named("v", lambda: ratio(game))
 
 
-def hedging_days(game: Game) -> Num:
+def hedging_days(game: Game) -> mpq:
     """The algorithm's mix rises geometrically on l < m, and the adversary's short seasons are k ≤ m."""
     return game.named("m", lambda: game.least(game.T - game.floor, game.ceil - 1))
 
 
-def last_cost(game: Game) -> Num:
+def last_cost(game: Game) -> mpq:
     """What it costs to see out a season of T good days once the hedging days are over."""
     return game.named("D", lambda: game.least(game.T - hedging_days(game), game.B))
 
 
-def algorithm(game: Game, l: Num) -> Num:
+def algorithm(game: Game, l: mpq) -> mpq:
     """Pr[A^l]. In the first case the last mass equals the paper's Pr[A^T], as proofs/theorem_22.py shows."""
     T, B = game.T, game.B
     if_trivial = ((B <= 1) & game.equal(l, 0)) | ((B > 1) & (B >= T) & game.equal(l, T))
@@ -68,7 +69,7 @@ def algorithm(game: Game, l: Num) -> Num:
     )
 
 
-def adversary(game: Game, k: Num) -> Num:
+def adversary(game: Game, k: mpq) -> mpq:
     """Pr[F^k]."""
     T, B, m, D = game.T, game.B, hedging_days(game), last_cost(game)
     return game.cases(
@@ -81,7 +82,7 @@ def adversary(game: Game, k: Num) -> Num:
     )
 
 
-def eta(game: Game, k: Num) -> Num:
+def eta(game: Game, k: mpq) -> mpq:
     """The chance of buying on the k-th good day, having rented on those before."""
     T, B, floor, ceil = game.T, game.B, game.floor, game.ceil
     return game.cases(
@@ -91,3 +92,14 @@ def eta(game: Game, k: Num) -> Num:
         (short(game), lambda: 1 / (B * floor / (T - B) * game.growth(T - floor - k) - (B - 1))),
         (True, lambda: 1 / (B * (B - 1) / (ceil - 1) * game.growth(ceil - k) - (B - 1))),
     )
+
+
+def deterministic_ratio(game: Game) -> mpq:
+    """The best ratio of a deterministic algorithm: never buy, or buy on good day ⌈B⌉ or ⌊B⌋."""
+    T, B = game.T, game.B
+
+    def best() -> mpq:
+        buying = game.least((game.ceil - 1 + B) / B, (game.floor - 1 + B) / game.floor)
+        return game.least(T / B, buying)
+
+    return game.cases((trivial(game), lambda: 1), (True, best))

@@ -14,7 +14,6 @@ from gmpy2 import mpq
 from exactski.exact import read
 from exactski.exact.errors import GapNotReached, InputError, one_of
 from exactski.exact.progress import progress
-from exactski.exact.read import Num
 from exactski.exact.result import Result
 from exactski.exact.write import decimal, fraction
 from exactski.solutions.matrix import Matrix, Mixes, exact_mixes
@@ -22,7 +21,7 @@ from exactski.solutions.matrix import Matrix, Mixes, exact_mixes
 METHODS = ("double-oracle", "weights")
 MAX_ROUNDS = 100_000
 
-Weights = Mapping[Any, Num]
+Weights = Mapping[Any, mpq]
 
 
 @dataclass(frozen=True)
@@ -40,9 +39,9 @@ class Equilibrium(Result):
 class Bracket(NamedTuple):
     """The best prior and the best mix so far, and what each guarantees."""
 
-    lower: Num
+    lower: mpq
     prior: Weights
-    upper: Num
+    upper: mpq
     mix: Weights
 
     def tightened(self, other: "Bracket") -> "Bracket":
@@ -70,13 +69,13 @@ def equilibrium(
         raise InputError("multiplicative weights only approach the value; give eps > 0")
 
     @cache
-    def payoff(algorithm: Hashable, point: Hashable) -> Num:
+    def payoff(algorithm: Hashable, point: Hashable) -> mpq:
         return read.rational(utility(algorithm, point), "the utility")
 
     def reply(prior: Weights) -> Hashable:
         return best_response(fractions(prior))
 
-    def worst(mix: Weights) -> tuple[Num, list[Any]]:
+    def worst(mix: Weights) -> tuple[mpq, list[Any]]:
         values = [sum(weight * payoff(algorithm, point) for algorithm, weight in mix.items()) for point in points]
         return max(values), [points[values.index(max(values))]]
 
@@ -101,8 +100,8 @@ def double_oracle(
     points: list[Any],
     algorithms: list[Any],
     reply: Callable[[Weights], Hashable],
-    payoff: Callable[[Any, Any], Num],
-    worst: Callable[[Weights], tuple[Num, list[Any]]],
+    payoff: Callable[[Any, Any], mpq],
+    worst: Callable[[Weights], tuple[mpq, list[Any]]],
     solve: Callable[[Matrix], Mixes],
 ) -> Iterator[Bracket]:
     """Solves the game on the strategies found so far, then adds each side's best reply, until none is new."""
@@ -121,13 +120,13 @@ def double_oracle(
 
 
 def multiplicative_weights(
-    points: Sequence[Any], reply: Callable[[Weights], Hashable], payoff: Callable[[Any, Any], Num]
+    points: Sequence[Any], reply: Callable[[Weights], Hashable], payoff: Callable[[Any, Any], mpq]
 ) -> Iterator[Bracket]:
     """The paper's method: the adversary learns, and the algorithm is the average of the best replies.
 
     The learning rate is AdaHedge's, which needs no bound on the payoffs. Floats only choose the priors.
     """
-    totals: list[Num] = [0] * len(points)
+    totals: list[mpq] = [0] * len(points)
     replies: Counter[Hashable] = Counter()
     best, regret, spread = None, 1e-6, math.log(len(points) + 1)
     while True:

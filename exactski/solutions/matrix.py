@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 from gmpy2 import mpq
 
-from exactski.exact.read import Num
-
-Matrix = Sequence[Sequence[Num]]
-Mixes = tuple[list[Num], list[Num]]
+Matrix = Sequence[Sequence[mpq]]
+Mixes = tuple[list[mpq], list[mpq]]
 
 
 def exact_mixes(matrix: Matrix) -> Mixes:
@@ -38,7 +36,7 @@ def float_mixes(matrix: Matrix) -> Mixes:
     import highspy
     import numpy as np
 
-    payoffs: Num = np.array(matrix)
+    payoffs: mpq = np.array(matrix)
     rows, columns = payoffs.shape
     # Centring and stretching puts differences of 1e-13 above the solver's tolerances.
     payoffs = (payoffs - payoffs.max(axis=1).min()) * 1e4

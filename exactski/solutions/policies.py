@@ -2,20 +2,26 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from typing import Literal, TypeAlias
+
+from gmpy2 import mpq
 
 from exactski.exact.errors import InputError, one_of, within
-from exactski.exact.read import Num
 from exactski.model.game import Game, require_finite
 from exactski.model.policy import ZERO, CountPolicy, Policy
-from exactski.referee.subgames import Hedge
 from exactski.referee.worst import Position, answered
 from exactski.solutions import forms
 from exactski.solutions.equilibrium import WorstCase
+from exactski.solutions.hedge import Hedge
 
 MAX_COST_BITS = 20_000_000
 
+PolicyName = Literal["worst-case", "subgame", "resolving", "prior-independent"]
+PolicyLike: TypeAlias = PolicyName | Policy
+"""Whatever users may pass as a policy. `policy_for` turns it into a Policy."""
 
-def lemma_25_chance(game: Game, day: Num, goods: Num) -> Num:
+
+def lemma_25_chance(game: Game, day: mpq, goods: mpq) -> mpq:
     """Theorem 22's η, for a horizon shortened by the bad days so far."""
     return forms.eta(game.shortened(day - goods), goods)
 
@@ -35,7 +41,7 @@ class Resolving(Policy):
         super().__init__(game, "resolving")
         self.start = Position(game.T)
 
-    def step(self, state: Position, good: bool) -> tuple[Num, Position]:
+    def step(self, state: Position, good: bool) -> tuple[mpq, Position]:
         if not good:
             return ZERO, state._replace(left=state.left - 1)
         seen = state._replace(today="1")

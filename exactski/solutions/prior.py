@@ -12,7 +12,6 @@ from exactski.exact import read
 from exactski.exact.errors import GapNotReached, InputError, one_of, within
 from exactski.exact.polynomials import Polynomial, to_flint
 from exactski.exact.progress import progress
-from exactski.exact.read import Num
 from exactski.exact.result import Result
 from exactski.exact.write import decimal, fraction, round_down, round_up
 from exactski.model.game import Game, require_finite
@@ -49,7 +48,7 @@ class PriorSolution(Result):
     policy: Blend = field(repr=False, compare=False)
 
 
-def solve_prior(game: Game, eps: Num = DEFAULT_EPS, delta: Num = ZERO, method: str = METHODS[0]) -> PriorSolution:
+def solve_prior(game: Game, eps: mpq = DEFAULT_EPS, delta: mpq = ZERO, method: str = METHODS[0]) -> PriorSolution:
     require_finite(game, "the prior-independent problem")
     one_of(method, METHODS, "method")
     within(game.T, MAX_DAYS, "T", "use a shorter horizon")
@@ -78,7 +77,7 @@ def solve_prior(game: Game, eps: Num = DEFAULT_EPS, delta: Num = ZERO, method: s
 
 
 class _Solver:
-    def __init__(self, game: Game, eps: Num, delta: Num) -> None:
+    def __init__(self, game: Game, eps: mpq, delta: mpq) -> None:
         self.game, self.eps, self.delta = game, eps, delta
         self.digits = places(min(eps, DEFAULT_EPS)) + game.ceil.bit_length() // 3
         self.cost = cache(lambda thresholds: cost_polynomial(Blend(game, "part", {thresholds: ONE})))
@@ -105,7 +104,7 @@ class _Solver:
             found = self.refined(found, peaks)
         return found
 
-    def point(self, p: float) -> Num:
+    def point(self, p: float) -> mpq:
         return self.delta if p <= float(self.delta) else max(read.rational(repr(p), "p"), self.delta)
 
     def rounded(self, weights: Weights) -> Weights:
@@ -120,7 +119,7 @@ class _Solver:
         cost: Polynomial = sum(to_flint(weight) * self.cost(thresholds) for thresholds, weight in mix.items())
         return Curve(self.game, cost, self.delta)
 
-    def certified(self, prior: Weights, mix: Weights, peaks: list[Num] | None = None) -> Bracket:
+    def certified(self, prior: Weights, mix: Weights, peaks: list[mpq] | None = None) -> Bracket:
         _, _, upper = self.curve(mix).peak(min(self.eps, DEFAULT_EPS) / 4, peaks or [])
         return Bracket(bayes.best_response(self.game, prior)[0], prior, upper, mix)
 
@@ -130,10 +129,10 @@ class _Solver:
     def improved(self, start: Bracket, found: Bracket) -> Bracket:
         return start.tightened(found._replace(lower=bayes.best_response(self.game, found.prior)[0]))
 
-    def refined(self, start: Bracket, peaks: list[Num]) -> Bracket:
+    def refined(self, start: Bracket, peaks: list[mpq]) -> Bracket:
         """The double oracle again, in rationals, from where the floats stopped."""
 
-        def worst(mix: Weights) -> tuple[Num, list[Num]]:
+        def worst(mix: Weights) -> tuple[mpq, list[mpq]]:
             p, _, bound = self.curve(mix).peak(self.eps / 8)
             return bound, [p]
 
@@ -145,9 +144,9 @@ class _Solver:
         search = double_oracle(points, list(start.mix), self.reply, self.payoff, worst, solve)
         return self.improved(start, _until(search, self.eps / 2, 8 * self.digits))
 
-    def simple_peaks(self, prior: Weights, peaks: list[Num]) -> list[Num]:
+    def simple_peaks(self, prior: Weights, peaks: list[mpq]) -> list[mpq]:
         """The simple fractions that a float prior stands for, or nothing. It often straddles a peak."""
-        clusters: dict[Num, dict[Num, Num]] = {}
+        clusters: dict[mpq, dict[mpq, mpq]] = {}
         for p, weight in prior.items():
             clusters.setdefault(min(peaks, key=lambda peak: abs(peak - p)), {})[p] = weight
         simple = []
@@ -159,11 +158,11 @@ class _Solver:
             simple.append(near)
         return simple
 
-    def on_simple_peaks(self, start: Bracket, peaks: list[Num]) -> Bracket:
+    def on_simple_peaks(self, start: Bracket, peaks: list[mpq]) -> Bracket:
         """Tries for lower = upper: the best prior on these points, and a mix that is level at the inner ones."""
         rows = list(start.mix)
 
-        def worst(mix: Weights) -> tuple[Num, list[Num]]:
+        def worst(mix: Weights) -> tuple[mpq, list[mpq]]:
             rows.extend(thresholds for thresholds in mix if thresholds not in rows)
             return max(map(self.curve(mix).ratio, peaks)), []
 
@@ -177,7 +176,7 @@ class _Solver:
         return self.improved(start, restricted._replace(upper=upper, mix=mix))
 
 
-def _until(search: Iterator[Bracket], gap: Num, rounds: int) -> Bracket:
+def _until(search: Iterator[Bracket], gap: mpq, rounds: int) -> Bracket:
     for found in progress(islice(search, rounds), "searching"):
         if found.upper - found.lower <= gap:
             break

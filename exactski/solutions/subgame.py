@@ -1,9 +1,13 @@
 """One subgame, solved and refereed, beside what a policy achieves in it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from itertools import takewhile
+from typing import NamedTuple
+
+from gmpy2 import mpq
 
 from exactski.exact.errors import within
 from exactski.exact.result import Result
@@ -11,8 +15,9 @@ from exactski.exact.write import fraction
 from exactski.model.game import require_finite
 from exactski.model.policy import Policy
 from exactski.referee import programme
-from exactski.referee.subgames import Hedge, played_before, position_after
-from exactski.referee.worst import worst_completion
+from exactski.referee.subgames import played_before, position_after, worst_in_each
+from exactski.referee.worst import Position, worst_completion
+from exactski.solutions.hedge import Hedge
 
 
 @dataclass(frozen=True)
@@ -71,3 +76,20 @@ def solve_subgame(policy: Policy, history: str, reading: str) -> Subgame:
         witness,
         earlier + policy.chances(witness)[len(past) :],
     )
+
+
+class Standing(NamedTuple):
+    """How a policy stands in one subgame. `reached` is the chance that it is still renting there."""
+
+    history: str
+    position: Position
+    achieved: mpq
+    witness: str
+    reached: mpq
+    value: mpq
+
+
+def standings(policy: Policy, reading: str) -> Iterator[Standing]:
+    """The policy's worst ratio in every subgame, beside the subgame's value."""
+    value = cache(lambda position: Hedge(policy.game, position).value)
+    return (Standing(*row, value(row.position)) for row in worst_in_each(policy, reading))

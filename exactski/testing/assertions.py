@@ -3,10 +3,10 @@
 from fractions import Fraction
 from typing import Any
 
+from exactski.api.audit import audit
 from exactski.exact import read
 from exactski.exact.errors import InputError
 from exactski.exact.write import brief, fraction
-from exactski.front.audits import audit
 from exactski.oracle.report import Report
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from exactski.front.api import policy
+from exactski.api.game import policy
+from exactski.model.instances import Instance
 from exactski.model.policy import Policy
 from exactski.model.weather import contiguous, histories
-from exactski.testing.cases import Instance
 
 
 def chances() -> st.SearchStrategy[Fraction]:

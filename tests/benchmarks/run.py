@@ -4,63 +4,18 @@ Needs the test and plot extras, and Debian's qsopt-ex. Each race also checks the
 """
 
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from fractions import Fraction
 from functools import cache, partial
 from pathlib import Path
 
 import alternatives
+from timing import call, command, heading, peak_megabytes, race, show, timed
 
 import exactski
 
 TWO_POINTS = {"0.3": "1/2", "0.8": "1/2"}
-
-
-def timed(prepare):
-    """The answer, and the best of up to five runs. `prepare()` gives the call and is not timed."""
-    times = []
-    while len(times) < 5 and sum(times) < 4:
-        call, start = prepare(), time.perf_counter()
-        answer = call()
-        times.append(time.perf_counter() - start)
-    return answer, min(times)
-
-
-def call(function, *arguments, **options):
-    return lambda: partial(function, *arguments, **options)
-
-
-def command(line):
-    return subprocess.run([sys.executable, "-m", "exactski", *line.split()], check=True, capture_output=True).stdout
-
-
-def peak_megabytes(line):
-    # A child's peak starts at its parent's size, so a small process in between does the measuring.
-    code = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"
-    )
-    return int(subprocess.check_output([sys.executable, "-c", code, sys.executable, "-m", "exactski", *line.split()]))
-
-
-def show(*cells):
-    texts = (f"{cell:.3g} s" if isinstance(cell, float) else str(cell) for cell in cells)
-    print("|", " | ".join(texts), "|", flush=True)
-
-
-def heading(*names):
-    print()
-    show(*names)
-    show(*["---"] * len(names))
-
-
-def race(job, ours, rival, theirs, agree=lambda ours, theirs: ours == theirs):
-    (answer, seconds), (other, other_seconds) = timed(ours), timed(theirs)
-    assert agree(answer, other), job
-    show(job, seconds, rival, other_seconds, f"{float(f'{other_seconds / seconds:.2g}'):g}x")
 
 
 def checked(T, B, full=False):

@@ -1,0 +1,1 @@
+"""The public calls: each reads its arguments, calls down, and returns a result."""

@@ -1,0 +1,3 @@
+"""Checking a certificate."""
+
+from exactski.files.certificates import verify as verify

@@ -1,0 +1,3 @@
+"""Exports for other tools."""
+
+from exactski.files.exports import export as export

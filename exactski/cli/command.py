@@ -1,0 +1,59 @@
+"""What a command is made of, and the options that several commands share."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, TypeVar
+
+from exactski.files.output import write_file
+from exactski.files.plain import to_json
+
+Found = TypeVar("Found")
+
+
+class Output(NamedTuple):
+    """`held` is false when a check did not hold, which makes the exit status 1."""
+
+    text: str
+    held: bool = True
+
+
+class Option:
+    """The arguments of argparse's `add_argument`. `among` lists the choices for the help; the call checks them."""
+
+    def __init__(self, *flags: str, help: str, among: Iterable[str] = (), **settings: Any) -> None:
+        choices = ", ".join(among)
+        self.flags = flags
+        self.settings = settings | {"help": f"{help}; one of {choices}" if choices else help}
+
+
+class Command(NamedTuple):
+    """`run` gets `json`, and by keyword only the options that were given, so the Python call's defaults apply."""
+
+    summary: str
+    example: str
+    options: tuple[Option, ...]
+    run: Callable[..., Output]
+
+
+DAYS = Option("-T", required=True, help="the number of days")
+PRICE = Option("-B", required=True, help="the price, such as 3, 9/2 or 4.5")
+OUTPUT = Option("-o", "--output", metavar="FILE", help="write to a file")
+CERTIFICATE = Option("--certificate", metavar="FILE", help="write a certificate")
+RANGES = "numbers, or ranges such as 2..8 and 1..4:1/2"
+
+
+def described(call: Callable[..., Found], text: Callable[[Found], str]) -> Callable[..., Output]:
+    """The usual `run`: make the Python call, and print its result as text or as JSON."""
+
+    def run(json: bool, **options: Any) -> Output:
+        result = call(**options)
+        return Output(to_json(result) if json else text(result))
+
+    return run
+
+
+def delivered(content: str, output: str | None) -> Output:
+    """Prints the content, or writes it to the file named by -o."""
+    if output is None:
+        return Output(content)
+    write_file(output, content)
+    return Output("")

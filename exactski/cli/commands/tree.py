@@ -1,0 +1,29 @@
+"""exactski tree"""
+
+from typing import Any
+
+import exactski
+from exactski.cli.command import DAYS, OUTPUT, PRICE, Command, Option, Output, delivered
+from exactski.figures.trees import FORMATS
+from exactski.referee.subgames import READINGS
+from exactski.solutions.policies import POLICIES
+
+
+def run(json: bool, format: str = "text", output: str | None = None, **options: Any) -> Output:
+    return delivered(exactski.tree(**options).render("json" if json else format), output)
+
+
+COMMAND = Command(
+    "a policy's game tree",
+    "-T 4 -B 5/2 --reading conditional --depth 2",
+    (
+        DAYS,
+        PRICE,
+        Option("--policy", help="the policy (default: subgame)", among=POLICIES),
+        Option("--format", help="the format (default: text)", among=FORMATS),
+        Option("--depth", metavar="N", help="show only the first N days"),
+        Option("--reading", help="add each subgame's value and gap", among=READINGS),
+        OUTPUT,
+    ),
+    run,
+)

@@ -1,0 +1,86 @@
+"""Reads the command line, runs the command, and ends with the right status."""
+
+import argparse
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from exactski import __version__
+from exactski.cli import commands
+from exactski.cli.command import Command
+from exactski.exact.errors import InputError
+
+NAMES = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`")
+
+
+def _parser(names: Sequence[str]) -> argparse.ArgumentParser:
+    parser = _Parser(
+        "exactski",
+        description="Finite-horizon ski rental in exact arithmetic.",
+        epilog="example:\n  exactski prove\n\nexit status: 0 done, 1 a check did not hold, 2 bad input",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"exactski {__version__}")
+    choices = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name in names:
+        command: Command = import_module(f"{commands.__name__}.{name}").COMMAND
+        choice = choices.add_parser(
+            name,
+            help=command.summary,
+            description=command.summary,
+            epilog=f"example:\n  exactski {name} {command.example}",
+            argument_default=argparse.SUPPRESS,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        for option in command.options:
+            choice.add_argument(*option.flags, **option.settings)
+        choice.add_argument("--json", action="store_true", default=False, help="print one JSON object")
+        choice.set_defaults(command=command)
+    return parser
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Runs one command line, and returns its exit status."""
+    # Loading only the command that is asked for keeps sympy and numpy out of the quick ones.
+    asked = [name for name in arguments[:1] if name in NAMES]
+    try:
+        options = vars(_parser(asked or NAMES).parse_args(arguments))
+        text, held = options.pop("command").run(**options)
+    except (InputError, ArithmeticError) as error:
+        print(f"exactski: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    if text:
+        try:
+            print(text.rstrip("\n"), flush=True)
+        except OSError as error:
+            return _output_failed(error)
+    return 0 if held else 1
+
+
+def _output_failed(error: OSError) -> int:
+    # Python would otherwise complain again when it flushes at exit.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if isinstance(error, BrokenPipeError):
+        return 141
+    print(f"exactski: cannot write the output: {error.strerror}; send it elsewhere", file=sys.stderr)
+    return 2
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        sys.exit(run(sys.argv[1:] if arguments is None else arguments))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,34 @@
+"""The kinds of value that users pass, for type annotations."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from os import PathLike
+from typing import Protocol, SupportsIndex, TypeAlias
+
+
+class Rational(Protocol):
+    """An int, a Fraction, or one of gmpy2's, FLINT's, numpy's or sympy's integers and rationals."""
+
+    @property
+    def numerator(self) -> SupportsIndex: ...
+
+    @property
+    def denominator(self) -> SupportsIndex: ...
+
+
+class Binary(Protocol):
+    """A float: Python's, numpy's or gmpy2's."""
+
+    def as_integer_ratio(self) -> tuple[int, int]: ...
+
+
+Number: TypeAlias = Rational | Binary | Decimal | str
+"""A number, or its text: "9/2", "4.5", "1e3", and for a horizon "inf"."""
+
+Numbers: TypeAlias = Number | Iterable[Number]
+"""One number or several. Text may be a range, such as "2..8" or "1..4:1/2"."""
+
+Weather: TypeAlias = str | Iterable[SupportsIndex]
+"""1 for each good day and 0 for each bad one: "011" or [0, 1, 1]."""
+
+FileName: TypeAlias = str | PathLike[str]

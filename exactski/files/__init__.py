@@ -1,0 +1,1 @@
+"""Files: policy tables, exports, certificates and JSON."""

@@ -1,0 +1,1 @@
+"""Symbolic formulas and tables for papers."""

@@ -1,1 +1,0 @@
-"""Front ends: the Python calls, the command line, and all that they write."""

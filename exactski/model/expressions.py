@@ -1,0 +1,78 @@
+"""The exact value of a sympy expression, in whatever kind of number its symbols are given."""
+
+import math
+import operator
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import sympy
+from gmpy2 import mpq
+
+from exactski.model.symbolic import Growth
+
+Values = Mapping[str, mpq]
+"""A value for each symbol, by its name."""
+
+
+class Undefined(ArithmeticError):
+    """The expression has no rational value at this point."""
+
+
+def value_of(node: sympy.Expr, values: Values) -> mpq:
+    """Only the case that applies is evaluated, unlike with `lambdify` and `subs`."""
+    if node.is_Symbol:
+        return values[node.name]
+    if node.is_Rational:
+        return mpq(int(node.p), int(node.q))
+    if isinstance(node, sympy.Piecewise):
+        for value, condition in node.args:
+            if holds(condition, values):
+                return value_of(value, values)
+        raise Undefined(f"no case of {node} applies")
+    if node.func not in _OPERATIONS:
+        raise Undefined(f"{node} is not made of rational operations")
+    return _OPERATIONS[node.func](*(value_of(argument, values) for argument in node.args))
+
+
+def holds(condition: sympy.Basic, values: Values) -> bool:
+    if condition in (sympy.true, sympy.false):
+        return bool(condition)
+    if isinstance(condition, sympy.And):
+        return all(holds(part, values) for part in condition.args)
+    if isinstance(condition, sympy.Or):
+        return any(holds(part, values) for part in condition.args)
+    if isinstance(condition, sympy.Not):
+        return not holds(condition.args[0], values)
+    if not condition.is_Relational:
+        return holds(condition.to_nnf(simplify=False), values)
+    return bool(_RELATIONS[condition.rel_op](value_of(condition.lhs, values), value_of(condition.rhs, values)))
+
+
+def _power(base: mpq, exponent: mpq) -> mpq:
+    whole = int(math.floor(exponent))  # noqa: RUF046 (gmpy2 returns mpz)
+    if whole != exponent:
+        raise Undefined(f"the exponent {exponent} is not a whole number")
+    if whole < 0 and not base:
+        raise Undefined("it divides by zero")
+    return base**whole
+
+
+_OPERATIONS: dict[type, Callable[..., mpq]] = {
+    sympy.Add: lambda *terms: sum(terms, mpq(0)),
+    sympy.Mul: lambda *factors: math.prod(factors, start=mpq(1)),
+    sympy.Pow: _power,
+    sympy.Min: min,
+    sympy.Max: max,
+    sympy.Abs: abs,
+    sympy.floor: lambda value: mpq(math.floor(value)),
+    sympy.ceiling: lambda value: mpq(math.ceil(value)),
+    Growth: lambda price, exponent: _power(price * _power(price - 1, mpq(-1)), exponent),
+}
+_RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}

@@ -1,0 +1,136 @@
+"""The best rule for a season at a given robustness r, by a few passes over the days.
+
+On k ≤ B good days a rule pays k, plus l + B - k for each purchase after l < k rents. So its limits there form a
+chain: each bounds that day's chance of buying, given those before. Call a *plan* a set of such days, on each of
+which the rule buys as much as the chain allows. At any prices for the two other limits (the chances sum to 1, and
+the longest season's ratio is at most r), one pass backwards finds the best plan. A programme of three rows mixes
+the plans found so far and sets new prices, until no plan improves on them. That is Dantzig and Wolfe's method.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from gmpy2 import mpq, mpz
+
+from exactski.exact.linear import Basis, Programme, Vertex, minimise
+from exactski.exact.progress import progress
+from exactski.model.mix import over_one_denominator
+from exactski.referee.limits import Prices, Problem, Weights
+from exactski.solutions.design.days import late_days
+
+Plan: TypeAlias = tuple[int, ...]
+"""The l < ⌊B⌋ after which it buys, in rising order."""
+
+_ROUGH_UNIT = mpz(2) ** 96
+_ROUGH_SLACK = mpq(1, 2**48)  # Keeps rounding from putting the least robustness out of reach.
+
+
+class _Column(NamedTuple):
+    """A plan, or one late day. `room` is how much of r - 1 it takes up in the chain."""
+
+    days: Plan
+    season_cost: int
+    room: int
+    mass: int
+    longest_cost: int
+
+
+def solve_chain(problem: Problem, robustness: mpq) -> tuple[Weights, Prices]:
+    """For 1 < B < T, and a robustness that some rule has."""
+    game = problem.game
+    # The optimal worst-case rule is made of these, so they meet every robustness that can be met.
+    safe = [tuple(range(min(game.floor, problem.longest - game.floor))), (game.floor,), (problem.most_rents,)]
+    # Passes in rounded numbers find the plans. Then each division is made exact, and they mostly only confirm.
+    rough = _Chain(problem, _ROUGH_UNIT)
+    columns, vertex, _ = rough.optimise(robustness + _ROUGH_SLACK, safe)
+    used = [columns[j].days for j in vertex.basis.columns]
+    exact = _Chain(problem, (game.B.numerator - game.B.denominator) ** game.floor)
+    start = Basis(vertex.basis.rows, tuple(range(len(used))))
+    columns, vertex, prices = exact.optimise(robustness, [*used, *safe], start)
+    return exact.rule(columns, vertex), prices
+
+
+class _Chain:
+    """Counts in multiples of 1/unit. Each pass divides by B - 1 at most once a day, rounding down."""
+
+    def __init__(self, problem: Problem, unit: mpz) -> None:
+        self.problem, self.unit = problem, unit
+        self.top, self.bottom, self.floor = problem.game.B.numerator, problem.game.B.denominator, problem.game.floor
+        self.late = late_days(problem)
+        rents = sorted({*range(self.floor + 1), *self.late, problem.most_rents})
+        self.season_cost = dict(zip(rents, problem.total_costs(problem.season, rents), strict=True))
+        self.longest_cost = {l: problem.cost(l, problem.longest) for l in rents}
+
+    def optimise(
+        self, robustness: mpq, first: list[Plan], basis: Basis | None = None
+    ) -> tuple[list[_Column], Vertex, Prices]:
+        columns = {days: self.column(days) for days in dict.fromkeys(first)}
+        (room, mass, longest_cost), _ = over_one_denominator([robustness - 1, mpq(1), robustness * self.top])
+        while True:
+            _, costs, rooms, masses, longest_costs = zip(*columns.values(), strict=True)
+            rows = [rooms, [-mass for mass in masses], longest_costs]
+            vertex = minimise(Programme(costs, rows, [int(room), -int(mass), int(longest_cost)]), basis)
+            better, prices = self.priced(vertex)
+            new = [days for days in better if days not in columns]
+            if not new:
+                return list(columns.values()), vertex, prices
+            columns |= {days: self.column(days) for days in new}
+            basis = vertex.basis
+
+    def purchases(self, days: Plan, unit: mpz) -> Iterator[tuple[int, mpz]]:
+        """The weight of each of a plan's days when r - 1 is `unit`. A late day has all of `unit`."""
+        if days[0] >= self.floor:
+            yield days[0], unit
+            return
+        room, paid, gap = unit, mpz(0), self.top - self.bottom
+        for l in days:
+            weight = (room * ((l + 1) * self.bottom) - paid) // gap
+            room, paid = room + weight, paid + weight * self.longest_cost[l]
+            yield l, weight
+
+    def column(self, days: Plan) -> _Column:
+        early = days[0] < self.floor
+        season_cost = mass = longest_cost = mpz(0)
+        for l, weight in self.purchases(days, self.scale(days)):
+            season_cost += weight * self.season_cost[l]
+            mass += weight
+            longest_cost += weight * self.longest_cost[l]
+        return _Column(days, int(season_cost), int(self.unit) if early else 0, int(mass), int(longest_cost))
+
+    def scale(self, days: Plan) -> mpz:
+        return self.unit if days[0] < self.floor else mpz(1)
+
+    def priced(self, vertex: Vertex) -> tuple[list[Plan], Prices]:
+        """The plan and the late day that would lower the cost at these prices, if any; and prices for every limit."""
+        whole, common = over_one_denominator(vertex.prices)
+        per_season, per_room, per_mass, per_longest = (value * self.unit for value in [common, *whole])
+
+        def loss(l: int) -> mpz:
+            return per_season * self.season_cost[l] + per_longest * self.longest_cost[l] - per_mass
+
+        # The least price for the limit on l + 1 days that leaves no gain in buying after l rents.
+        lengths: dict[int, mpz] = {}
+        later, penalty, gap = mpz(0), mpz(0), self.top - self.bottom
+        for l in progress(reversed(range(self.floor)), "designing", self.floor):
+            penalty -= later * self.bottom
+            gain = -loss(l) - penalty
+            if gain > 0:
+                lengths[l + 1] = price = gain // gap
+                later, penalty = later + price, penalty + price * gap
+
+        better: list[Plan] = []
+        if self.problem.total_hindsight(lengths) > per_room:
+            better.append(tuple(k - 1 for k in reversed(lengths)))
+        late = min(self.late, key=loss)
+        if loss(late) < 0:
+            better.append((late,))
+        return better, Prices(per_season, lengths | {self.problem.longest: per_longest}, ())
+
+    def rule(self, columns: list[_Column], vertex: Vertex) -> Weights:
+        rule: dict[int, mpz] = {}
+        shares, _ = over_one_denominator(vertex.x)
+        for column, share in zip(columns, shares, strict=True):
+            if share:
+                for l, weight in self.purchases(column.days, share * self.scale(column.days)):
+                    rule[l] = rule.get(l, 0) + weight
+        return {l: rule[l] for l in sorted(rule) if rule[l]}

@@ -1,0 +1,105 @@
+"""Chooses the method for a problem, and has the referee confirm its answer from both sides."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from gmpy2 import mpq, mpz
+
+from exactski.exact.errors import InputError, within
+from exactski.exact.linear import Infeasible
+from exactski.exact.write import brief
+from exactski.model.mix import over_one_denominator
+from exactski.referee.limits import Prices, Problem, Weights, achieved, forced
+from exactski.solutions import forms
+from exactski.solutions.design.chain import solve_chain
+from exactski.solutions.design.days import best_day, worst_ratio
+from exactski.solutions.design.tails import TailProgramme
+from exactski.solutions.equilibrium import adversary_mix, algorithm_mix
+
+MAX_RULE_BITS = 6 * 10**9
+
+
+class Optimum(NamedTuple):
+    """A best rule, what the referee found it to achieve, and for a randomised rule the prices that prove it best."""
+
+    ratio: mpq
+    robustness: mpq
+    rule: Weights
+    prices: Prices | None
+
+
+def best_rule(problem: Problem) -> Optimum:
+    """The best of all randomised algorithms. Limits that none meets raise InputError, with the nearest that one does."""
+    rule, prices = _proposed(problem)
+    ratio, robustness = achieved(problem, rule)
+    if forced(problem, prices) != ratio:
+        raise ArithmeticError(f"the designed rule was not shown to be optimal at {problem.game}")
+    return Optimum(ratio, robustness, rule, prices)
+
+
+def best_deterministic_rule(problem: Problem) -> Optimum:
+    l = best_day(problem, _sure_cap(problem))
+    if l is None:
+        least = brief(forms.deterministic_ratio(problem.game))
+        raise InputError(f"no deterministic rule meets these limits; the least worst ratio of one is {least}")
+    rule = {l: mpz(1)}
+    return Optimum(*achieved(problem, rule), rule, None)
+
+
+def _sure_cap(problem: Problem) -> mpq | None:
+    """The largest worst ratio that the limits allow a rule with no coins."""
+    caps = [tail.ratio for tail in problem.tails if tail.chance < 1]
+    return min(caps if problem.robustness is None else [problem.robustness, *caps], default=None)
+
+
+def _proposed(problem: Problem) -> tuple[Weights, Prices]:
+    game, cap = problem.game, problem.robustness
+    # No coins are needed if the day that is best without limits meets them.
+    day, sure_cap = best_day(problem), _sure_cap(problem)
+    if day is not None and (sure_cap is None or worst_ratio(problem, day) <= sure_cap):
+        unpriced: tuple[Weights, ...] = tuple({} for _ in problem.tails)
+        if problem.season:
+            return {day: mpz(1)}, Prices(mpz(1), {}, unpriced)
+        if forms.trivial(game):
+            return {day: mpz(1)}, Prices(mpz(0), {1: mpz(1)}, unpriced)
+
+    bits = min(game.floor, game.T) ** 2 * game.B.numerator.bit_length()
+    within(bits, MAX_RULE_BITS, "the rule's length in bits", "count in longer days, or ask for a deterministic rule")
+    if problem.tails and not forms.trivial(game):
+        return _under_tails(problem)
+    if cap is not None and cap < forms.value(game):
+        raise _too_robust(forms.value(game))
+    if cap is not None and problem.season:
+        return solve_chain(problem, cap)
+    return _equilibrium(problem)
+
+
+def _equilibrium(problem: Problem) -> tuple[Weights, Prices]:
+    """Theorem 22's mixes. Dividing the adversary's by hindsight turns weights on ratios into prices of costs."""
+    game = problem.game
+    seasons = {problem.longest if k == game.T else k: weight for k, weight in adversary_mix(game).atoms()}
+    prices, _ = over_one_denominator(mpq(weight, problem.hindsight(k)) for k, weight in seasons.items())
+    rule = {l: weight for l, weight in algorithm_mix(game).atoms() if weight}
+    return rule, Prices(mpz(0), dict(zip(seasons, prices, strict=True)), ())
+
+
+def _under_tails(problem: Problem) -> tuple[Weights, Prices]:
+    try:
+        rule, prices = TailProgramme(problem).best()
+    except Infeasible:
+        if problem.season and problem.robustness is not None:
+            raise _too_robust(best_rule(Problem(problem.game, tails=problem.tails)).ratio) from None
+        shortfall = TailProgramme(problem).shortfall()
+        nearest = " and ".join(
+            f"({brief(tail.ratio)}, {brief(min(tail.chance + shortfall, mpq(1)))})" for tail in problem.tails
+        )
+        raise InputError(f"no rule meets the tail limits; the nearest that one can meet: {nearest}") from None
+    if not problem.season and problem.robustness is not None:
+        least, _ = achieved(replace(problem, robustness=None), rule)
+        if least > problem.robustness:
+            raise _too_robust(least)
+    return rule, prices
+
+
+def _too_robust(least: mpq) -> InputError:
+    return InputError(f"no rule meets these limits; the least robustness that one can have is {brief(least)}")

@@ -8,14 +8,11 @@ from .api.figures import plot as plot
 from .api.figures import tree as tree
 from .api.formulas import formula as formula
 from .api.formulas import table as table
-from .api.game import Response as Response
-from .api.game import Worst as Worst
 from .api.game import best_response as best_response
 from .api.game import cost as cost
 from .api.game import hindsight as hindsight
 from .api.game import payoff as payoff
 from .api.game import payoff_matrix as payoff_matrix
-from .api.game import policy as policy
 from .api.game import solve as solve
 from .api.game import subgame as subgame
 from .api.game import worst as worst
@@ -25,6 +22,7 @@ from .api.iid import iid as iid
 from .api.iid import prior as prior
 from .api.iid import prior_response as prior_response
 from .api.iid import worst_p as worst_p
+from .api.policies import policy as policy
 from .api.predictions import audit_predictions as audit_predictions
 from .api.prove import prove as prove
 from .cli.script import run_script as run_script

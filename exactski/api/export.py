@@ -1,3 +1,72 @@
-"""Exports for other tools."""
+"""The game in other tools' formats, a policy as a file, and test vectors."""
 
-from exactski.files.exports import export as export
+from pathlib import Path
+from typing import Literal, get_args
+
+from exactski.exact.errors import InputError, one_of, within
+from exactski.exact.kinds import FileName, Numbers
+from exactski.exact.ranges import read_values
+from exactski.files.games import game_text
+from exactski.files.output import write_file
+from exactski.files.policies import policy_text
+from exactski.files.vectors import MAX_VECTORS, vectors_text
+from exactski.model.game import read_game
+from exactski.model.instances import EDGE_CASES
+from exactski.solutions.equilibrium import within_horizon
+from exactski.solutions.policies import PolicyLike, policy_for
+
+Kind = Literal["nfg", "efg", "lp", "smt", "policy", "vectors"]
+KINDS = get_args(Kind)
+
+
+def export(
+    kind: Kind,
+    T: Numbers | None = None,
+    B: Numbers | None = None,
+    policy: PolicyLike = "worst-case",
+    format: Literal["json", "csv"] | None = None,
+    output: FileName | None = None,
+) -> str:
+    """The game for Gambit, an LP solver or an SMT solver; a policy file; or golden vectors.
+
+    Args:
+        kind: What to write.
+        T: The number of days. A policy needs none, and vectors take lists or ranges.
+        B: The price. Vectors take lists or ranges, and with neither T nor B they are the edge cases.
+        policy: For "policy" and "smt": a name, or your own policy.
+        format: For "policy". By default it follows the suffix of `output`, or else is JSON.
+        output: A file to write it to.
+
+    Returns:
+        The text.
+
+    Raises:
+        InputError: T is past the limit of this kind, or the file cannot be written.
+
+    Example:
+        >>> print(exactski.export("policy", B=2, format="csv"), end="")
+        day,probability
+        1,1/3
+        2,2/3
+    """
+    one_of(kind, KINDS, "export")
+    if format is not None:
+        one_of(format, ("json", "csv") if kind == "policy" else (kind,), f"format for {kind}:")
+    if kind == "vectors" and T is None and B is None:
+        content = vectors_text([read_game(*instance) for instance in EDGE_CASES])
+    elif B is None or (T is None and kind != "policy"):
+        raise InputError(f"an export of {kind} needs both T and B")
+    elif kind == "vectors":
+        horizons, prices = read_values(T, "T"), read_values(B, "B")
+        within(len(horizons) * len(prices), MAX_VECTORS, "the number of instances", "use shorter ranges")
+        content = vectors_text([read_game(days, price) for days in horizons for price in prices])
+    elif kind == "policy":
+        player = within_horizon(policy_for(read_game("inf" if T is None else T, B), policy))
+        by_suffix = "csv" if Path(output or "").suffix.lower() == ".csv" else "json"
+        content = policy_text(player, format or by_suffix)
+    else:
+        game = read_game(T, B)
+        content = game_text(kind, game, lambda: policy_for(game, policy))
+    if output is not None:
+        write_file(output, content)
+    return content

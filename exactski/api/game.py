@@ -1,112 +1,146 @@
-"""The Python calls for the worst-case game. Numbers go in as users write them and come out as Fractions."""
+"""The worst-case game: its value, costs, worst sequences, best responses and subgames."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Mapping
 from fractions import Fraction
-from functools import cache
-from typing import Any
+from typing import Literal, get_args
 
 from gmpy2 import mpq
 
+from exactski.api.policies import policy as policy
 from exactski.exact import read
 from exactski.exact.errors import InputError, one_of, within
-from exactski.exact.kinds import FileName
-from exactski.exact.result import Result
+from exactski.exact.kinds import FileName, Number, Weather
 from exactski.exact.write import fraction
 from exactski.files.certificates import write_certificate
 from exactski.model import game as rules
 from exactski.model.game import MAX_MATRIX_DAYS, read_game, read_index, require_finite
-from exactski.model.policy import CountPolicy, HistoryPolicy, Policy, Schedule
 from exactski.model.weather import read_history, read_weather
-from exactski.referee import response
-from exactski.referee.worst import Position, worst_against, worst_sequence
+from exactski.referee.subgames import Reading
+from exactski.referee.worst import Method
 from exactski.solutions import equilibrium
-from exactski.solutions.costs import Cost, cost_on
-from exactski.solutions.policies import policy_for
+from exactski.solutions.costs import Cost, Response, Worst, cost_on, respond, worst_for
+from exactski.solutions.equilibrium import Solution
+from exactski.solutions.policies import PolicyLike, policy_for
 from exactski.solutions.subgame import Subgame, solve_subgame
 
-__all__ = ["best_response", "cost", "hindsight", "payoff", "payoff_matrix", "policy", "solve", "subgame", "worst"]
-
-BENCHMARKS = ("hindsight", "subgame", "resolving")
+Benchmark = Literal["hindsight", "subgame", "resolving"]
+BENCHMARKS = get_args(Benchmark)
 MAX_RESPONSE_DAYS = 2000
 
 
-@dataclass(frozen=True)
-class Worst(Result):
-    ratio: Fraction
-    witness: str
-    against: str
+def solve(T: Number, B: Number, certificate: FileName | None = None) -> Solution:
+    """The best competitive ratio, and both players' optimal mixes (Theorem 22).
 
+    Args:
+        T: The number of days, or "inf" for the classical problem.
+        B: The price of buying, in days of rent.
+        certificate: A file to write the certificate to.
 
-@dataclass(frozen=True)
-class Response(Result):
-    """The least expected ratio, and a deterministic policy that attains it."""
+    Returns:
+        A `Solution`. Its entries are computed when read, so any T is quick.
 
-    ratio: Fraction
-    policy: Policy = field(compare=False)
+    Raises:
+        InputError: T or B is not a valid number, or the file cannot be written.
 
-
-def solve(T: Any, B: Any, certificate: FileName | None = None) -> equilibrium.Solution:
-    """Theorem 22's equilibrium. T="inf" is the classical problem."""
+    Example:
+        >>> exactski.solve(T=5, B=3).ratio
+        Fraction(27, 19)
+    """
     solution = equilibrium.solve(read_game(T, B))
     write_certificate(solution, certificate)
     return solution
 
 
-def policy(
-    T: Any,
-    B: Any,
-    name: str | None = None,
-    *,
-    by_good_day: Callable[[int], Any] | None = None,
-    by_count: Callable[[int, int], Any] | None = None,
-    by_history: Callable[[tuple[int, ...]], Any] | None = None,
-) -> Policy:
-    """One of ours by name, or yours from a function that gives the exact chance of buying today.
+def cost(T: Number, B: Number, policy: PolicyLike = "worst-case", *, weather: Weather) -> Cost:
+    """A policy's expected cost on one sequence.
 
-    `by_good_day(k)` and `by_count(day, goods)` are asked on good days, and count from 1 with today included.
-    `by_history(weather)` is asked every day, with the 0s and 1s up to and including today.
+    Args:
+        T: The number of days, or "inf".
+        B: The price.
+        policy: A name, or your own policy.
+        weather: 1 for each good day and 0 for each bad one.
+
+    Returns:
+        A `Cost`.
+
+    Raises:
+        InputError: The weather is not T days long, or the exact cost would be too long to compute.
+
+    Example:
+        >>> exactski.cost(T=5, B=3, policy="subgame", weather="01111").cost
+        Fraction(27, 7)
     """
-    game = read_game(T, B)
-    if sum(given is not None for given in (name, by_good_day, by_count, by_history)) != 1:
-        raise InputError("pass exactly one of name, by_good_day, by_count and by_history")
-
-    def chance(value: Any) -> mpq:
-        return read.probability(int(value) if isinstance(value, bool) else value, "the policy's chance")
-
-    if by_good_day:
-        return Schedule(game, "custom", lambda k: chance(by_good_day(k)))
-    if by_count:
-        return CountPolicy(game, "custom", cache(lambda day, goods: chance(by_count(day, goods))))
-    if by_history:
-        return HistoryPolicy(game, "custom", lambda history: chance(by_history(tuple(map(int, history)))))
-    return policy_for(game, str(name))
-
-
-def cost(T: Any, B: Any, policy: str | Policy = "worst-case", *, weather: Any) -> Cost:
-    """A policy's expected cost on one sequence, such as weather="01111"."""
     game = read_game(T, B)
     days = read_weather(game, weather)
     return cost_on(policy_for(game, policy), days)
 
 
-def hindsight(T: Any, B: Any, weather: Any) -> Fraction:
-    """The cost of one who knows the weather in advance."""
+def hindsight(T: Number, B: Number, weather: Weather) -> Fraction:
+    """The cost of one who knows the weather in advance.
+
+    Args:
+        T: The number of days, or "inf".
+        B: The price.
+        weather: 1 for each good day and 0 for each bad one.
+
+    Returns:
+        min(k, B), where k days are good.
+
+    Raises:
+        InputError: The weather is not T days long.
+
+    Example:
+        >>> exactski.hindsight(T=5, B=3, weather="01010")
+        Fraction(2, 1)
+    """
     game = read_game(T, B)
     return fraction(rules.hindsight(game, read_weather(game, weather).count("1")))
 
 
-def payoff(T: Any, B: Any, l: Any, k: Any) -> Fraction:
-    """u(A^l, F^k): the ratio of renting on l good days and then buying, when k days are good."""
+def payoff(T: Number, B: Number, l: Number, k: Number) -> Fraction:
+    """u(A^l, F^k): the ratio of renting on l good days and then buying, when k days are good.
+
+    Args:
+        T: The number of days, or "inf".
+        B: The price.
+        l: The days rented, from 0 to T.
+        k: The good days, from 1 to T. With no horizon it may be "inf".
+
+    Returns:
+        The cost over the hindsight cost.
+
+    Raises:
+        InputError: l or k is out of range.
+
+    Example:
+        >>> exactski.payoff(T=5, B=3, l=1, k=2)
+        Fraction(2, 1)
+    """
     game = read_game(T, B)
     rents = read_index(game, l, "l", 0)
-    goods = rents + game.T if game.endless and read.is_infinite(k) else read_index(game, k, "k", 1)
-    return fraction(rules.payoff(game, rents, goods))
+    if read.is_infinite(k) and read.is_infinite(T):
+        return fraction(rules.payoff(game, rents, rents + game.ceil))
+    return fraction(rules.payoff(game, rents, read_index(game, k, "k", 1)))
 
 
-def payoff_matrix(T: Any, B: Any) -> tuple[tuple[Fraction, ...], ...]:
-    """SRP-R, with u(A^l, F^k) at [l][k - 1]."""
+def payoff_matrix(T: Number, B: Number) -> tuple[tuple[Fraction, ...], ...]:
+    """The whole reduced game SRP-R.
+
+    Args:
+        T: The number of days.
+        B: The price.
+
+    Returns:
+        The rows, with u(A^l, F^k) at [l][k - 1].
+
+    Raises:
+        InputError: T is past 1,000.
+
+    Example:
+        >>> exactski.payoff_matrix(T=2, B="3/2")[0]
+        (Fraction(3, 2), Fraction(1, 1))
+    """
     game = read_game(T, B)
     require_finite(game, "the whole matrix")
     within(game.T, MAX_MATRIX_DAYS, "T", "`payoff` gives single entries at any T")
@@ -114,45 +148,91 @@ def payoff_matrix(T: Any, B: Any) -> tuple[tuple[Fraction, ...], ...]:
 
 
 def worst(
-    T: Any, B: Any, policy: str | Policy = "worst-case", against: str = "hindsight", method: str = "auto"
+    T: Number, B: Number, policy: PolicyLike = "worst-case", against: Benchmark = "hindsight", method: Method = "auto"
 ) -> Worst:
-    """A policy's largest ratio over all sequences, to hindsight or to Definition 20's benchmark."""
+    """A policy's largest ratio over all sequences.
+
+    Args:
+        T: The number of days, or "inf" for the classical problem, which has no bad days.
+        B: The price.
+        policy: A name, or your own policy.
+        against: "hindsight", or the policy that serves as Definition 20's benchmark.
+        method: "listing" costs every sequence; "programme" is a dynamic programme; "auto" picks the quickest.
+
+    Returns:
+        A `Worst`, with the ratio and a sequence that attains it.
+
+    Raises:
+        InputError: T is past the limit for this kind of policy, or with no horizon the policy may rent for ever.
+
+    Example:
+        >>> exactski.worst(T=5, B=3, policy="subgame").ratio
+        Fraction(27, 19)
+    """
     game = read_game(T, B)
     one_of(against, BENCHMARKS, "benchmark")
-    if isinstance(policy, Policy):
-        require_finite(game, "the worst sequence of your own policy (`audit` needs none)")
-    player = policy_for(game, policy)
-    if against == "hindsight":
-        ratio, witness = worst_sequence(player, method)
-    else:
-        ratio, witness = worst_against(player, policy_for(game, against), method)
-    return Worst(fraction(ratio), witness, against)
+    return worst_for(policy_for(game, policy), against, method)
 
 
-def best_response(T: Any, B: Any, mix: Mapping[Any, Any]) -> Response:
-    """The best of all algorithms against {weather: probability}."""
+def best_response(T: Number, B: Number, mix: Mapping[str, Number]) -> Response:
+    """The best of all algorithms against a mix of sequences.
+
+    Args:
+        T: The number of days, or "inf".
+        B: The price.
+        mix: The probability of each sequence.
+
+    Returns:
+        A `Response`, with the least expected ratio and a policy that attains it.
+
+    Raises:
+        InputError: The probabilities do not sum to 1, or a sequence has no good day.
+
+    Example:
+        >>> exactski.best_response(T=3, B=2, mix={"100": "1/2", "111": "1/2"}).ratio
+        Fraction(5, 4)
+    """
     game = read_game(T, B)
     sequences = [read_weather(game, weather) for weather in mix]
     longest = max(map(len, sequences), default=0)
     within(longest, MAX_RESPONSE_DAYS, "the number of days", "`solve(...).check()` referees the reduced game")
-    chances: Counter[str] = Counter()
+    chances: dict[str, mpq] = defaultdict(mpq)
     for days, chance in zip(sequences, read.distribution(mix.values(), "the mix"), strict=True):
         if "1" not in days:
             raise InputError("a sequence with no good day has no ratio; leave it out of the mix")
         chances[days.ljust(longest, "0")] += chance
-    ratio, buys = response.best_response(game, chances, Position(longest))
-    return Response(fraction(ratio), HistoryPolicy(game, "best response", lambda history: int(history in buys)))
+    return respond(game, chances, longest)
 
 
 def subgame(
-    T: Any,
-    B: Any,
-    history: Any = "",
-    policy: str | Policy = "subgame",
-    reading: str = "conditional",
+    T: Number,
+    B: Number,
+    history: Weather = "",
+    policy: PolicyLike = "subgame",
+    reading: Reading = "conditional",
     certificate: FileName | None = None,
 ) -> Subgame:
-    """A subgame's value and optimal strategies, beside what the policy achieves in it."""
+    """A subgame's value and optimal strategies, beside what a policy achieves in it.
+
+    Args:
+        T: The number of days.
+        B: The price.
+        history: The weather so far.
+        policy: A name, or your own policy.
+        reading: What counts as already bought: nothing ("conditional"), what would have been had the bad days
+            come first ("reordered"), or what really was ("committed").
+        certificate: A file to write the certificate to.
+
+    Returns:
+        A `Subgame`. The referee has confirmed its value from both sides.
+
+    Raises:
+        InputError: The history is longer than T, or T is past the limit for this kind of policy.
+
+    Example:
+        >>> exactski.subgame(T=4, B="5/2", history="1").value
+        Fraction(28, 19)
+    """
     game = read_game(T, B)
     days = read_history(game, history)
     result = solve_subgame(policy_for(game, policy), days, reading)

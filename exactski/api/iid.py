@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from gmpy2 import mpq
 
-from exactski.api.game import Response
 from exactski.exact import read
 from exactski.exact.errors import InputError
 from exactski.exact.kinds import FileName
@@ -19,6 +18,7 @@ from exactski.model.iid import cost_by_count, iid_cost
 from exactski.model.policy import Policy
 from exactski.model.thresholds import Blend
 from exactski.solutions import bayes as informed
+from exactski.solutions.costs import Response
 from exactski.solutions.policies import policy_for
 
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ class Option:
     def __init__(self, *flags: str, help: str, among: Iterable[str] = (), **settings: Any) -> None:
         choices = ", ".join(among)
         self.flags = flags
-        self.settings = settings | {"help": f"{help}; one of {choices}" if choices else help}
+        self.settings: dict[str, Any] = settings | {"help": f"{help}; one of {choices}" if choices else help}
 
 
 class Command(NamedTuple):

@@ -8,7 +8,7 @@ from exactski.exact.columns import columns
 from exactski.exact.write import decimal, fixed, readable, text
 
 if TYPE_CHECKING:
-    from exactski.api.game import Cost, Worst
+    from exactski.solutions.costs import Cost, Worst
     from exactski.solutions.equilibrium import Solution
     from exactski.solutions.prior import PriorSolution
     from exactski.solutions.subgame import Subgame

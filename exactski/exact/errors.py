@@ -1,6 +1,7 @@
 """The error for bad input, and the checks that raise it."""
 
 from collections.abc import Collection
+from typing import SupportsIndex
 
 
 class InputError(ValueError):
@@ -11,8 +12,8 @@ class GapNotReached(ArithmeticError):
     """A search ended before its two bounds came as close as was asked."""
 
 
-def within(size: int, limit: int, what: str, instead: str) -> None:
-    if size > limit:
+def within(size: SupportsIndex, limit: int, what: str, instead: str) -> None:
+    if int(size) > limit:
         raise InputError(f"{what} is past the limit of {limit:,}; {instead}")
 
 

@@ -1,7 +1,6 @@
 """Lists of values as users give them: one number, several, or ranges such as 2..8 and 1..4:1/2."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from gmpy2 import mpq
 
@@ -11,9 +10,9 @@ from exactski.exact.errors import InputError, quoted, within
 MAX_VALUES = 10_000
 
 
-def read_values(given: Any, name: str) -> list[mpq]:
+def read_values(given: object, name: str) -> list[mpq | str]:
     """The text "inf" is kept as it is."""
-    values: list[mpq] = []
+    values: list[mpq | str] = []
     for item in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
         if isinstance(item, str) and ".." in item:
             values += _range(item, name)

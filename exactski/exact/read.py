@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeAlias, cast
 
 from gmpy2 import mpq, mpz
 
 from exactski.exact.errors import InputError, quoted, within
+
+Exact: TypeAlias = int | mpz | mpq
+"""An exact value inside the library."""
 
 MAX_DIGITS = 100_000
 MAX_COUNT = 10**17
@@ -16,10 +19,18 @@ _FRACTION = re.compile(r"([+-]?\d+)\s*/\s*(\d+)", re.ASCII)
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?", re.ASCII)
 
 
-def rational(value: Any, name: str) -> mpq:
+class StandIn:
+    """The base of a type that computes like a rational, such as a function of the price. It is read as it is."""
+
+
+def rational(value: Any, name: str, longest: int = 2 * MAX_DIGITS) -> mpq:
     """The exact value of a number or its text. A float must be exactly what it prints."""
+    if isinstance(value, mpq | StandIn):
+        return cast(mpq, value)
     if isinstance(value, str | Decimal):
-        return _parse(str(value).strip(), name)
+        text = str(value).strip()
+        within(len(text), longest, f"the length of {name}", "use fewer digits")
+        return _parse(text, name)
     if is_float(value):
         printed = _parse(str(value), name)
         if printed != float_value(value, name):
@@ -34,7 +45,7 @@ def integer(value: Any, name: str, least: int, most: int = MAX_COUNT) -> int:
     number = rational(value, name)
     if number.denominator != 1 or number < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {quoted(str(number))}")
-    within(number, most, name, "use a smaller value")
+    within(int(number), most, name, "use a smaller value")
     return int(number)
 
 
@@ -81,15 +92,15 @@ def float_value(value: Any, name: str) -> mpq:
     """The value that a float really holds."""
     if not hasattr(value, "as_integer_ratio"):
         negative, mantissa, exponent, _ = value._mpf_
-        return (-1) ** negative * int(mantissa) * mpq(2) ** int(exponent)
+        return mpq(-int(mantissa) if negative else int(mantissa)) * mpq(2) ** int(exponent)
     try:
-        return mpq(*value.as_integer_ratio())
+        top, bottom = value.as_integer_ratio()
+        return mpq(top, bottom)
     except (ValueError, OverflowError):
         raise InputError(f"{name} must be a finite number, not {value}") from None
 
 
 def _parse(text: str, name: str) -> mpq:
-    within(len(text), 2 * MAX_DIGITS, f"the length of {name}", "use fewer digits")
     if match := _FRACTION.fullmatch(text):
         if not mpz(match[2]):
             raise InputError(f"{name} = {quoted(text)} divides by zero; use a positive denominator")

@@ -1,10 +1,15 @@
 """The one way out: Fractions of plain ints, and text of any length."""
 
 import numbers
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from gmpy2 import mpq, mpz
+
+from exactski.exact.read import Exact
+
+Rational: TypeAlias = Exact | Fraction
 
 _PRINTABLE_BITS = 14_000  # Just under the 4,300 digits that Python agrees to print.
 _READABLE = 12
@@ -34,38 +39,42 @@ class _LongFraction(Fraction):
     def __repr__(self) -> str:
         return f"Fraction({mpz(self.numerator)}, {mpz(self.denominator)})"
 
+    def __mpq__(self) -> mpq:
+        """gmpy2 knows a Fraction by the name of its class, and so would not know this one."""
+        return mpq(self.numerator, self.denominator)
 
-def fraction(value: mpq) -> Fraction:
+
+def fraction(value: Rational) -> Fraction:
     """Floats have no numerator, so one that strayed into a result fails here."""
     terms = _LowestTerms(int(value.numerator), int(value.denominator))
     kind = _LongFraction if max(map(int.bit_length, terms)) > _PRINTABLE_BITS else Fraction
     return kind(cast(Any, terms))
 
 
-def text(value: mpq) -> str:
+def text(value: Rational) -> str:
     top, bottom = mpz(value.numerator), mpz(value.denominator)
     return str(top) if bottom == 1 else f"{top}/{bottom}"
 
 
-def decimal(value: mpq, digits: int = 10) -> str:
+def decimal(value: Rational, digits: int = 10) -> str:
     """Rounded to this many significant digits, for reading only."""
-    from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
-
     top, bottom = mpz(value.numerator), mpz(value.denominator)
     shift = max(0, digits + 5 + bottom.num_digits() - top.num_digits())
     context = Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)
     rounded = context.plus(Decimal(f"{top * mpz(10) ** shift // bottom}e-{shift}"))
     mantissa, mark, exponent = f"{rounded:g}".partition("e")
-    return (mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa) + mark + exponent if top else "0"
+    if "." in mantissa:
+        mantissa = mantissa.rstrip("0").rstrip(".")
+    return mantissa + mark + exponent if top else "0"
 
 
-def readable(value: mpq) -> str:
+def readable(value: Rational) -> str:
     """Exact, with a labelled decimal beside it when it is long."""
     exact = text(value)
     return f"{exact} (≈ {decimal(value)})" if len(exact) > _READABLE and "/" in exact else exact
 
 
-def fixed(value: mpq) -> str:
+def fixed(value: Rational) -> str:
     """Exact: in decimals where they end and a fraction would be long."""
     bottom = mpz(value.denominator)
     places = bottom.bit_length()
@@ -75,21 +84,21 @@ def fixed(value: mpq) -> str:
     return f"{digits[:-places]}.{digits[-places:].rstrip('0')}"
 
 
-def brief(value: mpq) -> str:
+def brief(value: Rational) -> str:
     """For messages: a labelled decimal alone, where the exact value would not fit on the line."""
     bits = value.numerator.bit_length() + value.denominator.bit_length()
     return readable(value) if bits <= 160 else f"≈ {decimal(value)}"
 
 
-def latex(value: mpq) -> str:
-    top, _, bottom = text(abs(value)).partition("/")
+def latex(value: Rational) -> str:
+    top, _, bottom = text(value).lstrip("-").partition("/")
     return ("-" if value < 0 else "") + (rf"\frac{{{top}}}{{{bottom}}}" if bottom else top)
 
 
-def round_down(value: mpq, digits: int) -> mpq:
+def round_down(value: Rational, digits: int) -> mpq:
     scale = mpz(10) ** digits
     return mpq(value.numerator * scale // value.denominator, scale)
 
 
-def round_up(value: mpq, digits: int) -> mpq:
+def round_up(value: Rational, digits: int) -> mpq:
     return -round_down(-value, digits)

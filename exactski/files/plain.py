@@ -12,7 +12,7 @@ from exactski.exact.progress import progress
 from exactski.exact.write import text
 from exactski.model.policy import Policy
 
-MAX_DIGITS = 500_000_000
+MAX_JSON_DIGITS = 500_000_000
 
 
 def plain(value: Any) -> Any:
@@ -26,7 +26,7 @@ def plain(value: Any) -> Any:
             return [{"weight": plain(weight), "thresholds": list(key)} for key, weight in value.items()]
         if len(value) > 1000:
             size = len(value) * len(text(value[next(iter(value))]))
-            within(size, MAX_DIGITS, "the output's length in digits", "read single entries in Python")
+            within(size, MAX_JSON_DIGITS, "the output's length in digits", "read single entries in Python")
         return {str(plain(key)): plain(item) for key, item in progress(value.items(), "writing", len(value))}
     if isinstance(value, tuple | list):
         return [plain(item) for item in value]

@@ -3,32 +3,36 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar, overload
 
 from gmpy2 import mpq
 
 from exactski.exact import read
 from exactski.exact.errors import InputError, within
+from exactski.exact.read import Exact
 
 MAX_POWER_BITS = 25_000_000
 MAX_MATRIX_DAYS = 1000
 
-Case = tuple[Any, Callable[[], mpq]]
+Case = tuple[bool, Callable[[], Exact]]
+Quantity = TypeVar("Quantity", bound=Exact)
 
 
 @dataclass(frozen=True)
 class Game:
-    """T days and a price B. Closed forms compute through the methods, which a symbolic game overrides.
+    """T days and a price B, with ⌊B⌋ and ⌈B⌉.
 
+    Closed forms compute through the methods. The types name the rational case; a symbolic game overrides the
+    methods and puts sympy expressions in their place, so that the same code gives a formula.
     An endless game, the classical problem, carries a finite T long enough that no more days matter.
     """
 
-    T: mpq
+    T: int
     B: mpq
-    floor: mpq
-    ceil: mpq
+    floor: int
+    ceil: int
     endless: bool = False
-    _named: dict[str, mpq] = field(default_factory=dict, compare=False, repr=False)
+    _named: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def horizon(self) -> int | float:
@@ -38,42 +42,52 @@ class Game:
     def __str__(self) -> str:
         return f"T={self.horizon}, B={self.B}"
 
-    def shortened(self, days: mpq) -> "Game":
+    def shortened(self, days: int) -> "Game":
         return type(self)(self.T - days, self.B, self.floor, self.ceil)
 
     def cases(self, *cases: Case) -> mpq:
         """The value of the first case whose condition holds."""
-        value = next(value for condition, value in cases if condition)()
-        return mpq(value) if isinstance(value, int) else value
+        for condition, compute in cases:
+            if condition:
+                value = compute()
+                return mpq(value) if isinstance(value, int) else value  # type: ignore[return-value]
+        raise ArithmeticError(f"no case applies at {self}")
 
-    def named(self, name: str, value: Callable[[], mpq]) -> mpq:
+    def named(self, name: str, value: Callable[[], Quantity]) -> Quantity:
         """A quantity of the game, computed once."""
         if name not in self._named:
             self._named[name] = self.let(name, value())
-        return self._named[name]
+        known: Quantity = self._named[name]
+        return known
 
-    def let(self, name: str, value: mpq) -> mpq:
+    def let(self, name: str, value: Quantity) -> Quantity:
         """Marks a value that a paper would define once and then call by name."""
         return value
 
-    def equal(self, left: mpq, right: mpq) -> Any:
+    def equal(self, left: Exact, right: Exact) -> bool:
         return left == right
 
-    def least(self, left: mpq, right: mpq) -> mpq:
+    @overload
+    def least(self, left: int, right: int) -> int: ...
+    @overload
+    def least(self, left: mpq, right: mpq) -> mpq: ...
+    @overload
+    def least(self, left: Exact, right: Exact) -> Exact: ...
+    def least(self, left: Exact, right: Exact) -> Exact:
         return min(left, right)
 
-    def whole(self, value: mpq) -> mpq:
+    def whole(self, value: mpq) -> int:
         return int(value.numerator // value.denominator)
 
-    def growth(self, exponent: mpq) -> mpq:
-        """(B/(B-1))^exponent, for a whole exponent. Given as an mpq, it would make gmpy2 return a float."""
+    def growth(self, exponent: int) -> mpq:
+        """(B/(B-1))^exponent. The exponent is made an int, since with an mpq there gmpy2 returns a float."""
         if isinstance(self.B, mpq):
             bits = abs(exponent) * self.B.numerator.bit_length()
             within(bits, MAX_POWER_BITS, "the answer's length in bits", "use a smaller B, or `formula`")
         return (self.B / (self.B - 1)) ** int(exponent)
 
 
-def read_game(T: Any, B: Any) -> Game:
+def read_game(T: object, B: object) -> Game:
     price = read.positive(B, "B")
     floor, ceil = int(math.floor(price)), int(math.ceil(price))  # noqa: RUF046 (gmpy2 returns mpz)
     if read.is_infinite(T):
@@ -82,8 +96,12 @@ def read_game(T: Any, B: Any) -> Game:
     return Game(read.integer(T, "T", 1), price, floor, ceil)
 
 
-def read_index(game: Game, value: Any, name: str, least: int) -> int:
-    return read.integer(value, name, least, read.MAX_COUNT if game.endless else game.T)
+def read_index(game: Game, value: object, name: str, least: int) -> int:
+    """A number of days that fits in the horizon."""
+    index = read.integer(value, name, least)
+    if index > game.horizon:
+        raise InputError(f"{name} = {index} is past the last day, T = {game.T}; give a smaller one")
+    return index
 
 
 def require_finite(game: Game, what: str) -> None:
@@ -91,17 +109,17 @@ def require_finite(game: Game, what: str) -> None:
         raise InputError(f"{what} needs a last day; give a whole number for T")
 
 
-def hindsight(game: Game, goods: mpq) -> mpq:
+def hindsight(game: Game, goods: int) -> Exact:
     """The cost of one who knows the weather in advance."""
     return game.least(goods, game.B)
 
 
-def pure_cost(game: Game, l: mpq, k: mpq) -> mpq:
+def pure_cost(game: Game, l: int, k: int) -> mpq:
     """The cost of A^l, which rents on l good days and buys on the next, when k days are good."""
     return game.cases((k > l, lambda: l + game.B), (True, lambda: k))
 
 
-def payoff(game: Game, l: mpq, k: mpq) -> mpq:
+def payoff(game: Game, l: int, k: int) -> mpq:
     """u(A^l, F^k)."""
     return pure_cost(game, l, k) / hindsight(game, k)
 
@@ -110,7 +128,7 @@ def payoff_matrix(game: Game) -> list[list[mpq]]:
     return [[payoff(game, l, k) for k in range(1, game.T + 1)] for l in range(game.T + 1)]
 
 
-def advance(B: mpq, alive: mpq, spent: mpq, chance: mpq, good: mpq) -> tuple[mpq, mpq]:
+def advance(B: mpq, alive: mpq, spent: mpq, chance: mpq, good: int) -> tuple[mpq, mpq]:
     """One day's rules. Of the probability mass still renting, `chance` buys and the rest pays any rent."""
     buying = alive * chance
     renting = alive - buying

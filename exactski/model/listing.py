@@ -10,7 +10,7 @@ from exactski.exact.progress import progress
 from exactski.model.game import advance
 from exactski.model.policy import ONE, ZERO, Policy
 
-MAX_DAYS = 18
+MAX_LISTED_DAYS = 18
 
 
 class Path(NamedTuple):
@@ -21,7 +21,7 @@ class Path(NamedTuple):
 
 
 def require_listable(days: int) -> None:
-    within(days, MAX_DAYS, "the number of days to list", "a policy of (day, good days) scales further")
+    within(days, MAX_LISTED_DAYS, "the number of days to list", "a policy of (day, good days) scales further")
 
 
 def paths(policy: Policy, state: Hashable, days: int) -> Iterator[Path]:

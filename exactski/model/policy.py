@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache, partial
 from typing import Any, Protocol
 
 from gmpy2 import mpq
 
 from exactski.exact.errors import InputError
+from exactski.exact.kinds import Weather
 from exactski.exact.progress import progress
 from exactski.exact.write import fraction
 from exactski.model.game import Game, advance
@@ -24,8 +25,26 @@ class Generator(Protocol):
     def random(self) -> float: ...
 
 
+class Remembered:
+    """A rule that keeps its last `size` chances, or all. Unlike with `functools.cache`, it still pickles."""
+
+    def __init__(self, rule: Callable[..., mpq], size: int | None = None) -> None:
+        self._parts = rule, size
+        self._cached = lru_cache(size)(rule)
+
+    def __call__(self, *days: int) -> mpq:
+        return self._cached(*days)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Remembered, self._parts
+
+
 class Policy(ABC):
-    """A randomised online algorithm for one game. It is shown one day at a time, so it cannot look ahead."""
+    """A randomised online algorithm for one game, made by `exactski.policy` or found by a solver.
+
+    It is shown one day at a time, so it cannot look ahead. `chances(weather)` gives its chance of buying on each
+    day, and `run(rng)` plays one season.
+    """
 
     start: Hashable
 
@@ -50,12 +69,13 @@ class Policy(ABC):
             _, state = self.step(state, day == "1")
         return state
 
-    def chances(self, weather: Any) -> tuple[Fraction, ...]:
+    def chances(self, weather: Weather) -> tuple[Fraction, ...]:
         """The chance of buying on each of these days, given that it has not bought before."""
         days = read_history(self.game, weather, "weather")
         return tuple(fraction(chance) for chance, _ in self.steps(days, self.start))
 
     def run(self, rng: Generator) -> "Run":
+        """A season to play day by day, with coins from Python's `random.Random` or numpy's `Generator`."""
         return Run(self, rng)
 
 
@@ -83,7 +103,7 @@ class CountPolicy(Policy):
         self.rule = rule
 
     def step(self, state: tuple[int, int], good: bool) -> tuple[mpq, tuple[int, int]]:
-        day, goods = state[0] + 1, state[1] + good
+        day, goods = state[0] + 1, state[1] + int(good)
         return self.rule(day, goods) if good else ZERO, (day, goods)
 
 
@@ -91,14 +111,18 @@ class Schedule(CountPolicy):
     """`eta(k)` is the chance of buying on the k-th good day: a mix of the A^l."""
 
     def __init__(self, game: Game, name: str, eta: Callable[[int], mpq]) -> None:
-        self.eta = cache(eta)
-        super().__init__(game, name, lambda day, goods: self.eta(goods))
+        self.eta = Remembered(eta)
+        super().__init__(game, name, partial(_by_goods_alone, self.eta))
 
     def mix(self) -> Mix:
         return mix_of_chances([self.eta(k) for k in range(1, self.game.T + 1)], self.game.T)
 
     def costs(self) -> list[mpq]:
         return costs_in_a_row(self.game, map(self.eta, range(1, self.game.T + 1)))
+
+
+def _by_goods_alone(eta: Callable[[int], mpq], day: int, goods: int) -> mpq:
+    return eta(goods)
 
 
 def costs_in_a_row(game: Game, chances: Iterable[mpq]) -> list[mpq]:

@@ -1,19 +1,19 @@
 """Policies that buy once enough good days have been seen, and random choices among them."""
 
 from collections.abc import Mapping
-from functools import cache
+from itertools import zip_longest
 
 from gmpy2 import mpq
 
 from exactski.model.game import Game
-from exactski.model.policy import CountPolicy
+from exactski.model.policy import ONE, ZERO, CountPolicy, Remembered
 
 Thresholds = tuple[int, ...]
 """Buy on a good day d when at least thresholds[d - 1] days so far, today included, were good."""
 
 
 def threshold_policy(game: Game, thresholds: Thresholds) -> CountPolicy:
-    return CountPolicy(game, "thresholds", lambda day, goods: int(goods >= thresholds[day - 1]))
+    return CountPolicy(game, "thresholds", lambda day, goods: ONE if goods >= thresholds[day - 1] else ZERO)
 
 
 class Blend(CountPolicy):
@@ -24,23 +24,30 @@ class Blend(CountPolicy):
     """
 
     def __init__(self, game: Game, name: str, parts: Mapping[Thresholds, mpq]) -> None:
-        super().__init__(game, name, cache(self._chance))
+        super().__init__(game, name, Remembered(self._chance))
         self.parts = dict(parts)
         # For each part and day, how many histories with each count of good days have not yet bought.
-        self._renting = {thresholds: [[1]] for thresholds in self.parts}
+        self._renting = {thresholds: {0: [1]} for thresholds in self.parts}
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Blend, (self.game, self.name, self.parts)
 
     def _chance(self, day: int, goods: int) -> mpq:
-        arriving = buying = mpq(0)
+        arriving = buying = ZERO
         for thresholds, weight in self.parts.items():
             row = self._row(thresholds, day - 1)
-            mass = weight * (row[goods - 1] if goods <= len(row) else 0)
+            mass = weight * row[goods - 1] if goods <= len(row) else ZERO
             arriving += mass
-            buying += mass * (goods >= thresholds[day - 1])
-        return buying / arriving if arriving else mpq(any(goods >= part[day - 1] for part in self.parts))
+            if goods >= thresholds[day - 1]:
+                buying += mass
+        if arriving:
+            return buying / arriving
+        return ONE if any(goods >= thresholds[day - 1] for thresholds in self.parts) else ZERO
 
     def _row(self, thresholds: Thresholds, days: int) -> list[int]:
         rows = self._renting[thresholds]
-        while len(rows) <= days:
-            bad, good = rows[-1], [0, *rows[-1][: thresholds[len(rows) - 1] - 1]]
-            rows.append([*map(sum, zip(bad, good, strict=False)), *bad[len(good) :], *good[len(bad) :]])
+        for day in range(len(rows), days + 1):
+            after_bad = rows[day - 1]
+            after_good = [0, *after_bad[: thresholds[day - 1] - 1]]
+            rows[day] = [bad + good for bad, good in zip_longest(after_bad, after_good, fillvalue=0)]
         return rows[days]

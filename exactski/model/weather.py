@@ -7,7 +7,7 @@ from typing import Any
 from exactski.exact.errors import InputError, quoted, within
 from exactski.model.game import Game
 
-MAX_DAYS = 1_000_000
+MAX_WEATHER_DAYS = 1_000_000
 _DAY = {0: "0", 1: "1", "0": "0", "1": "1"}
 
 
@@ -16,7 +16,7 @@ def read_history(game: Game, value: Any, name: str = "history") -> str:
         days = "".join(_DAY[day] for day in (value.strip() if isinstance(value, str) else value))
     except (KeyError, TypeError):
         raise InputError(f'{name} must be 0s (bad) and 1s (good), like "011", not {quoted(value)}') from None
-    within(len(days), MAX_DAYS, f"the length of {name}", "use fewer days")
+    within(len(days), MAX_WEATHER_DAYS, f"the length of {name}", "use fewer days")
     if len(days) > game.horizon:
         raise InputError(f"{name} has {len(days)} days, but T = {game.T}; shorten it or raise T")
     return days

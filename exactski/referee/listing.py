@@ -11,7 +11,7 @@ from exactski.model.listing import paths
 from exactski.model.mix import over_one_denominator
 from exactski.model.policy import CountPolicy, Policy
 
-MAX_DAYS = 26
+MAX_BLOCKED_DAYS = 26
 
 Extremes = list[tuple[mpq, str]]
 """For each number of good days, the extreme cost and a sequence that has it."""
@@ -32,7 +32,7 @@ def _blocks(policy: CountPolicy, root: Hashable, days: int, largest: bool) -> It
 
     A block is one first half joined to all second halves with the same number of good days.
     """
-    within(days, MAX_DAYS, "the number of days to list", "the dynamic programme scales")
+    within(days, MAX_BLOCKED_DAYS, "the number of days to list", "the dynamic programme scales")
     half = (days + 1) // 2
 
     @cache
@@ -47,8 +47,8 @@ def _blocks(policy: CountPolicy, root: Hashable, days: int, largest: bool) -> It
         return table
 
     for head, alive, spent, state in paths(policy, root, days - half):
-        (slope, offset), below = over_one_denominator((alive, spent))
-        slope = int(slope)
+        numerators, below = over_one_denominator((alive, spent))
+        slope, offset = map(int, numerators)  # Python's own integers are quicker at this size.
         for tails, tail_costs, common in second_halves(state if alive else root):
             start = int(offset * common)
             costs = [start + slope * cost for cost in tail_costs]

@@ -18,7 +18,7 @@ from exactski.model.policy import ONE, ZERO, CountPolicy
 from exactski.model.weather import contiguous
 from exactski.referee.listing import Extremes
 
-MAX_DAYS = 500
+MAX_PROGRAMME_DAYS = 500
 _BITS = 62
 _ERROR_A_DAY = 3  # Units lost by rounding down a day's cost, the chance of renting, and their product.
 
@@ -32,7 +32,7 @@ class _GoodDay(NamedTuple):
 
 def extremes(policy: CountPolicy, state: tuple[int, int], days: int, cap: int, largest: bool = True) -> Extremes:
     """One extreme for each number of further good days below `cap`, and one for all the rest together."""
-    within(days, MAX_DAYS, "the number of days", "only a policy that ignores bad days scales further")
+    within(days, MAX_PROGRAMME_DAYS, "the number of days", "only a policy that ignores bad days scales further")
     cap = min(max(cap, 0), days)
     programme = _Programme(policy, state, days, cap, 1 if largest else -1)
     return [programme.solve(total) for total in progress(range(cap + 1), "exact pass", cap + 1)]

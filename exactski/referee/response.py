@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz
 
 from exactski.exact.progress import progress
 from exactski.model.game import Game, hindsight
@@ -20,6 +20,10 @@ def best_response(game: Game, mix: Mapping[str, mpq], position: Position | None 
     `mix` gives the chance of each way to fill the days left; other branches weigh nothing and are skipped.
     """
     position = position or Position(game.T)
+    if sum(mix.values()) != 1 or not all(chance >= 0 for chance in mix.values()):
+        raise ArithmeticError(f"the mix of sequences is not a probability distribution at {game}")
+    if not all(len(rest) == position.left and rest.startswith(position.today) for rest in mix):
+        raise ArithmeticError(f"the mix holds a sequence that does not fill the days left at {game}")
     weights = {rest: chance / hindsight(game, position.goods + rest.count("1")) for rest, chance in mix.items()}
     level = {rest: (weight, ZERO) for rest, weight in weights.items()}
     buys = set()
@@ -43,7 +47,7 @@ def best_response_by_count(game: Game, weights: Sequence[mpq]) -> tuple[mpq, lis
     """
     top, bottom = game.B.numerator, game.B.denominator
     masses, common = over_one_denominator(weights)
-    to_go = [0] * (game.T + 1)
+    to_go = [mpz(0)] * (game.T + 1)
     buys = []
     for _ in progress(range(game.T), "backward induction", game.T):
         costs, counts = [], []

@@ -1,14 +1,14 @@
 """Subgames under three readings: where each one starts, and a policy's worst ratio in it."""
 
-from collections.abc import Generator, Hashable, Iterable
+from collections.abc import Generator, Hashable, Iterable, Sequence
 from typing import Literal, NamedTuple, get_args
 
 from gmpy2 import mpq
 
 from exactski.exact.errors import InputError, one_of, within
 from exactski.exact.progress import progress
-from exactski.model.game import advance
-from exactski.model.policy import ONE, ZERO, Policy, play
+from exactski.model.game import Game, advance
+from exactski.model.policy import ONE, ZERO, Policy, costs_in_a_row, play
 from exactski.referee.listing import Extremes
 from exactski.referee.worst import Position, answered, worst_of
 
@@ -17,7 +17,7 @@ READINGS: tuple[Reading, ...] = get_args(Reading)
 MAX_SWEPT_DAYS = 16
 
 
-def position_after(policy: Policy, history: str, reading: str) -> Position:
+def position_after(policy: Policy, history: str, reading: Reading) -> Position:
     """The conditional subgame starts after the history's last day; the other two, before answering it."""
     one_of(reading, READINGS, "reading")
     left, goods = policy.game.T - len(history), history.count("1")
@@ -28,14 +28,22 @@ def position_after(policy: Policy, history: str, reading: str) -> Position:
     return Position(left + 1, history[:-1].count("1"), *play(policy, played_before(history, reading)), history[-1])
 
 
-def played_before(history: str, reading: str) -> str:
+def played_before(history: str, reading: Reading) -> str:
     """The days whose purchases count as already made. Reordering moves every bad day seen to the front."""
     past = history[:-1]
     return past if reading == "committed" else "0" * history.count("0") + "1" * past.count("1")
 
 
+def worst_of_plan(game: Game, position: Position, chances: Sequence[mpq]) -> mpq:
+    """The worst ratio from a position, for one who buys with these chances on the good days to come."""
+    if len(chances) != position.most_to_come or not all(0 <= chance <= 1 for chance in chances):
+        raise ArithmeticError(f"the plan does not give a probability for each good day to come at {game}")
+    costs = costs_in_a_row(game, chances)
+    return max(position.ratio(game, costs[more], more) for more in range(position.fewest_to_come, len(costs)))
+
+
 class Reached(NamedTuple):
-    """How a policy stands in one subgame. `reached` is the chance that it is still renting there."""
+    """One subgame, and the policy's worst ratio in it. `reached` is the chance that it is still renting there."""
 
     history: str
     position: Position
@@ -44,7 +52,7 @@ class Reached(NamedTuple):
     reached: mpq
 
 
-def worst_in_each(policy: Policy, reading: str) -> Iterable[Reached]:
+def worst_in_each(policy: Policy, reading: Reading) -> Iterable[Reached]:
     """Every subgame, in one pass over the tree, children first."""
     game = policy.game
     one_of(reading, READINGS, "reading")

@@ -1,18 +1,20 @@
 """A policy's worst sequence, against hindsight or against another policy (Definition 20)."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from gmpy2 import mpq
 
 from exactski.exact.errors import InputError, one_of, within
+from exactski.exact.read import Exact
 from exactski.model.game import Game, advance, hindsight
 from exactski.model.listing import paths
 from exactski.model.policy import ONE, ZERO, CountPolicy, Policy, Schedule
-from exactski.model.weather import MAX_DAYS, contiguous
+from exactski.model.weather import MAX_WEATHER_DAYS, contiguous
 from exactski.referee import listing, programme
 from exactski.referee.seasons import worst_season
 
-METHODS = ("auto", "listing", "programme")
+Method = Literal["auto", "listing", "programme"]
+METHODS = get_args(Method)
 
 
 class Position(NamedTuple):
@@ -27,21 +29,31 @@ class Position(NamedTuple):
     spent: mpq = ZERO
     today: str = ""
 
-    def ratio(self, game: Game, cost_to_go: mpq, more_goods: int) -> mpq:
+    @property
+    def most_to_come(self) -> int:
+        """The most good days that may still come, today included."""
+        return self.left - 1 if self.today == "0" else self.left
+
+    @property
+    def fewest_to_come(self) -> int:
+        """A season with no good day at all has no ratio."""
+        return 1 if self.today == "1" or not self.goods else 0
+
+    def ratio(self, game: Game, cost_to_go: Exact, more_goods: int) -> mpq:
         return (self.spent + self.alive * cost_to_go) / hindsight(game, self.goods + more_goods)
 
 
-def worst_sequence(policy: Policy, method: str = "auto") -> tuple[mpq, str]:
+def worst_sequence(policy: Policy, method: Method = "auto") -> tuple[mpq, str]:
     """The competitive ratio, and a sequence that attains it."""
     game = policy.game
     if method == "auto" and isinstance(policy, Schedule):
-        within(game.T, MAX_DAYS, "T", "`solve` and `audit` need no weather string and take any T")
+        within(game.T, MAX_WEATHER_DAYS, "T", "`solve` and `audit` need no weather string and take any T")
         ratio, k = worst_season(game, policy.mix())
         return ratio, contiguous(k, game.T)
     return worst_completion(policy, "", Position(game.T), method)
 
 
-def worst_completion(policy: Policy, past: str, position: Position, method: str = "auto") -> tuple[mpq, str]:
+def worst_completion(policy: Policy, past: str, position: Position, method: Method = "auto") -> tuple[mpq, str]:
     """The largest ratio from a position where the policy has answered `past`, and the whole sequence."""
     game, state = policy.game, policy.state_after(past)
     if position.today:
@@ -70,7 +82,7 @@ def worst_of(game: Game, position: Position, dearest: listing.Extremes) -> tuple
     return max(ratios, key=lambda pair: pair[0])
 
 
-def worst_against(policy: Policy, benchmark: Policy, method: str = "auto") -> tuple[mpq, str]:
+def worst_against(policy: Policy, benchmark: Policy, method: Method = "auto") -> tuple[mpq, str]:
     """The largest policy(X) / benchmark(X), and a sequence that attains it."""
     T = policy.game.T
     if method != "listing" and isinstance(policy, Schedule) and _uses_programme(benchmark, method):
@@ -86,7 +98,7 @@ def worst_against(policy: Policy, benchmark: Policy, method: str = "auto") -> tu
     return max(ratios, key=lambda pair: pair[0])
 
 
-def _uses_programme(policy: Policy, method: str) -> bool:
+def _uses_programme(policy: Policy, method: Method) -> bool:
     one_of(method, METHODS, "method")
     if method == "programme" and not isinstance(policy, CountPolicy):
         raise InputError(f"policy {policy.name} depends on the whole history; use listing")

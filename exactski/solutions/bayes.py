@@ -1,6 +1,7 @@
 """Known and unknown p: Theorem 10's optimum, Theorem 13's best response, and Lemma 16's cover."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -45,8 +46,11 @@ def optimal_cost_over_p(game: Game, p: mpq) -> mpq:
 
 
 def optimal_policy(game: Game, p: mpq) -> CountPolicy:
-    last = last_buying_day(game, p)
-    return CountPolicy(game, "bayes", lambda day, goods: ONE if day <= last else ZERO)
+    return CountPolicy(game, "bayes", partial(_buys_until, int(last_buying_day(game, p))))
+
+
+def _buys_until(last: int, day: int, goods: int) -> mpq:
+    return ONE if day <= last else ZERO
 
 
 class Piece(NamedTuple):

@@ -1,13 +1,25 @@
-"""What a policy pays on one sequence."""
+"""The referee's findings as results: a policy's cost, its worst sequence, and the best response to a mix."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 
+from gmpy2 import mpq
+
+from exactski.exact.errors import within
 from exactski.exact.result import Result
 from exactski.exact.write import fraction
-from exactski.model.game import hindsight
-from exactski.model.policy import Policy, expected_cost
-from exactski.solutions.policies import require_playable
+from exactski.model.game import Game, hindsight
+from exactski.model.policy import ONE, ZERO, HistoryPolicy, Policy, expected_cost
+from exactski.referee.response import best_response
+from exactski.referee.worst import Method, Position, worst_against, worst_sequence
+from exactski.solutions import forms
+from exactski.solutions.equilibrium import within_horizon
+from exactski.solutions.policies import policy_for
+
+# The chances of `worst-case` cancel as they are multiplied, those of `subgame` less, and those of `resolving` least.
+MAX_CHANCE_BITS = {"worst-case": 2 * 10**9, "subgame": 2 * 10**8, "resolving": 2 * 10**7}
 
 
 @dataclass(frozen=True)
@@ -19,7 +31,46 @@ class Cost(Result):
     ratio: Fraction | None
 
 
+@dataclass(frozen=True)
+class Worst(Result):
+    """The largest `ratio` to the benchmark `against`, and a sequence, the `witness`, that attains it."""
+
+    ratio: Fraction
+    witness: str
+    against: str
+
+
+@dataclass(frozen=True)
+class Response(Result):
+    """The least expected `ratio`, and a deterministic `policy` that attains it."""
+
+    ratio: Fraction
+    policy: Policy = field(compare=False)
+
+
 def cost_on(policy: Policy, weather: str) -> Cost:
-    require_playable(policy, weather)
-    paid, best = expected_cost(policy, weather), hindsight(policy.game, weather.count("1"))
+    game, goods = policy.game, weather.count("1")
+    if policy.name in MAX_CHANCE_BITS and not forms.trivial(game):
+        hedged = forms.hedging_days(game)
+        bits = min(hedged, goods) * hedged * game.B.numerator.bit_length()
+        within(bits, MAX_CHANCE_BITS[policy.name], "the length of the days' chances in bits", "use a smaller T or B")
+    paid, best = expected_cost(policy, weather), hindsight(game, goods)
     return Cost(fraction(paid), fraction(best), fraction(paid / best) if best else None)
+
+
+def worst_for(policy: Policy, against: str, method: Method) -> Worst:
+    policy = within_horizon(policy)
+    if against == "hindsight":
+        ratio, witness = worst_sequence(policy, method)
+    else:
+        ratio, witness = worst_against(policy, policy_for(policy.game, against), method)
+    return Worst(fraction(ratio), witness, against)
+
+
+def respond(game: Game, mix: Mapping[str, mpq], days: int) -> Response:
+    ratio, buys = best_response(game, mix, Position(days))
+    return Response(fraction(ratio), HistoryPolicy(game, "best response", partial(_buys_after, buys)))
+
+
+def _buys_after(histories: set[str], history: str) -> mpq:
+    return ONE if history in histories else ZERO

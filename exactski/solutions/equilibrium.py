@@ -1,36 +1,40 @@
 """Theorem 22's equilibrium as a result to read, as mixes to referee, and as a policy to play."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from gmpy2 import mpq, mpz
+from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import within
+from exactski.exact.errors import InputError, within
 from exactski.exact.progress import progress
 from exactski.exact.result import Entries, Result
 from exactski.exact.write import fraction
 from exactski.model.game import Game, read_index
 from exactski.model.mix import MAX_STREAMED_BITS, Atoms, Mix, over_one_denominator
-from exactski.model.policy import Schedule
+from exactski.model.policy import ONE, ZERO, Policy, Schedule
 from exactski.model.weather import contiguous
 from exactski.referee.response import best_response
 from exactski.referee.seasons import best_buy_day, worst_season
 from exactski.referee.worst import worst_sequence
 from exactski.solutions import forms
 
+MAX_FOLLOWED_DAYS = 100_000
+
 
 class Bounds(NamedTuple):
+    """The `lower` bound that the adversary forces, and the `upper` one that the algorithm guarantees."""
+
     lower: Fraction
     upper: Fraction
 
 
 @dataclass(frozen=True)
 class Solution(Result):
-    """The game's value and both players' optimal mixes. Entries that are not listed read as 0.
+    """The game's value, `ratio`, and both players' optimal mixes. Entries that are not listed read as 0.
 
     `algorithm[l]` is Pr[A^l], `adversary[k]` is Pr[F^k], and `eta[k]` is the chance of buying on the k-th
     good day, having rented until then. `eta` lists the days that play can reach, and answers for all.
@@ -39,8 +43,8 @@ class Solution(Result):
     T: int | float
     B: Fraction
     ratio: Fraction
-    algorithm: Mapping[Any, Fraction] = field(compare=False)
-    adversary: Mapping[Any, Fraction] = field(compare=False)
+    algorithm: Mapping[int, Fraction] = field(compare=False)
+    adversary: Mapping[int | float, Fraction] = field(compare=False)
     eta: Mapping[int, Fraction] = field(compare=False)
     _game: Game = field(repr=False, compare=False)
 
@@ -74,14 +78,17 @@ def solve(game: Game) -> Solution:
     )
 
 
-def _entry(form: Callable[[Game, int], mpq], game: Game, name: str, least: int, index: Any) -> mpq:
-    if game.endless and read.is_infinite(index):
+def _entry(form: Callable[[Game, int], mpq], game: Game, name: str, least: int, key: object) -> mpq:
+    if not game.endless:
+        return form(game, read_index(game, key, name, least))
+    # The stand-in T plays the part of infinity, so nothing happens on it or after it.
+    if read.is_infinite(key):
         return form(game, game.T)
-    index = read_index(game, index, name, least)
-    return 0 if game.endless and index >= game.T else form(game, index)
+    index = read_index(game, key, name, least)
+    return form(game, index) if index < game.T else ZERO
 
 
-def _eta_entry(game: Game, k: Any) -> mpq:
+def _eta_entry(game: Game, k: object) -> mpq:
     return WorstCase(game).eta(read_index(game, k, "k", 1))
 
 
@@ -105,14 +112,18 @@ def algorithm_mix(game: Game) -> Mix:
 
 def adversary_mix(game: Game) -> Mix:
     m = _run_length(game)
-    return _geometric_mix(game, partial(forms.adversary, game), range(1, m), [m, game.T][m == 0 :], rising=False)
+    last_seasons = [m, game.T] if m else [game.T]
+    return _geometric_mix(game, partial(forms.adversary, game), range(1, m), last_seasons, rising=False)
 
 
 def _geometric_mix(game: Game, form: Callable[[int], mpq], run: range, rest: list[int], rising: bool) -> Mix:
     """Expands a closed form in integers: on `run` it is a multiple of growth(l), or else of k / growth(k)."""
     within(listed_bits(game), MAX_STREAMED_BITS, "the length of the mix in bits", "`prove theorem-22` covers all B")
-    step = game.growth(1 if rising else -1) if run else mpz(1)
-    ends = [form(run[0]), form(run[-1]) / (1 if rising else run[-1])] if run else [0, 0]
+    step, ends = ONE, [ZERO, ZERO]
+    if run:
+        step = game.growth(1 if rising else -1)
+        # A denominator that serves both ends of a geometric run serves all of it.
+        ends = [form(run[0]), form(run[-1]) / (1 if rising else run[-1])]
     (first, _, *others), total = over_one_denominator([*ends, *map(form, rest)])
 
     def atoms() -> Atoms:
@@ -135,8 +146,27 @@ def adversary_sequences(game: Game) -> dict[str, mpq]:
 class WorstCase(Schedule):
     """Theorem 22's policy."""
 
-    def __init__(self, game: Game) -> None:
-        super().__init__(game, "worst-case", lambda k: forms.eta(game, min(k, game.ceil) if game.endless else k))
+    def __init__(self, game: Game, name: str = "worst-case") -> None:
+        super().__init__(game, name, partial(_eta, game))
 
     def mix(self) -> Mix:
         return algorithm_mix(self.game)
+
+
+def _eta(game: Game, k: int) -> mpq:
+    """With no horizon, no day is too late to buy."""
+    return forms.eta(game, min(k, game.ceil) if game.endless else k)
+
+
+def within_horizon(policy: Policy) -> Policy:
+    """The policy as it is; or for the classical problem, with a stand-in T long enough that it has surely bought."""
+    game = policy.game
+    if not game.endless or isinstance(policy, WorstCase):
+        return policy
+    chances: list[mpq] = []
+    for chance, _ in progress(policy.steps("1" * MAX_FOLLOWED_DAYS, policy.start), "days", MAX_FOLLOWED_DAYS):
+        chances.append(chance)
+        if chance == 1:
+            longer = replace(game, T=max(game.T, len(chances)), _named={})
+            return Schedule(longer, policy.name, lambda k: chances[min(k, len(chances)) - 1])
+    raise InputError(f"the policy may still be renting after {MAX_FOLLOWED_DAYS:,} days; give T, or use `audit`")

@@ -16,6 +16,7 @@ from exactski.exact.errors import GapNotReached, InputError, one_of
 from exactski.exact.progress import progress
 from exactski.exact.result import Result
 from exactski.exact.write import decimal, fraction
+from exactski.model.policy import ZERO
 from exactski.solutions.matrix import Matrix, Mixes, exact_mixes
 
 METHODS = ("double-oracle", "weights")
@@ -76,7 +77,7 @@ def equilibrium(
         return best_response(fractions(prior))
 
     def worst(mix: Weights) -> tuple[mpq, list[Any]]:
-        values = [sum(weight * payoff(algorithm, point) for algorithm, weight in mix.items()) for point in points]
+        values = [sum((w * payoff(algorithm, point) for algorithm, w in mix.items()), ZERO) for point in points]
         return max(values), [points[values.index(max(values))]]
 
     if method == "weights":
@@ -111,8 +112,10 @@ def double_oracle(
         mix = support(dict(zip(algorithms, rows, strict=True)))
         prior = support(dict(zip(points, columns, strict=True)))
         response, (upper, peaks) = reply(prior), worst(mix)
-        found = Bracket(sum(weight * payoff(response, point) for point, weight in prior.items()), prior, upper, mix)
-        yield (best := found.tightened(best or found))
+        lower = sum((weight * payoff(response, point) for point, weight in prior.items()), ZERO)
+        found = Bracket(lower, prior, upper, mix)
+        best = found.tightened(best or found)
+        yield best
         size = len(points) + len(algorithms)
         points, algorithms = list(dict.fromkeys(points + peaks)), list(dict.fromkeys([*algorithms, response]))
         if len(points) + len(algorithms) == size:
@@ -126,7 +129,7 @@ def multiplicative_weights(
 
     The learning rate is AdaHedge's, which needs no bound on the payoffs. Floats only choose the priors.
     """
-    totals: list[mpq] = [0] * len(points)
+    totals = [ZERO] * len(points)
     replies: Counter[Hashable] = Counter()
     best, regret, spread = None, 1e-6, math.log(len(points) + 1)
     while True:
@@ -136,7 +139,7 @@ def multiplicative_weights(
         prior = {point: mpq(share, whole) for point, share in zip(points, shares, strict=True) if share}
         response = reply(prior)
         column = [payoff(response, point) for point in points]
-        lower = sum(share * value for share, value in zip(shares, column, strict=True)) / whole
+        lower = sum((share * value for share, value in zip(shares, column, strict=True)), ZERO) / whole
         played = [(share / whole, float(value)) for share, value in zip(shares, column, strict=True) if share]
         high = max(value for _, value in played)
         blended = high + math.log(sum(share * math.exp(rate * (value - high)) for share, value in played)) / rate

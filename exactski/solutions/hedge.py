@@ -1,14 +1,16 @@
-"""A subgame's value in closed form, with both players' optimal strategies."""
+"""Both players' optimal strategies in a subgame."""
 
 from collections.abc import Iterator
 
 from gmpy2 import mpq
 
 from exactski.model.game import Game, advance, hindsight
-from exactski.model.policy import ONE, ZERO, costs_in_a_row
+from exactski.model.policy import ONE, ZERO
 from exactski.model.weather import contiguous
 from exactski.referee.response import best_response
+from exactski.referee.subgames import worst_of_plan
 from exactski.referee.worst import Position
+from exactski.solutions import forms
 
 
 class Hedge:
@@ -21,55 +23,42 @@ class Hedge:
 
     def __init__(self, game: Game, position: Position) -> None:
         self.game, self.position = game, position
-        left, goods, alive, spent, today = position
-        B, self.days = game.B, left - (today == "0")
-        self.hedged = m = max(0, min(self.days - game.floor, game.ceil - 1 - goods))
-        self.last_cost = game.least(self.days - m, B)
-        if m:
-            self.last_weight = (B - 1) / self.last_cost / game.growth(m - 1)
-            beyond = hindsight(game, goods + self.days) - goods - m
-            self.total = goods + B - B / game.growth(m) + self.last_weight * beyond
-            self.longest = (spent + alive * B) / self.total
-        else:
-            self.longest = position.ratio(game, self.last_cost, self.days)
-        self.fewest = int(today == "1" or not goods)
-        self.shortest = position.ratio(game, hindsight(game, self.fewest), self.fewest)
-        self.value = self.longest if self.shortest <= self.longest else self.shortest
+        self.hedged = max(0, forms.subgame_hedging_days(game, position))
+        self.value = forms.subgame_value(game, position)
 
     def chances(self) -> Iterator[mpq]:
         """The chance of buying on each further good day. Where buying only ties with renting, it rents."""
+        game, days = self.game, self.position.most_to_come
         _, goods, alive, spent, _ = self.position
-        for more in range(1, self.days + 1):
+        for more in range(1, days + 1):
             if more <= self.hedged and alive:
-                allowed = (self.value * (goods + more) - spent - alive) / (alive * (self.game.B - 1))
+                allowed = (self.value * (goods + more) - spent - alive) / (alive * (game.B - 1))
                 chance = allowed if allowed <= 1 else ONE
-                alive, spent = advance(self.game.B, alive, spent, chance, 1)
+                alive, spent = advance(game.B, alive, spent, chance, 1)
                 yield chance
             else:
-                yield ONE if self.days - more >= self.game.floor or self.game.B <= 1 else ZERO
+                yield ONE if days - more >= game.floor or game.B <= 1 else ZERO
 
     def adversary(self) -> dict[int, mpq]:
         """The chance of each number of further good days, which come first and in a row."""
-        if not self.shortest <= self.longest:
-            return {self.fewest: ONE}
-        if not self.hedged:
-            return {self.days: ONE}
-        game, m = self.game, self.hedged
+        game, position, m = self.game, self.position, self.hedged
+        if self.value != forms.subgame_long_ratio(game, position):
+            return {position.fewest_to_come: ONE}
+        if not m:
+            return {position.most_to_come: ONE}
+        last, total = forms.subgame_weights(game, position, m)
         weights = {more: 1 / game.B / game.growth(more - 1) for more in range(1, m)}
-        weights |= {m: 1 / game.growth(m - 1) - self.last_weight, self.days: self.last_weight}
-        return {
-            more: weight * hindsight(game, self.position.goods + more) / self.total for more, weight in weights.items()
-        }
+        weights |= {m: 1 / game.growth(m - 1) - last, position.most_to_come: last}
+        return {more: weight * hindsight(game, position.goods + more) / total for more, weight in weights.items()}
 
     def completions(self) -> dict[str, mpq]:
-        lead = "0" * (self.position.left - self.days)
-        return {lead + contiguous(more, self.days): chance for more, chance in self.adversary().items()}
+        """The adversary's mix, as ways to fill the days left."""
+        days = self.position.most_to_come
+        lead = "0" * (self.position.left - days)
+        return {lead + contiguous(more, days): chance for more, chance in self.adversary().items()}
 
     def lower(self) -> mpq:
-        """What the adversary's mix forces on every algorithm."""
         return best_response(self.game, self.completions(), self.position)[0]
 
     def upper(self) -> mpq:
-        """The worst ratio of the algorithm's chances. They ignore bad days, so only the count matters."""
-        costs = costs_in_a_row(self.game, self.chances())
-        return max(self.position.ratio(self.game, costs[more], more) for more in range(self.fewest, len(costs)))
+        return worst_of_plan(self.game, self.position, list(self.chances()))

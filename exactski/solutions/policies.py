@@ -1,33 +1,49 @@
-"""The policies that have a name."""
+"""The policies that have a name, and the policy meant by whatever a user passes."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
-from typing import Literal, TypeAlias
+from fractions import Fraction
+from functools import partial
+from typing import Any, Literal, Protocol, TypeAlias, runtime_checkable
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError, one_of, within
+from exactski.exact.errors import InputError, one_of, quoted
+from exactski.exact.write import fraction
 from exactski.model.game import Game, require_finite
-from exactski.model.policy import ZERO, CountPolicy, Policy
+from exactski.model.policy import ZERO, CountPolicy, Policy, Remembered
 from exactski.referee.worst import Position, answered
 from exactski.solutions import forms
 from exactski.solutions.equilibrium import WorstCase
 from exactski.solutions.hedge import Hedge
 
-MAX_COST_BITS = 20_000_000
+
+@runtime_checkable
+class Expression(Protocol):
+    """A sympy expression."""
+
+    @property
+    def free_symbols(self) -> set[Any]: ...
+
 
 PolicyName = Literal["worst-case", "subgame", "resolving", "prior-independent"]
-PolicyLike: TypeAlias = PolicyName | Policy
-"""Whatever users may pass as a policy. `policy_for` turns it into a Policy."""
+PolicyLike: TypeAlias = PolicyName | Policy | Expression | Callable[[int, Fraction], Policy]
+"""A name; a policy for one game; the chance of buying in T, B, day and goods; or a function of T and B."""
 
 
-def lemma_25_chance(game: Game, day: mpq, goods: mpq) -> mpq:
+def lemma_25_chance(game: Game, day: int, goods: int) -> mpq:
     """Theorem 22's η, for a horizon shortened by the bad days so far."""
     return forms.eta(game.shortened(day - goods), goods)
 
 
 def lemma_25(game: Game) -> CountPolicy:
-    return CountPolicy(game, "subgame", lru_cache(4096)(partial(lemma_25_chance, game)))
+    return CountPolicy(game, "subgame", partial(_shared_chance, game, Remembered(partial(lemma_25_chance, game), 4096)))
+
+
+def _shared_chance(game: Game, chance: Callable[[int, int], mpq], day: int, goods: int) -> mpq:
+    """Theorem 22's second case does not depend on the horizon, so one chance serves all the days it covers."""
+    if goods <= game.ceil:
+        day = max(day, goods + game.T - game.floor - game.ceil)
+    return chance(day, goods)
 
 
 class Resolving(Policy):
@@ -64,25 +80,32 @@ POLICIES: dict[str, Callable[[Game], Policy]] = {
 }
 
 
-def policy_for(game: Game, policy: str | Policy) -> Policy:
-    if isinstance(policy, Policy):
-        if policy.game != game:
-            raise InputError(f"the policy was made for {policy.game}, not {game}; pass the same T and B")
-        return policy
-    one_of(policy, POLICIES, "policy")
-    if game.endless and policy != "prior-independent":
+def policy_for(game: Game, policy: PolicyLike | str) -> Policy:
+    if isinstance(policy, str):
+        return _named(game, policy)
+    if isinstance(policy, Expression):
+        from exactski.model.written import written_policy
+
+        return written_policy(game, policy)
+    if callable(policy):
+        price = fraction(game.B) if isinstance(game.B, mpq) else game.B
+        policy = policy(game.horizon, price)  # type: ignore[arg-type]  # With no horizon, T is math.inf.
+    if not isinstance(policy, Policy):
+        raise InputError(
+            f"{quoted(policy)} is not a policy; pass a name, a sympy expression, "
+            "the result of exactski.policy, or a function of T and B that returns such a result"
+        )
+    if (policy.game.horizon, policy.game.B) != (game.horizon, game.B):
+        raise InputError(
+            f"the policy was made for {policy.game}, not {game}; "
+            "pass the same T and B, or a function of T and B that makes the policy"
+        )
+    return policy
+
+
+def _named(game: Game, name: str) -> Policy:
+    one_of(name, POLICIES, "policy")
+    if game.endless and name != "prior-independent":
         # With no horizon a bad day tells nothing, and the three policies are one.
-        same = WorstCase(game)
-        same.name = policy
-        return same
-    return POLICIES[policy](game)
-
-
-def require_playable(policy: Policy, weather: str) -> None:
-    """Each good day that it may buy on multiplies the exact cost by one more long fraction."""
-    game = policy.game
-    if policy.name in ("worst-case", "subgame", "resolving") and not forms.trivial(game):
-        hedged = int(forms.hedging_days(game))
-        bits = min(hedged, weather.count("1")) * hedged * game.B.numerator.bit_length()
-        limit = MAX_COST_BITS * {"worst-case": 100, "subgame": 10, "resolving": 1}[policy.name]
-        within(bits, limit, "the length of the day's chances in bits", "use a smaller T or B")
+        return WorstCase(game, name)
+    return POLICIES[name](game)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from itertools import takewhile
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -13,9 +12,10 @@ from exactski.exact.errors import within
 from exactski.exact.result import Result
 from exactski.exact.write import fraction
 from exactski.model.game import require_finite
-from exactski.model.policy import Policy
+from exactski.model.policy import ONE, Policy
 from exactski.referee import programme
-from exactski.referee.subgames import played_before, position_after, worst_in_each
+from exactski.referee.response import best_response
+from exactski.referee.subgames import Reading, played_before, position_after, worst_in_each, worst_of_plan
 from exactski.referee.worst import Position, worst_completion
 from exactski.solutions.hedge import Hedge
 
@@ -45,19 +45,19 @@ class Subgame(Result):
     chances: tuple[Fraction, ...]
 
 
-def solve_subgame(policy: Policy, history: str, reading: str) -> Subgame:
+def solve_subgame(policy: Policy, history: str, reading: Reading) -> Subgame:
     game = policy.game
     require_finite(game, "a subgame")
-    within(game.T, programme.MAX_DAYS, "T", "`solve` gives the whole game's value at any T")
+    within(game.T, programme.MAX_PROGRAMME_DAYS, "T", "`solve` gives the whole game's value at any T")
     position = position_after(policy, history, reading)
     past = history[: game.T - position.left]
     achieved, witness = worst_completion(policy, past, position)
     hedge = Hedge(game, position)
-    lower, upper = hedge.lower(), hedge.upper()
+    chances, completions = list(hedge.chances()), hedge.completions()
+    lower, upper = best_response(game, completions, position)[0], worst_of_plan(game, position, chances)
     if not lower == upper == hedge.value:
         raise ArithmeticError(f"the referee rejects the solution of subgame {history!r} at {game}")
-    chances = list(hedge.chances())
-    reachable = len(list(takewhile(lambda chance: chance < 1, chances))) + 1
+    reachable = chances.index(ONE) + 1 if ONE in chances else len(chances)
     conditional = reading == "conditional"
     earlier = (Fraction(0),) * len(past) if conditional else policy.chances(played_before(history, reading))
     return Subgame(
@@ -70,7 +70,7 @@ def solve_subgame(policy: Policy, history: str, reading: str) -> Subgame:
         fraction(lower),
         fraction(upper),
         {day: fraction(chance) for day, chance in enumerate(chances[:reachable], 1) if chance},
-        {past + rest: fraction(chance) for rest, chance in hedge.completions().items()},
+        {past + rest: fraction(chance) for rest, chance in completions.items()},
         fraction(achieved),
         fraction(achieved - hedge.value),
         witness,
@@ -89,7 +89,7 @@ class Standing(NamedTuple):
     value: mpq
 
 
-def standings(policy: Policy, reading: str) -> Iterator[Standing]:
+def standings(policy: Policy, reading: Reading) -> Iterator[Standing]:
     """The policy's worst ratio in every subgame, beside the subgame's value."""
     value = cache(lambda position: Hedge(policy.game, position).value)
     return (Standing(*row, value(row.position)) for row in worst_in_each(policy, reading))

@@ -3,9 +3,9 @@
 from typing import Any
 
 import exactski
+from exactski.api.export import KINDS
 from exactski.cli.command import OUTPUT, Command, Option, Output
 from exactski.exact.errors import InputError
-from exactski.files.exports import KINDS
 from exactski.files.plain import to_json
 from exactski.solutions.policies import POLICIES
 

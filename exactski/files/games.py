@@ -1,30 +1,21 @@
-"""The game in other tools' formats, and golden vectors for other languages' tests."""
+"""The game in other tools' formats."""
 
 from collections.abc import Callable, Iterator
 from itertools import count
-from pathlib import Path
-from typing import Any
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError, one_of, within
-from exactski.exact.kinds import FileName
-from exactski.exact.ranges import read_values
+from exactski.exact.errors import InputError, within
+from exactski.exact.read import Exact
 from exactski.exact.write import text
-from exactski.files.output import write_file
-from exactski.files.plain import dumps, plain
-from exactski.files.policies import policy_text
-from exactski.model.game import MAX_MATRIX_DAYS, Game, hindsight, payoff_matrix, read_game, require_finite
-from exactski.model.instances import EDGE_CASES
+from exactski.model.game import MAX_MATRIX_DAYS, Game, hindsight, payoff_matrix, require_finite
 from exactski.model.mix import over_one_denominator
 from exactski.model.policy import Policy
-from exactski.model.weather import contiguous, histories, sequences
-from exactski.solutions import equilibrium, forms
-from exactski.solutions.costs import cost_on
-from exactski.solutions.policies import policy_for
+from exactski.model.weather import histories, sequences
+from exactski.solutions import forms
 
 MAX_FULL_DAYS = 14
-MAX_VECTOR_DAYS = 200
+MAX_LP_COEFFICIENT = 10**15 - 1  # HiGHS refuses larger ones.
 
 
 def _nfg(game: Game, _: Policy) -> Iterator[str]:
@@ -49,7 +40,7 @@ def _efg(game: Game, _: Policy) -> Iterator[str]:
             if day < game.T:
                 history = weather[: day + 1]
                 yield f'p "" 1 {numbers.setdefault(history, len(numbers) + 1)} "{history}" {{ "buy" "rent" }} 0'
-            ratio, outcome = mpq(weather[:day].count("1") + game.B * (day < game.T)) / best, next(outcomes)
+            ratio, outcome = mpq(weather[:day].count("1") + (game.B if day < game.T else 0)) / best, next(outcomes)
             yield f't "" {outcome} "o{outcome}" {{ -{ratio}, {ratio} }}'
 
 
@@ -59,6 +50,8 @@ def _lp(game: Game, _: Policy) -> Iterator[str]:
     def wrapped(terms: list[str]) -> str:
         return "\n  + ".join(" + ".join(terms[start : start + 8]) for start in range(0, len(terms), 8))
 
+    if (game.T + game.B) * game.B.denominator > MAX_LP_COEFFICIENT:
+        raise InputError("this B makes coefficients past 1e15, which LP solvers refuse; use fewer digits, or nfg")
     yield f"\\ Ski rental, reduced game, {game}. x_l is the chance of renting l times and then buying."
     yield "Minimize\n ratio: v\nSubject To"
     for k, column in enumerate(zip(*payoff_matrix(game), strict=True), 1):
@@ -70,7 +63,7 @@ def _lp(game: Game, _: Policy) -> Iterator[str]:
 def _smt(game: Game, policy: Policy) -> Iterator[str]:
     """The negation of: this policy achieves v on every sequence, and no policy does better on all."""
 
-    def real(value: mpq) -> str:
+    def real(value: Exact) -> str:
         return f"(/ {value.numerator}.0 {value.denominator}.0)"
 
     yield f"; Ski rental, full game, {game}. unsat means: the policy given below has ratio at most v on"
@@ -81,7 +74,7 @@ def _smt(game: Game, policy: Policy) -> Iterator[str]:
     states, ours = {"": policy.start}, []
     for h in filter(None, histories(game.T)):
         chance, states[h] = policy.step(states[h[:-1]], h[-1] == "1")
-        before, rent = f"a_{h[:-1]}", f" a_{h}" * (h[-1] == "1")
+        before, rent = f"a_{h[:-1]}", f" a_{h}" if h[-1] == "1" else ""
         yield f"(declare-const a_{h} Real)\n(assert (<= 0.0 a_{h} {before}))"
         yield f"(define-fun c_{h} () Real (+ c_{h[:-1]} (* {real(game.B)} (- {before} a_{h})){rent}))"
         ours.append(f"(= a_{h} (* {real(1 - chance)} {before}))")
@@ -91,66 +84,16 @@ def _smt(game: Game, policy: Policy) -> Iterator[str]:
     yield ("(assert (or\n (and " + "\n  ".join(ours) + f"\n  (or false {exceeds}))\n (and true {beats})))\n(check-sat)")
 
 
-_GAMES: dict[str, tuple[Callable[[Game, Policy], Iterator[str]], int]] = {
+_FORMATS: dict[str, tuple[Callable[[Game, Policy], Iterator[str]], int]] = {
     "nfg": (_nfg, MAX_MATRIX_DAYS),
     "efg": (_efg, MAX_FULL_DAYS),
     "lp": (_lp, MAX_MATRIX_DAYS),
     "smt": (_smt, MAX_FULL_DAYS),
 }
-KINDS = (*_GAMES, "policy", "vectors")
 
 
-def _vector(T: Any, B: Any) -> dict[str, Any]:
-    game = read_game(T, B)
-    within(game.T, MAX_VECTOR_DAYS, "T", "`solve --json` takes longer games")
-    patterns = [contiguous(k, game.T) for k in (1, min(game.ceil, game.T), game.T)]
-    patterns += [("01" * game.T)[: game.T], ("10" * game.T)[: game.T], patterns[0][::-1]]
-    costs = [
-        {"policy": name, "weather": weather, **plain(cost_on(policy_for(game, name), weather))}
-        for name in ("worst-case", "subgame", "resolving")
-        for weather in dict.fromkeys(patterns)
-    ]
-    return {**plain(equilibrium.solve(game)), "costs": costs}
-
-
-def export(
-    kind: str,
-    T: Any = None,
-    B: Any = None,
-    policy: str | Policy = "worst-case",
-    format: str | None = None,
-    output: FileName | None = None,
-) -> str:
-    """The text of an export, also written to `output` if given.
-
-    A policy is JSON unless `format` or the file's suffix says csv. Vectors take lists or ranges of T and B,
-    and default to the edge cases.
-    """
-    one_of(kind, KINDS, "export")
-    if format is not None:
-        one_of(format, ("json", "csv") if kind == "policy" else (kind,), f"format for {kind}:")
-    if kind == "vectors" and T is None and B is None:
-        content = _vectors(list(EDGE_CASES))
-    elif B is None or (T is None and kind != "policy"):
-        raise InputError(f"an export of {kind} needs both T and B")
-    elif kind == "vectors":
-        content = _vectors([(days, price) for days in read_values(T, "T") for price in read_values(B, "B")])
-    elif kind == "policy":
-        game = read_game("inf" if T is None else T, B)
-        if isinstance(policy, Policy):
-            require_finite(game, "an export of your own policy")
-        suffix = "csv" if Path(output or "").suffix.lower() == ".csv" else "json"
-        content = policy_text(policy_for(game, policy), format or suffix)
-    else:
-        game, (lines, limit) = read_game(T, B), _GAMES[kind]
-        require_finite(game, f"an export of {kind}")
-        within(game.T, limit, "T", "`solve --certificate` scales, and nfg and lp go to T = 1,000")
-        content = "\n".join(lines(game, policy_for(game, policy))) + "\n"
-    if output is not None:
-        write_file(output, content)
-    return content
-
-
-def _vectors(instances: list[tuple[Any, Any]]) -> str:
-    within(len(instances), 10_000, "the number of instances", "use shorter ranges")
-    return dumps({"format": "exactski-vectors/1", "cases": [_vector(*instance) for instance in instances]})
+def game_text(kind: str, game: Game, policy: Callable[[], Policy]) -> str:
+    lines, limit = _FORMATS[kind]
+    require_finite(game, f"an export of {kind}")
+    within(game.T, limit, "T", "`solve --certificate` takes any T, and nfg and lp go to T = 1,000")
+    return "\n".join(lines(game, policy())) + "\n"

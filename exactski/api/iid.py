@@ -1,116 +1,192 @@
-"""The Python calls for i.i.d. weather, where each day is good with probability p."""
+"""I.i.d. weather, where each day is good with probability p."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TypeVar
 
 from gmpy2 import mpq
 
 from exactski.exact import read
 from exactski.exact.errors import InputError
-from exactski.exact.kinds import FileName
-from exactski.exact.result import Result
+from exactski.exact.kinds import FileName, Number
 from exactski.exact.write import fraction
 from exactski.files.certificates import write_certificate
 from exactski.model.game import Game, read_game, require_finite
 from exactski.model.iid import cost_by_count, iid_cost
-from exactski.model.policy import Policy
+from exactski.model.policy import ONE
 from exactski.model.thresholds import Blend
 from exactski.solutions import bayes as informed
+from exactski.solutions import curve
+from exactski.solutions.bayes import Bayes, IidCost
 from exactski.solutions.costs import Response
-from exactski.solutions.policies import policy_for
+from exactski.solutions.curve import WorstP
+from exactski.solutions.framework import Search
+from exactski.solutions.policies import PolicyLike, policy_for
+from exactski.solutions.prior import PriorSolution, solve_prior
 
-if TYPE_CHECKING:
-    from exactski.solutions.prior import PriorSolution
-
-__all__ = ["bayes", "cover", "iid", "prior", "prior_response", "worst_p"]
-
-
-@dataclass(frozen=True)
-class Bayes(Result):
-    """One who knows p buys on the first good day if it comes by `last_day`."""
-
-    cost: Fraction
-    last_day: int
-    policy: Policy = field(compare=False)
+Point = TypeVar("Point", bound=Number)
 
 
-@dataclass(frozen=True)
-class IidCost(Result):
-    cost: Fraction
-    optimum: Fraction
-    ratio: Fraction
+def bayes(T: Number, B: Number, p: Number) -> Bayes:
+    """The best cost of one who knows p (Theorem 10).
 
+    Args:
+        T: The number of days.
+        B: The price.
+        p: The chance that a day is good.
 
-@dataclass(frozen=True)
-class WorstP(Result):
-    """The ratio is `lower` at `p` (0 stands for the limit) and at most `upper` at every p."""
+    Returns:
+        A `Bayes`, with the cost and the policy.
 
-    p: Fraction
-    lower: Fraction
-    upper: Fraction
+    Raises:
+        InputError: p is not between 0 and 1, or T is infinite.
 
-
-def _game(T: Any, B: Any) -> Game:
-    game = read_game(T, B)
-    require_finite(game, "i.i.d. weather")
-    return game
-
-
-def _eps(value: Any) -> mpq:
-    return read.positive(read.tolerance(value, "eps"), "eps")
-
-
-def bayes(T: Any, B: Any, p: Any) -> Bayes:
-    """Theorem 10's optimum for a known p."""
+    Example:
+        >>> exactski.bayes(T=3, B=2, p="1/2").cost
+        Fraction(3, 2)
+    """
     game, chance = _game(T, B), read.probability(p, "p")
-    last = int(informed.last_buying_day(game, chance))
-    return Bayes(fraction(informed.optimal_cost(game, chance)), last, informed.optimal_policy(game, chance))
+    cost, last_day = informed.optimal_cost(game, chance), informed.last_buying_day(game, chance)
+    return Bayes(fraction(cost), last_day, informed.optimal_policy(game, chance))
 
 
-def iid(T: Any, B: Any, policy: str | Policy, p: Any) -> IidCost:
-    """A policy's expected cost at p, and its ratio to the optimum for that p (Lemma 14)."""
+def iid(T: Number, B: Number, policy: PolicyLike, p: Number) -> IidCost:
+    """A policy's exact expected cost at p, and its ratio to the best cost for that p (Lemma 14).
+
+    Args:
+        T: The number of days.
+        B: The price.
+        policy: A name, or your own policy.
+        p: The chance that a day is good, above 0.
+
+    Returns:
+        An `IidCost`.
+
+    Raises:
+        InputError: p is out of range, or T is past the limit for this kind of policy.
+
+    Example:
+        >>> exactski.iid(T=3, B=2, policy="subgame", p=1).ratio
+        Fraction(4, 3)
+    """
     game, chance = _game(T, B), read.positive(read.probability(p, "p"), "p")
-    paid, best = (iid_cost(cost_by_count(policy_for(game, policy)), chance), informed.optimal_cost(game, chance))
+    best = informed.optimal_cost(game, chance)
+    paid = iid_cost(cost_by_count(policy_for(game, policy)), chance)
     return IidCost(fraction(paid), fraction(best), fraction(paid / best))
 
 
-def prior_response(T: Any, B: Any, prior: Mapping[Any, Any]) -> Response:
-    """The best of all algorithms against {p: probability} (Theorem 13)."""
+def prior_response(T: Number, B: Number, prior: Mapping[Point, Number]) -> Response:
+    """The best of all algorithms when p is drawn from a prior (Theorem 13).
+
+    Args:
+        T: The number of days.
+        B: The price.
+        prior: The probability of each p. The point 0 stands for the limit p → 0.
+
+    Returns:
+        A `Response`, with the least expected ratio and a policy that attains it.
+
+    Raises:
+        InputError: The probabilities do not sum to 1, or T is past 2,000.
+
+    Example:
+        >>> exactski.prior_response(T=3, B=2, prior={"1/4": "1/2", 1: "1/2"}).ratio
+        Fraction(13, 12)
+    """
     game, points = _game(T, B), [read.probability(p, "p") for p in prior]
     if len(set(points)) < len(points):
         raise InputError("the prior names one p twice; give each once")
     weights = read.distribution(prior.values(), "the prior")
     ratio, thresholds = informed.best_response(game, dict(zip(points, weights, strict=True)))
-    return Response(fraction(ratio), Blend(game, "best response", {thresholds: 1}))
+    return Response(fraction(ratio), Blend(game, "best response", {thresholds: ONE}))
 
 
-def cover(T: Any, B: Any, eps: Any, delta: Any = 0) -> Iterator[Fraction]:
-    """Lemma 16's cover of [delta, 1], in rising order. It has about 8 B² T³ / eps points, so it is lazy."""
+def cover(T: Number, B: Number, eps: Number, delta: Number = 0) -> Iterator[Fraction]:
+    """Lemma 16's cover of the values of p.
+
+    Args:
+        T: The number of days.
+        B: The price.
+        eps: Utilities at neighbouring points differ by at most a quarter of this.
+        delta: The least p.
+
+    Returns:
+        The points in rising order. There are about 8 B² T³ / eps of them, so they come one at a time.
+
+    Raises:
+        InputError: eps or delta is out of range.
+
+    Example:
+        >>> next(exactski.cover(T=3, B=2, eps="1/2"))
+        Fraction(1, 6912)
+    """
     return map(fraction, informed.cover(_game(T, B), _eps(eps), read.probability(delta, "delta")))
 
 
-def worst_p(T: Any, B: Any, policy: str | Policy, eps: Any = "1e-9", delta: Any = 0) -> WorstP:
-    """Certified bounds, at most eps apart, on a policy's largest ratio over all p in [delta, 1]."""
-    from exactski.solutions.curve import Curve, cost_polynomial
+def worst_p(T: Number, B: Number, policy: PolicyLike, eps: Number = "1e-9", delta: Number = 0) -> WorstP:
+    """Certified bounds on a policy's largest ratio over all p.
 
+    Args:
+        T: The number of days.
+        B: The price.
+        policy: A name, or your own policy.
+        eps: The largest gap between the bounds.
+        delta: The least p.
+
+    Returns:
+        A `WorstP`.
+
+    Raises:
+        InputError: T is past the limit for this kind of policy, or the ratio has no bound as p → 0.
+
+    Example:
+        >>> exactski.worst_p(T=5, B=3, policy="subgame")
+        WorstP(p=Fraction(1, 1), lower=Fraction(27, 19), upper=Fraction(27, 19))
+    """
     game, gap, least = _game(T, B), _eps(eps), read.probability(delta, "delta")
-    return WorstP(*map(fraction, Curve(game, cost_polynomial(policy_for(game, policy)), least).peak(gap)))
+    return curve.worst_p(policy_for(game, policy), gap, least)
 
 
 def prior(
-    T: Any,
-    B: Any,
-    eps: Any = "1e-9",
-    delta: Any = 0,
-    method: str = "double-oracle",
+    T: Number,
+    B: Number,
+    eps: Number = "1e-9",
+    delta: Number = 0,
+    method: Search = "double-oracle",
     certificate: FileName | None = None,
-) -> "PriorSolution":
-    """The prior-independent ratio to within eps, over all p in [delta, 1], with its policy and worst prior."""
-    game, gap, least = _game(T, B), _eps(eps), read.probability(delta, "delta")
-    from exactski.solutions.prior import solve_prior
+) -> PriorSolution:
+    """The prior-independent ratio between certified bounds, with its policy and its worst prior.
 
-    solution = solve_prior(game, gap, least, method)
+    Args:
+        T: The number of days.
+        B: The price.
+        eps: The largest gap between the bounds.
+        delta: The least p. The default, 0, gives the supremum over 0 < p ≤ 1.
+        method: "double-oracle", or the paper's multiplicative "weights".
+        certificate: A file to write the certificate to.
+
+    Returns:
+        A `PriorSolution`.
+
+    Raises:
+        InputError: T or eps is past its limit.
+        GapNotReached: The bounds could not be brought within eps.
+
+    Example:
+        >>> result = exactski.prior(T=3, B=2)
+        >>> result.lower, result.upper
+        (Fraction(6, 5), Fraction(6, 5))
+    """
+    solution = solve_prior(_game(T, B), _eps(eps), read.probability(delta, "delta"), method)
     write_certificate(solution, certificate)
     return solution
+
+
+def _game(T: Number, B: Number) -> Game:
+    game = read_game(T, B)
+    require_finite(game, "i.i.d. weather")
+    return game
+
+
+def _eps(value: Number) -> mpq:
+    return read.positive(read.tolerance(value, "eps"), "eps")

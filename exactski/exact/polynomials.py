@@ -1,34 +1,36 @@
 """Exact signs of polynomials on intervals, and the one bridge between gmpy2 and FLINT."""
 
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from flint import fmpq, fmpq_poly, fmpz_poly
 from gmpy2 import mpq
 
-Polynomial: TypeAlias = Any
+from exactski.exact.read import Exact
+
+Polynomial: TypeAlias = fmpq_poly
 
 X = fmpq_poly([0, 1])
 _SHIFT = fmpz_poly([1, 1])
 
 
-def to_flint(value: mpq) -> Any:
+def to_flint(value: Exact) -> fmpq:
     return fmpq(int(value.numerator), int(value.denominator))
 
 
-def from_flint(value: Any) -> mpq:
+def from_flint(value: fmpq) -> mpq:
     return mpq(int(value.numerator), int(value.denominator))
 
 
-def polynomial(coefficients: Iterable[mpq]) -> Polynomial:
+def polynomial(coefficients: Iterable[Exact]) -> Polynomial:
     return fmpq_poly([to_flint(value) for value in coefficients])
 
 
-def value_at(poly: Polynomial, point: mpq) -> mpq:
+def value_at(poly: Polynomial, point: Exact) -> mpq:
     return from_flint(poly(to_flint(point)))
 
 
-def negative_point(poly: Polynomial, low: mpq, high: mpq) -> mpq | None:
+def negative_point(poly: Polynomial, low: Exact, high: Exact) -> mpq | None:
     """None exactly when poly ≥ 0 on all of [low, high]; else a point where, or next to where, it is negative.
 
     Bisects until every part has Bernstein coefficients of one sign. Repeated roots, at which that would
@@ -39,17 +41,17 @@ def negative_point(poly: Polynomial, low: mpq, high: mpq) -> mpq | None:
         return None
     stack = [(_sign_changing_part(poly)(polynomial([low, high - low])).numer(), mpq(low), mpq(high))]
     while stack:
-        part, low, high = stack.pop()
+        part, left_end, right_end = stack.pop()
         if part(0) < 0 or part(1) < 0:
-            return low if part(0) < 0 else high
+            return left_end if part(0) < 0 else right_end
         if not _plainly_nonnegative(part):
-            degree, middle = part.degree(), (low + high) / 2
+            degree, middle = part.degree(), (left_end + right_end) / 2
             left = fmpz_poly([value << (degree - power) for power, value in enumerate(part.coeffs())])
-            stack += [(left(_SHIFT), middle, high), (left, low, middle)]
+            stack += [(left(_SHIFT), middle, right_end), (left, left_end, middle)]
     return None
 
 
-def has_root(poly: Polynomial, low: mpq, high: mpq) -> bool:
+def has_root(poly: Polynomial, low: Exact, high: Exact) -> bool:
     """Strictly between low and high."""
     return not poly or any(
         negative_point(factor, low, high) is not None and negative_point(-factor, low, high) is not None
@@ -57,7 +59,7 @@ def has_root(poly: Polynomial, low: mpq, high: mpq) -> bool:
     )
 
 
-def _plainly_nonnegative(part: Polynomial) -> bool:
+def _plainly_nonnegative(part: fmpz_poly) -> bool:
     """Whether the Bernstein coefficients on [0, 1] are all at least 0."""
     return all(value >= 0 for value in fmpz_poly(part.coeffs()[::-1])(_SHIFT).coeffs())
 

@@ -1,12 +1,14 @@
 """Extreme costs over all sequences without listing them, for a policy of (day, good days).
 
-The cost to go rises with tomorrow's cost to go, so a dynamic programme over (day, good days so far,
-good days in all) finds the extreme for each total. It runs twice. The first pass, in fixed-point integers
-with a known error, rules out the moves that are clearly not extreme. The second is exact, on what is left.
+A sequence is known by how many bad days come before each of its good days, a number that never falls. The cost to
+go rises with the next good day's cost to go, so a dynamic programme over (good days, bad days) finds the extreme
+for each total of good days. It is exact. On a long game a screen first rules out the moves that are clearly not
+extreme, so that few are left to cost exactly.
 """
 
-from array import array
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -15,112 +17,91 @@ from exactski.exact.errors import within
 from exactski.exact.progress import progress
 from exactski.model.game import advance
 from exactski.model.policy import ONE, ZERO, CountPolicy
-from exactski.model.weather import contiguous
 from exactski.referee.listing import Extremes
 
-MAX_PROGRAMME_DAYS = 500
-_BITS = 62
-_ERROR_A_DAY = 3  # Units lost by rounding down a day's cost, the chance of renting, and their product.
+MAX_PROGRAMME_DAYS = 1000
+_UNSCREENED_DAYS = 30  # Up to here, costing every move is quicker than loading numpy.
+
+Chances = list[list[mpq]]
+"""chances[g][b] is the chance of buying on the good day that follows g good days and b bad ones."""
+GoodDay = Callable[[int, int], tuple[mpq, mpq]]
+"""For the same (g, b): the share that goes on renting, and the cost of the day."""
+Moves = list[list[int]]
+"""moves[g] lists, in rising order, the numbers of bad days after which that good day is worth a look."""
 
 
-class _GoodDay(NamedTuple):
-    renting: mpq
-    cost: mpq
-    rounded_renting: int
-    rounded_cost: int
+def require_programmable(days: int) -> None:
+    within(days, MAX_PROGRAMME_DAYS, "the number of days", "only a policy that ignores bad days scales further")
 
 
 def extremes(policy: CountPolicy, state: tuple[int, int], days: int, cap: int, largest: bool = True) -> Extremes:
     """One extreme for each number of further good days below `cap`, and one for all the rest together."""
-    within(days, MAX_PROGRAMME_DAYS, "the number of days", "only a policy that ignores bad days scales further")
-    cap = min(max(cap, 0), days)
-    programme = _Programme(policy, state, days, cap, 1 if largest else -1)
-    return [programme.solve(total) for total in progress(range(cap + 1), "exact pass", cap + 1)]
+    require_programmable(days)
+    cap, chances = min(max(cap, 0), days), _chances(policy, state, days)
+    worth_a_look: Callable[[int, int], Moves] = partial(_all_moves, chances)
+    if days > _UNSCREENED_DAYS:
+        from exactski.referee.screen import Screen  # It loads numpy.
+
+        worth_a_look = Screen(policy.game.B, chances, largest).moves
+    good_day = cache(lambda good, bad: advance(policy.game.B, ONE, ZERO, chances[good][bad], 1))
+    found = []
+    for total in progress(range(cap + 1), "totals of good days", cap + 1):
+        # A good day never lowers a cost, so the dearest of "all the rest" ends in good days to the last.
+        most_good = days if total == cap and largest else total
+        moves = worth_a_look(most_good, days - total)
+        found.append(_extreme(good_day, days, moves, largest))
+    return found
 
 
-class _Programme:
-    def __init__(self, policy: CountPolicy, state: tuple[int, int], days: int, cap: int, sign: int) -> None:
-        self.days, self.cap, self.sign = days, cap, sign
-        self.unit = mpq(2) ** (_BITS - (policy.game.ceil + days).bit_length())
-        self.moves: list[list[_GoodDay]] = []
-        reached, last_sale = 1, 0
-        for day in progress(range(days), "chances", days):
-            chances = [policy.rule(state[0] + day + 1, state[1] + goods + 1) for goods in range(reached)]
-            outcomes = (advance(policy.game.B, ONE, ZERO, chance, 1) for chance in chances)
-            self.moves.append([_GoodDay(r, c, int(r * 2**_BITS), int(c * self.unit)) for r, c in outcomes])
-            reached += chances[-1] != 1
-            last_sale = day + 1 if any(chances) else last_sale
-        del self.moves[last_sale:]
-        self.screen = self._screen(min(reached, last_sale + 1))
+def _chances(policy: CountPolicy, state: tuple[int, int], days: int) -> Chances:
+    """The policy is not asked about states that it never reaches still renting; they count as buying."""
+    chances, fewest_bad = [], 0
+    for good in progress(range(days), "chances", days):
+        day, goods = state[0] + good + 1, state[1] + good + 1
+        row = [ONE] * min(fewest_bad, days - good)
+        row += [policy.rule(day + bad, goods) for bad in range(fewest_bad, days - good)]
+        fewest_bad = next((bad for bad in range(fewest_bad, len(row)) if row[bad] != 1), days)
+        chances.append(row)
+    return chances
 
-    def _totals(self, day: int, goods: int) -> range:
-        return range(min(goods, self.cap), min(goods + self.days - day, self.cap) + 1)
 
-    def _to_come(self, day: int, goods: int, total: int) -> int:
-        """The good days left in an extreme sequence, once their order no longer matters."""
-        return self.days - day if total == self.cap and self.sign > 0 else max(total - goods, 0)
+def _all_moves(chances: Chances, most_good: int, most_bad: int) -> Moves:
+    return [list(range(min(most_bad + 1, len(row) + 1))) for row in chances[:most_good]]
 
-    def _screen(self, reached: int) -> list[list[Sequence[int]]]:
-        """screen[day][goods] holds the rounded cost to go for each of `_totals(day, goods)`."""
-        last, pick = len(self.moves), max if self.sign > 0 else min
-        rows: list[Sequence[int]] = [
-            [int(self._to_come(last, goods, total) * self.unit) for total in self._totals(last, goods)]
-            for goods in range(reached)
-        ]
-        screen = [rows]
-        for day in progress(reversed(range(last)), "rounded pass", last):
-            later, rows = rows, []
-            for goods, (renting, _, share, cost) in enumerate(self.moves[day]):
-                if renting:
-                    good = [cost + (share * rest >> _BITS) for rest in later[goods + 1]]
-                else:
-                    good = [cost] * len(self._totals(day + 1, goods + 1))
-                bad, skip = later[goods], int(goods < self.cap)
-                rows.append(array("q", [*bad[:skip], *map(pick, bad[skip:], good), *good[len(bad) - skip :]]))
-            screen.append(rows)
-        return screen[::-1]
 
-    def _weathers(self, day: int, goods: int, total: int) -> str:
-        """Those of today's weathers that may lead to the extreme."""
-        if total == goods < self.cap:
-            return "0"
-        if total - goods == self.days - day:
-            return "1"
-        move, later = self.moves[day][goods], self.screen[day + 1]
-        rest = later[goods + 1][max(total - goods - 1, 0)] if move.renting else 0
-        good = move.rounded_cost + (move.rounded_renting * rest >> _BITS)
-        lead = self.sign * (good - later[goods][max(total - goods, 0)])
-        return "10" if abs(lead) <= _ERROR_A_DAY * self.days else "01"[lead > 0]
+class _Way(NamedTuple):
+    """A way to go on: its cost, the bad days before its next good one, and the way after that."""
 
-    def solve(self, total: int) -> tuple[mpq, str]:
-        levels: list[dict[int, str]] = []
-        states = {0}
-        for day, moves in enumerate(self.moves):
-            levels.append({goods: self._weathers(day, goods, total) for goods in states})
-            states = {
-                goods + int(today)
-                for goods, weathers in levels[-1].items()
-                for today in weathers
-                if today == "0" or moves[goods].renting
-            }
+    cost: mpq
+    bad: int = 0
+    after: "_Way | None" = None
 
-        def idle(day: int, goods: int) -> tuple[mpq, str]:
-            to_come = self._to_come(day, goods, total)
-            return mpq(to_come), contiguous(to_come, self.days - day)
 
-        def outcome(day: int, goods: int, today: str) -> tuple[mpq, str]:
-            if today == "0":
-                cost, weather = best[goods]
-                return cost, "0" + weather
-            move = self.moves[day][goods]
-            cost, weather = best[goods + 1] if move.renting else idle(day + 1, goods + 1)
-            return move.cost + move.renting * cost, "1" + weather
+_END = _Way(ZERO)
 
-        pick = max if self.sign > 0 else min
-        best = {goods: idle(len(levels), goods) for goods in states}
-        for day in reversed(range(len(levels))):
-            best = {
-                goods: pick([outcome(day, goods, today) for today in weathers])
-                for goods, weathers in levels[day].items()
-            }
-        return best[0]
+
+def _extreme(good_day: GoodDay, days: int, moves: Moves, largest: bool) -> tuple[mpq, str]:
+    """Backwards over the good days. Of equal costs it takes the one whose good day comes first."""
+    later_moves: Sequence[int] = []
+    later = [_END]  # The extreme way among each of those moves and the ones after it.
+    for good in reversed(range(len(moves))):
+        ways: list[_Way] = []
+        for bad in reversed(moves[good]):
+            way = _END
+            if good + bad < days:
+                after = later[bisect_left(later_moves, bad)]
+                renting, today = good_day(good, bad)
+                way = _Way(today + renting * after.cost, bad, after)
+            waiting_wins = ways and (ways[-1].cost > way.cost if largest else ways[-1].cost < way.cost)
+            ways.append(ways[-1] if waiting_wins else way)
+        later_moves, later = moves[good], [*reversed(ways), _END]
+    return later[0].cost, _weather(later[0], len(moves), days)
+
+
+def _weather(way: _Way, most_good: int, days: int) -> str:
+    """Where the way stops early the policy has surely bought, and the good days still owed come at once."""
+    weather, good = "", 0
+    while way.after:
+        weather = weather.ljust(good + way.bad, "0") + "1"
+        way, good = way.after, good + 1
+    return (weather + "1" * (most_good - good))[:days].ljust(days, "0")

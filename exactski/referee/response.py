@@ -7,6 +7,7 @@ from itertools import pairwise
 from gmpy2 import mpq, mpz
 
 from exactski.exact.progress import progress
+from exactski.exact.read import Exact
 from exactski.model.game import Game, hindsight
 from exactski.model.mix import over_one_denominator
 from exactski.model.policy import ZERO
@@ -40,7 +41,7 @@ def best_response(game: Game, mix: Mapping[str, mpq], position: Position | None 
     return position.spent * weight + position.alive * cost, buys
 
 
-def best_response_by_count(game: Game, weights: Sequence[mpq]) -> tuple[mpq, list[list[int]]]:
+def best_response_by_count(game: Game, weights: Sequence[Exact]) -> tuple[mpq, list[list[int]]]:
     """The same in O(T²), when a sequence with k good days counts with weights[k - 1] times its cost.
 
     Returns the least weighted cost, and for each day the counts of good days at which to buy on a good one.
@@ -55,7 +56,9 @@ def best_response_by_count(game: Game, weights: Sequence[mpq]) -> tuple[mpq, lis
             buying, renting = mass * top, mass * bottom + to_go[goods]
             if buying < renting:
                 counts.append(goods)
-            costs.append(to_go[goods - 1] + min(buying, renting))
+                costs.append(to_go[goods - 1] + buying)
+            else:
+                costs.append(to_go[goods - 1] + renting)
         to_go, masses = costs, [fewer + more for fewer, more in pairwise(masses)]
         buys.append(counts)
     return mpq(to_go[0], common * bottom), buys[::-1]

@@ -87,8 +87,10 @@ def worst_against(policy: Policy, benchmark: Policy, method: Method = "auto") ->
     T = policy.game.T
     if method != "listing" and isinstance(policy, Schedule) and _uses_programme(benchmark, method):
         assert isinstance(benchmark, CountPolicy)
-        cheapest = programme.extremes(benchmark, (0, 0), T, T, largest=False)
+        programme.require_programmable(T)
         costs = policy.costs()
+        # Once the policy's cost has stopped rising, more good days only raise the benchmark's.
+        cheapest = programme.extremes(benchmark, (0, 0), T, costs.index(costs[-1]), largest=False)
         ratios = ((costs[weather.count("1")] / cost, weather) for cost, weather in cheapest[1:])
     elif method == "programme":
         raise InputError("the programme compares a policy that ignores bad days with `subgame`; use listing")

@@ -1,42 +1,74 @@
 """Known and unknown p: Theorem 10's optimum, Theorem 13's best response, and Lemma 16's cover."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from gmpy2 import mpq
+from flint import arb, arb_poly, fmpq_poly
+from gmpy2 import mpq, mpz
 
 from exactski.exact.errors import within
+from exactski.exact.result import Result
 from exactski.model.game import MAX_POWER_BITS, Game
-from exactski.model.iid import MAX_DAYS
+from exactski.model.iid import MAX_IID_DAYS
 from exactski.model.mix import over_one_denominator
-from exactski.model.policy import ONE, ZERO, CountPolicy
+from exactski.model.policy import ONE, ZERO, CountPolicy, Policy
 from exactski.model.thresholds import Thresholds
 from exactski.referee.response import best_response_by_count
 
+_EXACT_DAYS = 100
+
+Chance = TypeVar("Chance", mpq, arb, arb_poly, fmpq_poly)
+"""p as a number, a ball, or a polynomial."""
 Prior = Mapping[mpq, mpq]
 """The weight of each p. The point p = 0 stands for the limit p → 0."""
 
 
-def last_buying_day(game: Game, p: mpq) -> mpq:
+@dataclass(frozen=True)
+class Bayes(Result):
+    """One who knows p pays `cost`. That `policy` buys on the first good day, if it comes by `last_day`."""
+
+    cost: Fraction
+    last_day: int
+    policy: Policy = field(compare=False)
+
+
+@dataclass(frozen=True)
+class IidCost(Result):
+    """A policy's expected `cost`, the `optimum` of one who knows p, and their `ratio`."""
+
+    cost: Fraction
+    optimum: Fraction
+    ratio: Fraction
+
+
+def last_buying_day(game: Game, p: mpq) -> int:
     """One who knows p buys on the first good day, if it comes by this day."""
-    return game.cases(
+    day = game.cases(
         (game.B <= 1, lambda: game.T),
         (p * (game.T - 1) < game.B - 1, lambda: 0),
         (True, lambda: game.whole(game.T - (game.B - 1) / p)),
     )
+    return int(day) if isinstance(day, mpq) else day
 
 
-def cost_until(T: mpq, B: mpq, k: mpq, p: mpq) -> mpq:
+def cost_until(T: int, B: object, k: int, p: Chance) -> Chance:
     """The cost of buying on the first good day if it comes by day k, and otherwise never."""
-    return B * (1 - (1 - p) ** k) + (1 - p) ** k * p * (T - k)
+    return cost_unless_dry(T, B, k, p, (1 - p) ** k)
+
+
+def cost_unless_dry(T: int, B: Any, k: int, p: Chance, dry: Chance) -> Chance:
+    """The same, given the chance `dry` that none of the first k days is good. B is a number of p's library."""
+    cost: Chance = B * (1 - dry) + dry * p * (T - k)
+    return cost
 
 
 def optimal_cost(game: Game, p: mpq) -> mpq:
     """OPT_p(p)."""
     k = last_buying_day(game, p)
-    if isinstance(k, mpq):
-        k = int(k)
+    if isinstance(k, int) and isinstance(p, mpq):
         within(k * p.denominator.bit_length(), MAX_POWER_BITS, "the answer's length in bits", "use `formula`")
     return cost_until(game.T, game.B, game.let("k", k), p)
 
@@ -46,7 +78,7 @@ def optimal_cost_over_p(game: Game, p: mpq) -> mpq:
 
 
 def optimal_policy(game: Game, p: mpq) -> CountPolicy:
-    return CountPolicy(game, "bayes", partial(_buys_until, int(last_buying_day(game, p))))
+    return CountPolicy(game, "bayes", partial(_buys_until, last_buying_day(game, p)))
 
 
 def _buys_until(last: int, day: int, goods: int) -> mpq:
@@ -62,7 +94,7 @@ class Piece(NamedTuple):
 
 
 def pieces(game: Game, delta: mpq) -> list[Piece]:
-    first, last = (int(last_buying_day(game, p)) for p in (delta, ONE))
+    first, last = (last_buying_day(game, p) for p in (delta, ONE))
     cuts = [delta, *((game.B - 1) / (game.T - k) for k in range(first + 1, last + 1)), ONE]
     found = [Piece(k, cuts[k - first], cuts[k - first + 1]) for k in range(first, last + 1)]
     return [piece for piece in found if piece.low < piece.high] or found
@@ -84,14 +116,34 @@ def best_response(game: Game, prior: Prior) -> tuple[mpq, Thresholds]:
 
     More good days so far make more good days to come likelier, so the policy is one of thresholds.
     """
-    T = game.T
-    within(T, MAX_DAYS, "T", "use a shorter horizon")
-    # A sequence with k good days weighs p^(k-1) (1-p)^(T-k), over OPT_p/p. Integers keep this quick.
-    shares = (weight / optimal_cost_over_p(game, p) / p.denominator ** (T - 1) for p, weight in prior.items())
-    scaled, common = over_one_denominator(shares)
-    weights = [0] * T
-    for p, share in zip(prior, scaled, strict=True):
-        good, bad = p.numerator, p.denominator - p.numerator
-        weights = [weight + share * (good**k * bad ** (T - 1 - k)) for k, weight in enumerate(weights)]
+    weights, common = _sequence_weights(game, prior)
     cost, buys = best_response_by_count(game, weights)
     return cost / common, tuple(counts[0] if counts else day + 1 for day, counts in enumerate(buys, 1))
+
+
+def forced(game: Game, prior: Prior, bits: int) -> mpq:
+    """At most that least ratio, and within about 2^-bits of it. Rounding the weights down only lowers a cost."""
+    weights, common = _sequence_weights(game, prior)
+    # There are 2^T sequences, each with an error of its own.
+    cut = max(0, common.bit_length() - game.T - bits) if game.T > _EXACT_DAYS else 0
+    cost, _ = best_response_by_count(game, [weight >> cut for weight in weights])
+    return cost * 2**cut / common
+
+
+def _sequence_weights(game: Game, prior: Prior) -> tuple[list[mpz], mpz]:
+    """For k = 1..T, over one denominator: a sequence with k good days weighs p^(k-1) (1-p)^(T-k), over OPT_p/p."""
+    T = game.T
+    within(T, MAX_IID_DAYS, "T", "use a shorter horizon")
+    shares = (weight / optimal_cost_over_p(game, p) / p.denominator ** (T - 1) for p, weight in prior.items())
+    scaled, common = over_one_denominator(shares)
+    weights = [mpz(0)] * T
+    for p, share in zip(prior, scaled, strict=True):
+        good, bad = p.numerator, p.denominator - p.numerator
+        if not bad:
+            weights[-1] += share
+            continue
+        term = share * bad ** (T - 1)
+        for k in range(T):
+            weights[k] += term
+            term = term // bad * good
+    return weights, common

@@ -1,30 +1,49 @@
 """A policy's ratio as a function of p, and certified bounds on its largest value."""
 
 from collections.abc import Iterable, Mapping
-from itertools import repeat, takewhile
+from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
-from gmpy2 import mpq
+from flint import fmpq_poly, fmpz_poly
+from gmpy2 import comb, mpq
 
 from exactski.exact.errors import InputError
-from exactski.exact.polynomials import Polynomial, X, negative_point, polynomial, to_flint, value_at
-from exactski.exact.progress import progress
+from exactski.exact.polynomials import X, negative_point, to_flint, value_at
 from exactski.exact.read import rational
-from exactski.exact.write import round_down, round_up
-from exactski.model.game import Game
-from exactski.model.iid import cost_by_count
+from exactski.exact.result import Result
+from exactski.exact.write import fraction, round_down, round_up
+from exactski.model.game import Game, hindsight
+from exactski.model.iid import MAX_EXACT_COUNTED_DAYS, cost_by_count, cost_by_count_within
+from exactski.model.mix import over_one_denominator
 from exactski.model.policy import ONE, Policy
 from exactski.solutions import bayes
+from exactski.solutions.peaks import Climb
 
 SIMPLE = 300
 """A peak at a p with a denominator up to this is tried for an exact maximum."""
+_EXACT_WORK = 10**7  # Pieces times the square of the degree: about a second.
+_QUICK_EXACT_DAYS = 30
 
 
-def cost_polynomial(policy: Policy) -> Polynomial:
-    # The sum of totals[k] p^k (1-p)^(T-k) is p^T times a polynomial in 1/p - 1.
-    totals = cost_by_count(policy)
-    shifted = polynomial(totals[::-1])(X - 1)
-    return polynomial(shifted[power] for power in reversed(range(len(totals))))
+@dataclass(frozen=True)
+class WorstP(Result):
+    """The ratio is at least `lower` at `p` (0 stands for the limit), and at most `upper` at every p."""
+
+    p: Fraction
+    lower: Fraction
+    upper: Fraction
+
+
+def cost_polynomial(policy: Policy) -> fmpq_poly:
+    return _in_p(cost_by_count(policy))
+
+
+def _in_p(totals: list[mpq]) -> fmpq_poly:
+    """The sum of totals[k] p^k (1-p)^(T-k) is p^T times a polynomial in 1/p - 1."""
+    whole, common = over_one_denominator(reversed(totals))
+    shifted = fmpz_poly(list(map(int, whole)))(fmpz_poly([-1, 1]))
+    return fmpq_poly(fmpz_poly([shifted[power] for power in reversed(range(len(totals)))]), int(common))
 
 
 def places(eps: mpq) -> int:
@@ -35,7 +54,7 @@ def places(eps: mpq) -> int:
 class Curve:
     """cost(p) / OPT_p(p) on [delta, 1], where p = 0 stands for the limit."""
 
-    def __init__(self, game: Game, cost: Polynomial, delta: mpq) -> None:
+    def __init__(self, game: Game, cost: fmpq_poly, delta: mpq) -> None:
         if cost[0] and not delta:
             raise InputError("the policy buys though no day is good, so its ratio has no bound; set delta > 0")
         self.game, self.cost, self.delta = game, cost, delta
@@ -46,58 +65,57 @@ class Curve:
 
     def slope(self, p: mpq) -> mpq:
         """The ratio's derivative at p, times OPT_p²."""
-        k = int(bayes.last_buying_day(self.game, p))
-        optimum = self._under_optimum(k, k)
+        optimum = self._optimum(bayes.last_buying_day(self.game, p))
         return value_at(self.cost.derivative() * optimum - self.cost * optimum.derivative(), p)
 
     def peak(self, eps: mpq, guesses: Iterable[mpq] = ()) -> tuple[mpq, mpq, mpq]:
-        """A point, its ratio, and a bound on the ratio at every p that is at most eps above it."""
+        """A point, its ratio, and a bound on the ratio at every p that is less than eps above it."""
         ratio, p = max((self.ratio(p), p) for p in {self.delta, ONE, *guesses})
-        if (p == self.delta or p.denominator <= SIMPLE) and self.point_above(ratio) is None:
+        if (p == self.delta or p.denominator <= SIMPLE) and self._is_small() and self.point_above(ratio) is None:
             return p, ratio, ratio
-        while (above := self.point_above(bound := round_up(ratio + eps / 2, places(eps)))) is not None:
-            ratio, p = max((ratio, p), self._climb(above, eps))
-        return p, ratio, bound
+        best, level = Climb(self.game, self.cost, self.delta, eps / 2, p, round_down(ratio, places(eps) + 9)).run()
+        ratio, p = max((ratio, p), (self.ratio(best), best))
+        return p, ratio, round_up(level + eps / 2, places(eps))
 
-    def _climb(self, p: mpq, eps: mpq) -> tuple[mpq, mpq]:
-        """Uphill, in steps that halve until neither neighbour is noticeably lower."""
-        best, step = (self.ratio(p), p), min(max(p, self.game.B / self.game.T**2), ONE) / 8
-        while True:
-            near = (round_down(best[1] + side * step, places(step)) for side in (-1, 1))
-            sides = [(self.ratio(q), q) for q in (min(max(q, self.delta), ONE) for q in near)]
-            if max(sides)[0] > best[0]:
-                best = max(sides)
-            elif best[0] - min(sides)[0] < eps / 16:
-                return best
-            else:
-                step /= 2
+    def _is_small(self) -> bool:
+        pieces = bayes.pieces(self.game, self.delta)
+        return len(pieces) * max(self.cost.degree(), pieces[-1].k) ** 2 <= _EXACT_WORK
 
     def point_above(self, bound: mpq) -> mpq | None:
-        """None exactly when the ratio is at most `bound` at every p; else a point at or next to an excess.
-
-        Runs of pieces far below the bound are cleared at once, with a polynomial that lies under OPT_p.
-        """
-        pieces = bayes.pieces(self.game, self.delta)
-        runs = [run for run in (pieces[1:], pieces[:1]) if run]
-        for _ in progress(takewhile(bool, repeat(runs)), "bounding the ratio"):
-            run = runs.pop()
-            slack = to_flint(bound) * self._under_optimum(run[0].k, run[-1].k) - self.cost
-            p = negative_point(slack, run[0].low, run[-1].high)
-            if p is None:
-                continue
-            if len(run) == 1 or self.ratio(p) > bound:
-                return mpq(p)
-            runs += [run[len(run) // 2 :], run[: len(run) // 2]]
+        """None exactly when the ratio is at most `bound` at every p; else a point at or next to an excess."""
+        for k, low, high in bayes.pieces(self.game, self.delta):
+            if (p := negative_point(to_flint(bound) * self._optimum(k) - self.cost, low, high)) is not None:
+                return p
         return None
 
-    def _under_optimum(self, first: int, last: int) -> Polynomial:
-        """Buying on day j too saves p (1-p)^(j-1) (p (T-j) - B + 1), at most this much for each j > first."""
-        T, B = self.game.T, to_flint(self.game.B)
-        saving = X * (1 - X) ** first * (X * (T - first) - B + 1)
-        return bayes.cost_until(T, B, first, X) - (last - first) * saving
+    def _optimum(self, k: int) -> fmpq_poly:
+        return bayes.cost_until(self.game.T, to_flint(self.game.B), k, X)
+
+
+def worst_p(policy: Policy, eps: mpq, delta: mpq) -> WorstP:
+    game = policy.game
+    largest_ratio = (game.T + game.B) / min(game.B, ONE)
+    totals, factor = cost_by_count_within(policy, eps / 1000 / largest_ratio, MAX_EXACT_COUNTED_DAYS)
+    # Nobody beats hindsight, so no p is worse than the worst number of good days. If that is T, p = 1 attains it.
+    by_count = [totals[k] / comb(game.T, k) / hindsight(game, k) for k in range(1, game.T + 1)]
+    p, lower, upper = ONE, by_count[-1], max(by_count)
+    if totals[0] or upper - lower > (0 if factor == 1 else eps / 2):
+        p, lower, upper = Curve(game, _in_p(totals), delta).peak(eps)
+    if factor != 1:
+        lower, upper = round_down(lower, places(eps)), round_up(upper * factor, places(eps))
+    return WorstP(fraction(p), fraction(lower), fraction(upper))
+
+
+def ratio_bounds(policy: Policy, prior: Mapping[Any, Any]) -> tuple[mpq, mpq]:
+    """Bounds on the expected ratio when p is drawn from a prior: equal if the exact cost is short, else very close."""
+    totals, factor = cost_by_count_within(policy, mpq(1, 10**20), _QUICK_EXACT_DAYS)
+    weights = {rational(p, "p"): rational(weight, "a weight") for p, weight in prior.items()}
+    curve = Curve(policy.game, _in_p(totals), min(weights))
+    ratio = sum((weight * curve.ratio(p) for p, weight in weights.items()), mpq(0))
+    return (ratio, ratio) if factor == 1 else (round_down(ratio, 18), round_up(ratio * factor, 18))
 
 
 def ratio_against(policy: Policy, prior: Mapping[Any, Any]) -> mpq:
-    """The expected ratio when p is drawn from a prior."""
+    """The exact expected ratio when p is drawn from a prior."""
     curve = Curve(policy.game, cost_polynomial(policy), min(rational(p, "p") for p in prior))
-    return sum(rational(weight, "a weight") * curve.ratio(rational(p, "p")) for p, weight in prior.items())
+    return sum((rational(weight, "a weight") * curve.ratio(rational(p, "p")) for p, weight in prior.items()), mpq(0))

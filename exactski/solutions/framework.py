@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from gmpy2 import mpq
 
@@ -19,7 +19,8 @@ from exactski.exact.write import decimal, fraction
 from exactski.model.policy import ZERO
 from exactski.solutions.matrix import Matrix, Mixes, exact_mixes
 
-METHODS = ("double-oracle", "weights")
+Search = Literal["double-oracle", "weights"]
+METHODS = get_args(Search)
 MAX_ROUNDS = 100_000
 
 Weights = Mapping[Any, mpq]

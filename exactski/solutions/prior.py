@@ -10,19 +10,26 @@ from gmpy2 import mpq
 
 from exactski.exact import read
 from exactski.exact.errors import GapNotReached, InputError, one_of, within
-from exactski.exact.polynomials import Polynomial, to_flint
 from exactski.exact.progress import progress
 from exactski.exact.result import Result
 from exactski.exact.write import decimal, fraction, round_down, round_up
 from exactski.model.game import Game, require_finite
-from exactski.model.iid import MAX_DAYS
+from exactski.model.iid import MAX_IID_DAYS
 from exactski.model.policy import ONE, ZERO
 from exactski.model.thresholds import Blend, Thresholds
 from exactski.solutions import bayes, forms
 from exactski.solutions.curve import SIMPLE, Curve, cost_polynomial, places
-from exactski.solutions.framework import MAX_ROUNDS, METHODS, Bracket, Weights, double_oracle, fractions, support
+from exactski.solutions.framework import (
+    MAX_ROUNDS,
+    METHODS,
+    Bracket,
+    Search,
+    Weights,
+    double_oracle,
+    fractions,
+    support,
+)
 from exactski.solutions.matrix import Matrix, Mixes, exact_mixes
-from exactski.solutions.search import Search
 
 DEFAULT_EPS = mpq(1, 10**9)
 FLOAT_EPS = mpq(1, 10**11)
@@ -48,10 +55,12 @@ class PriorSolution(Result):
     policy: Blend = field(repr=False, compare=False)
 
 
-def solve_prior(game: Game, eps: mpq = DEFAULT_EPS, delta: mpq = ZERO, method: str = METHODS[0]) -> PriorSolution:
+def solve_prior(
+    game: Game, eps: mpq = DEFAULT_EPS, delta: mpq = ZERO, method: Search = "double-oracle"
+) -> PriorSolution:
     require_finite(game, "the prior-independent problem")
     one_of(method, METHODS, "method")
-    within(game.T, MAX_DAYS, "T", "use a shorter horizon")
+    within(game.T, MAX_IID_DAYS, "T", "use a shorter horizon")
     if eps < mpq(1, 10**MAX_PLACES):
         raise InputError(f"eps must be at least 1e-{MAX_PLACES}; a small rational value comes out exact anyway")
     if eps < FLOAT_EPS:
@@ -80,14 +89,16 @@ class _Solver:
     def __init__(self, game: Game, eps: mpq, delta: mpq) -> None:
         self.game, self.eps, self.delta = game, eps, delta
         self.digits = places(min(eps, DEFAULT_EPS)) + game.ceil.bit_length() // 3
-        self.cost = cache(lambda thresholds: cost_polynomial(Blend(game, "part", {thresholds: ONE})))
-        self.payoff = cache(lambda thresholds, p: self.curve({thresholds: ONE}).ratio(p))
+        self.pure_curve = cache(lambda thresholds: self.curve({thresholds: ONE}))
+        self.payoff = cache(lambda thresholds, p: self.pure_curve(thresholds).ratio(p))
 
-    def solve(self, method: str) -> Bracket:
+    def solve(self, method: Search) -> Bracket:
         if forms.trivial(self.game) or self.delta == 1:
             buy_at_once = self.game.B < self.game.T or self.game.B <= 1
             return self.certified({ONE: ONE}, {tuple(1 if buy_at_once else day + 2 for day in range(self.game.T)): ONE})
-        search = Search(self.game, float(self.delta))
+        from exactski.solutions.search import FloatGame  # It loads numpy.
+
+        search = FloatGame(self.game, float(self.delta))
         if method == "weights":
             guess = _until(search.weights(), float(self.eps) * 0.8, MAX_ROUNDS)
         else:
@@ -116,12 +127,11 @@ class _Solver:
         return short
 
     def curve(self, mix: Weights) -> Curve:
-        cost: Polynomial = sum(to_flint(weight) * self.cost(thresholds) for thresholds, weight in mix.items())
-        return Curve(self.game, cost, self.delta)
+        return Curve(self.game, cost_polynomial(Blend(self.game, "mix", mix)), self.delta)
 
     def certified(self, prior: Weights, mix: Weights, peaks: list[mpq] | None = None) -> Bracket:
         _, _, upper = self.curve(mix).peak(min(self.eps, DEFAULT_EPS) / 4, peaks or [])
-        return Bracket(bayes.best_response(self.game, prior)[0], prior, upper, mix)
+        return Bracket(bayes.forced(self.game, prior, 4 * self.digits + 64), prior, upper, mix)
 
     def reply(self, prior: Weights) -> Thresholds:
         return bayes.best_response(self.game, prior)[1]
@@ -164,13 +174,13 @@ class _Solver:
 
         def worst(mix: Weights) -> tuple[mpq, list[mpq]]:
             rows.extend(thresholds for thresholds in mix if thresholds not in rows)
-            return max(map(self.curve(mix).ratio, peaks)), []
+            return max(sum((w * self.payoff(row, p) for row, w in mix.items()), ZERO) for p in peaks), []
 
         restricted = _until(double_oracle(peaks, rows[:], self.reply, self.payoff, worst, exact_mixes), 0, 30)
         if restricted.lower < start.lower:
             return start
         sides = [(p, side * (self.delta < p < 1)) for p in {self.delta, ONE, *peaks} for side in (-1, 1)]
-        tangents = [[self.payoff(row, p) + side * self.curve({row: ONE}).slope(p) for p, side in sides] for row in rows]
+        tangents = [[self.payoff(row, p) + side * self.pure_curve(row).slope(p) for p, side in sides] for row in rows]
         mix = support(dict(zip(rows, exact_mixes(tangents)[0], strict=True)))
         _, _, upper = self.curve(mix).peak(self.eps / 4, peaks)
         return self.improved(start, restricted._replace(upper=upper, mix=mix))

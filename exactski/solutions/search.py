@@ -3,24 +3,27 @@
 Costs are divided by p and held in the Bernstein basis, where every step is an average of positive numbers.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from exactski.model.game import Game
 from exactski.model.thresholds import Thresholds
 from exactski.solutions.framework import Bracket, Weights, double_oracle, multiplicative_weights
 from exactski.solutions.matrix import float_mixes
 
-Array = Any
+Array = NDArray[np.float64]
+Floats = Mapping[Any, float]
+"""Weights on values of p, or on policies."""
 
 _DOUBT = 1e-30  # Weight on a uniform p, so that states the prior never reaches are still played sensibly.
 _ZOOM = np.linspace(0, 1, 17)
 
 
-class Search:
+class FloatGame:
     def __init__(self, game: Game, delta: float) -> None:
         self.T, self.B, self.delta = game.T, float(game.B), delta
         self.excess = max(float(game.B - 1), 1e-300)

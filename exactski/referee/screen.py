@@ -1,0 +1,49 @@
+"""The programme of programme.py in floats with a known error, to rule out moves that are clearly not extreme.
+
+Money is scaled so that every value lies in [0, 1]. Each rounding is then off by at most 2^-53, and a good day adds
+fewer than 16 of them, so every value is within `error` of the true one. A move is dropped only when it loses by
+more than twice that. The screen never yields a number.
+"""
+
+import numpy as np
+from gmpy2 import mpq
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+class Screen:
+    def __init__(self, B: mpq, chances: list[list[mpq]], largest: bool) -> None:
+        days = len(chances)
+        self.error = days * 16 * 2.0**-53
+        # The least cost is found as the largest of the negated ones.
+        price, rent = (float(money / (B + days)) * (1 if largest else -1) for money in (B, mpq(1)))
+        # Past the last day nothing is paid, and nobody buys.
+        self.cost, self.renting = np.zeros((days, days + 1)), np.ones((days, days + 1))
+        self.changes = np.zeros((days, days + 1), dtype=bool)
+        self.surely_buys = np.zeros((days, days + 1), dtype=bool)
+        for good, row in enumerate(chances):
+            starts = [bad for bad in range(len(row)) if bad == 0 or row[bad] != row[bad - 1]]
+            lengths = np.diff([*starts, len(row)])
+            chance = np.repeat([float(row[bad]) for bad in starts], lengths)
+            self.cost[good, : len(row)] = chance * price + (1 - chance) * rent
+            self.renting[good, : len(row)] = 1 - chance
+            self.surely_buys[good, : len(row)] = np.repeat([row[bad] == 1 for bad in starts], lengths)
+            self.changes[good, [*starts, len(row)]] = True
+
+    def moves(self, most_good: int, most_bad: int) -> list[list[int]]:
+        """For each good day, the numbers of bad days before it with which a sequence may be extreme."""
+        width = most_bad + 1
+        now: list[Floats] = []  # The cost to go if the good day comes now, and at its best if it may come later.
+        best: list[Floats] = [np.zeros(width)]
+        for good in reversed(range(most_good)):
+            now.append(self.cost[good, :width] + self.renting[good, :width] * best[-1])
+            best.append(np.maximum.accumulate(now[-1][::-1])[::-1])
+        moves, arrives = [], np.arange(width) == 0
+        for good in range(most_good):
+            to_beat = np.minimum.accumulate(np.where(arrives, best.pop(), np.inf))
+            # Waiting for a good day with the same chance gains nothing, since the bad days can as well come after it.
+            taken = (now.pop() >= to_beat - 2 * self.error) & (arrives | self.changes[good, :width])
+            moves.append(np.flatnonzero(taken).tolist())
+            arrives = taken & ~self.surely_buys[good, :width]
+        return moves

@@ -8,6 +8,7 @@ from .api.figures import plot as plot
 from .api.figures import tree as tree
 from .api.formulas import formula as formula
 from .api.formulas import table as table
+from .api.framework import equilibrium as equilibrium
 from .api.game import best_response as best_response
 from .api.game import cost as cost
 from .api.game import hindsight as hindsight
@@ -28,7 +29,20 @@ from .api.prove import prove as prove
 from .cli.script import run_script as run_script
 from .exact.errors import GapNotReached as GapNotReached
 from .exact.errors import InputError as InputError
+from .exact.kinds import Number as Number
 from .model.policy import Policy as Policy
-from .solutions.framework import equilibrium as equilibrium
+from .model.policy import Run as Run
+from .solutions.bayes import Bayes as Bayes
+from .solutions.bayes import IidCost as IidCost
+from .solutions.costs import Cost as Cost
+from .solutions.costs import Response as Response
+from .solutions.costs import Worst as Worst
+from .solutions.curve import WorstP as WorstP
+from .solutions.equilibrium import Bounds as Bounds
+from .solutions.equilibrium import Solution as Solution
+from .solutions.framework import Equilibrium as Equilibrium
+from .solutions.policies import PolicyLike as PolicyLike
+from .solutions.prior import PriorSolution as PriorSolution
+from .solutions.subgame import Subgame as Subgame
 
 __version__: str

@@ -7,14 +7,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from exactski.cli.main import run
+import exactski
+from exactski.cli.main import NAMES, run
 from exactski.exact import progress
 
-COMMANDS = "prove solve cost worst tree subgame prior formula table plot audit export verify"
 EXACTSKI = [sys.executable, "-m", "exactski"]
 
 
-@pytest.mark.parametrize("command", COMMANDS.split())
+@pytest.mark.parametrize("command", NAMES)
 def test_each_help_has_an_example_that_works(cli, capsys, command):
     cli("export policy -B 10 -o rule.csv")
     cli("solve -T 5 -B 3 --certificate certificate.json")
@@ -37,6 +37,12 @@ def test_each_help_has_an_example_that_works(cli, capsys, command):
 )
 def test_json_keys(cli, line, expected):
     assert cli(f"{line} --json").json.items() >= expected.items()
+
+
+def test_the_version(capsys):
+    with pytest.raises(SystemExit):
+        run(["--version"])
+    assert capsys.readouterr().out == f"exactski {exactski.__version__}\n"
 
 
 def test_prove_as_json(cli):
@@ -73,6 +79,7 @@ def test_prove_as_json(cli):
         "plot 1 -o figure.bmp",
         "plot 4 -T 1e9 -o figure.csv",
         "export efg -T 30 -B 2",
+        "export vectors -T 1..201 -B 2..40",
         "audit missing.csv -B 3",
         "verify .",
     ],
@@ -88,7 +95,9 @@ def test_numeric_commands_load_neither_sympy_nor_numpy(tmp_path):
     lines = [f"{line} -T 5 -B 3" for line in lines] + ["audit p -B 3", "verify c", "table ratio -T 5 -B 3"]
     code = f"""
 import sys
-from exactski.cli.main import run
+import exactski
+import exactski
+from exactski.cli.main import NAMES, run
 assert not any(run(line.split()) for line in {lines})
 assert not {{"sympy", "numpy"}} & set(sys.modules)
 """
@@ -105,6 +114,7 @@ def test_a_closed_pipe_ends_quietly():
 def test_ctrl_c_ends_quietly():
     code = """
 import os, signal, threading
+import exactski
 from exactski.cli.main import main
 signal.signal(signal.SIGINT, signal.default_int_handler)
 threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()

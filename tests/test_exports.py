@@ -25,6 +25,20 @@ def test_highs_solves_the_lp_to_the_games_value(T, B, tmp_path):
     assert solver.getObjectiveValue() == pytest.approx(exactski.solve(T, B).ratio, abs=1e-8)
 
 
+@pytest.mark.parametrize("digits", [*range(10, 17), 200])
+def test_an_lp_with_a_long_price_loads_or_is_refused(digits, tmp_path):
+    B = "3." + ("14159265358979" * 15)[:digits]
+    if digits > 13:
+        with pytest.raises(exactski.InputError, match="1e15"):
+            exactski.export("lp", 10, B)
+        return
+    lines = exactski.export("lp", 10, B, output=tmp_path / "game.lp").splitlines()
+    solver = highspy.Highs()
+    solver.setOptionValue("output_flag", False)
+    assert solver.readModel(str(tmp_path / "game.lp")) == highspy.HighsStatus.kOk
+    assert max(map(len, lines)) < 560
+
+
 def decide(text):
     solver = z3.Solver()
     solver.from_string(text)

@@ -1,28 +1,52 @@
+"""Imports point down the table of docs/architecture.md, those inside functions too, and form no cycle."""
+
 import ast
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
-PACKAGE = Path(__file__).parent.parent / "exactski"
-HEIGHT = {"exact": 0, "model": 1, "referee": 2, "solutions": 3, "prover": 4, "oracle": 4}
-HEIGHT |= {"formulas": 5, "figures": 5, "files": 5, "api": 6, "cli": 7, "testing": 7}
+import exactski
+
+PACKAGE = Path(exactski.__file__).parent
+ROWS = ["exact", "model", "referee", "solutions", "prover oracle", "formulas figures files", "api", "cli testing"]
+HEIGHT = {layer: height for height, row in enumerate(ROWS) for layer in row.split()}
+MODULES = {
+    ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): file
+    for file in PACKAGE.rglob("*.py")
+}
 
 
 def imports(file):
+    """`from a import b` counts as a.b if that is a module, and else as a."""
     for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             assert node.level == 0
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            for alias in node.names:
+                inner = f"{node.module}.{alias.name}"
+                yield inner if inner in MODULES else node.module
 
 
-@pytest.mark.parametrize("layer", [layer for layer in HEIGHT if HEIGHT[layer] < 5])
+def ours(file):
+    return {name for name in imports(file) if name in MODULES}
+
+
+@pytest.mark.parametrize("layer", HEIGHT)
 def test_imports_point_down(layer):
-    names = {name for file in (PACKAGE / layer).glob("*.py") for name in imports(file)}
-    used = {name.partition(".")[2].partition(".")[0] for name in names if name.startswith("exactski")}
-    assert used and used <= {layer, *(other for other in HEIGHT if HEIGHT[other] < HEIGHT[layer])}
+    allowed = {layer, *(other for other in HEIGHT if HEIGHT[other] < HEIGHT[layer])}
+    if HEIGHT[layer] >= HEIGHT["files"]:
+        allowed.add("checker")
+    if HEIGHT[layer] > HEIGHT["api"]:
+        allowed.add("")  # The package itself, whose names come from api.
+    for file in (PACKAGE / layer).rglob("*.py"):
+        assert {name.partition(".")[2].partition(".")[0] for name in ours(file)} <= allowed, file
+
+
+def test_there_is_no_cycle():
+    TopologicalSorter({name: ours(file) for name, file in MODULES.items()}).prepare()
 
 
 def test_every_folder_is_a_layer():

@@ -56,6 +56,11 @@ def test_long_numbers_print_without_touching_the_interpreter_limit():
     assert len(repr(solution)) > 8600
     assert r"\approx" in solution._repr_latex_()
     assert read.rational(str(solution.ratio), "it") == mpq(1371**1371, 1371**1371 - 1370**1371)
+    assert (
+        mpq(solution.ratio)
+        == mpq(1) * solution.ratio
+        == sympy.Rational(solution.ratio).p / mpq(solution.ratio.denominator)
+    )
     assert pickle.loads(pickle.dumps(solution.ratio)) == copy.copy(solution.ratio) == solution.ratio
     assert json.dumps(solution.ratio.numerator % 10) == "1"
     assert sys.get_int_max_str_digits() == limit

@@ -1,3 +1,4 @@
+import csv
 from fractions import Fraction
 from pathlib import Path
 
@@ -23,6 +24,8 @@ COIN = "day,probability\n8,0.5\n10,0.5\n"
         ",day,probability\n0,8,0.5\n1,10,0.5\n",
         "# day,probability\n8.000000e+00,5.000000e-01\n# as numpy writes it\n1.000000e+01,5.000000e-01\n",
         "day eta\n8 0.5\n10 1\n",
+        "Probability per day\n\nday probability\n8 0.5\n10 0.5\n",
+        "Day, probability, and notes\nday;probability\n8;0,5\n10;0,5\n",
         '{"probability": {"8": 0.5, "10": "1/2"}}',
         '{"eta": [0, 0, 0, 0, 0, 0, 0, 0.5, 0, 1]}',
         '[{"Day": 8, "Probability": 0.5}, {"day": 10, "probability": 0.5}]',
@@ -94,3 +97,11 @@ def test_any_policy_has_the_same_report_from_its_file(tmp_path_factory, instance
 @pytest.mark.parametrize("file", sorted(Path(__file__).parent.glob("fixtures/policy-*")), ids=lambda file: file.name)
 def test_stored_policy_files_still_open(file):
     assert exactski.audit(file, T=5, B="5/2").ratio == definitions.lp_value(5, Fraction(5, 2))
+
+
+@pytest.mark.parametrize("suffix", ["csv", "json"])
+def test_our_export_is_read_however_long_its_chances(tmp_path, suffix):
+    B, limit = "5." + "3" * 23_000, csv.field_size_limit()
+    exactski.export("policy", B=B, output=tmp_path / f"rule.{suffix}")
+    assert exactski.audit(tmp_path / f"rule.{suffix}", B=B).gap == 0
+    assert csv.field_size_limit() == limit

@@ -1,14 +1,18 @@
 from fractions import Fraction
 from itertools import islice, pairwise
+from unittest.mock import patch
 
 import definitions
 import pytest
 import reference
+from gmpy2 import mpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import exactski
-from exactski.solutions import prior
+from exactski.exact.read import rational
+from exactski.model.game import read_game
+from exactski.solutions import bayes, curve, prior
 from exactski.testing.strategies import instances, policies
 
 CHANCES = st.fractions("1/50", 1, max_denominator=50)
@@ -80,6 +84,41 @@ def test_worst_p_brackets_every_ratio(instance, data, p):
     peak = exactski.worst_p(*instance, policy, delta="1/50")
     assert definitions.iid_ratio(policy, *instance, peak.p) == peak.lower >= peak.upper - Fraction(1, 10**9)
     assert definitions.iid_ratio(policy, *instance, p) <= peak.upper
+
+
+@settings(max_examples=30)
+@given(instances(max_T=24), st.data(), st.sampled_from([0, "1e-30", "1/3"]), st.sampled_from(["1e-3", "1e-25"]))
+def test_the_bound_from_balls_holds_by_exact_signs(instance, data, delta, eps):
+    policy = data.draw(policies(*instance, by="count") | policies(*instance, by="good_day"))
+    exact = curve.Curve(policy.game, curve.cost_polynomial(policy), rational(delta, "delta"))
+    with patch.object(curve, "_EXACT_WORK", -1):
+        p, ratio, bound = exact.peak(rational(eps, "eps"))
+    assert p >= exact.delta and exact.ratio(p) == ratio <= bound <= ratio + Fraction(eps)
+    assert exact.point_above(bound) is None
+
+
+@pytest.mark.parametrize("B", ["1/3", "7/2", 20])
+def test_bounded_costs_enclose_the_exact_ones(B, monkeypatch):
+    policy = exactski.policy(33, B, by_count=lambda day, goods: Fraction(goods, 7 * day))
+    exact, prior = exactski.worst_p(33, B, policy, "1e-30"), {"1/9": "1/3", "0.9": "2/3"}
+    monkeypatch.setattr(curve, "MAX_EXACT_COUNTED_DAYS", 0)
+    bounded = exactski.worst_p(33, B, policy, "1e-20")
+    assert bounded.lower <= exact.upper and exact.lower <= bounded.upper <= bounded.lower + Fraction("1e-20")
+    low, high = curve.ratio_bounds(policy, prior)
+    assert low < sum(Fraction(w) * exactski.iid(33, B, policy, p).ratio for p, w in prior.items()) < high
+    assert high - low < 1e-15
+
+
+def test_rounded_weights_force_a_hair_less():
+    game, prior = read_game(150, "40.3"), {mpq(1234567, 10**7): mpq(1, 3), mpq(7654321, 10**7): mpq(2, 3)}
+    assert 0 < bayes.best_response(game, prior)[0] - bayes.forced(game, prior, 100) < mpq(1, 2**80)
+
+
+def test_the_named_policies_are_worst_at_p_1_in_a_long_game():
+    v = exactski.solve(300, 90).ratio
+    assert exactski.worst_p(300, 90, "worst-case") == exactski.WorstP(1, v, v)
+    found = exactski.worst_p(300, 90, "subgame")
+    assert found.lower <= v <= found.upper <= found.lower + Fraction("1e-9")
 
 
 def test_the_cover_is_lazy_and_fine_enough():

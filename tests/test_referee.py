@@ -1,8 +1,10 @@
 from fractions import Fraction
 from itertools import product
+from unittest.mock import patch
 
 import definitions
 import pytest
+from gmpy2 import mpq
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -10,7 +12,7 @@ import exactski
 from exactski.model.game import read_game
 from exactski.model.mix import mix_of
 from exactski.referee import listing, programme
-from exactski.referee.response import best_response_by_count
+from exactski.referee.response import best_response, best_response_by_count
 from exactski.referee.seasons import best_buy_day, worst_season
 from exactski.testing.strategies import instances, policies, weather
 
@@ -27,7 +29,12 @@ def test_the_worst_sequence_is_the_worst(instance, data):
 def test_listing_and_programme_agree(instance, data, largest):
     T, B = instance
     policy = data.draw(policies(T, B, by="count") | st.just(exactski.policy(T, B, "subgame")))
-    listed, programmed = listing.extremes(policy, (0, 0), T, largest), programme.extremes(policy, (0, 0), T, T, largest)
+    with patch.object(programme, "_UNSCREENED_DAYS", data.draw(st.sampled_from([0, T]))):
+        programmed, cap = programme.extremes(policy, (0, 0), T, T, largest), data.draw(st.integers(0, T))
+        rest, days = programme.extremes(policy, (0, 0), T, cap, largest)[cap]
+    listed = listing.extremes(policy, (0, 0), T, largest)
+    assert rest == (max if largest else min)(cost for cost, _ in listed[cap:])
+    assert days.count("1") >= cap and definitions.play(B, days, policy.chances(days))[1] == rest
     assert [cost for cost, _ in listed] == [cost for cost, _ in programmed]
     for goods, (cost, days) in [*enumerate(listed), *enumerate(programmed)]:
         assert (days.count("1"), len(days)) == (goods, T)
@@ -38,9 +45,26 @@ def test_listing_and_programme_agree(instance, data, largest):
 
 
 @pytest.mark.parametrize("side", [1, -1])
-def test_the_programme_sees_differences_far_below_its_rounding(side):
+def test_the_programme_sees_differences_far_below_its_rounding(side, monkeypatch):
+    monkeypatch.setattr(programme, "_UNSCREENED_DAYS", 0)
     policy = exactski.policy(6, 3, by_count=lambda day, goods: Fraction(1, 5) + side * Fraction(day**2, 10**40))
     assert exactski.worst(6, 3, policy, method="programme") == exactski.worst(6, 3, policy, method="listing")
+
+
+@pytest.mark.parametrize("B", [7, "45/2", 33, "1e-400", "1e400"])
+@pytest.mark.parametrize("name", ["subgame", "prior-independent"])
+def test_the_screen_drops_no_extreme_of_a_long_game(B, name, monkeypatch):
+    policy = exactski.policy(40, B, name)
+    screened = [programme.extremes(policy, (0, 0), 40, 40, largest) for largest in (True, False)]
+    monkeypatch.setattr(programme, "_UNSCREENED_DAYS", 40)
+    for largest, found in zip((True, False), screened, strict=True):
+        assert [cost for cost, _ in found] == [cost for cost, _ in programme.extremes(policy, (0, 0), 40, 40, largest)]
+
+
+@pytest.mark.parametrize("mix", [{"110": mpq(99, 100)}, {"110": mpq(3, 2), "100": mpq(-1, 2)}, {"11": mpq(1)}])
+def test_the_referee_refuses_what_is_not_a_mix_of_sequences(mix):
+    with pytest.raises(ArithmeticError):
+        best_response(read_game(3, 2), mix)
 
 
 def mixes(keys):

@@ -4,11 +4,14 @@ from fractions import Fraction
 import definitions
 import pytest
 import reference
+from gmpy2 import mpq
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import exactski
 from exactski.referee.subgames import READINGS
+from exactski.solutions import forms
+from exactski.solutions.hedge import Hedge
 from exactski.testing.strategies import instances, policies
 
 
@@ -86,3 +89,32 @@ def test_a_huge_tree_can_be_walked_but_not_printed():
     assert root.bad.good.good.stop == exactski.tree("inf", 3).at("011").stop == Fraction(2, 5)
     with pytest.raises(exactski.InputError, match="depth"):
         root.render()
+
+
+def scaled(right, factor):
+    return lambda *arguments: right(*arguments) * factor
+
+
+@pytest.mark.parametrize("factor", [Fraction(99, 100), Fraction(101, 100)])
+def test_the_referee_notices_a_wrong_solution(factor, monkeypatch):
+    value, weights, chances = forms.subgame_value, forms.subgame_weights, Hedge.chances
+    changes = [
+        (forms, "subgame_value", scaled(value, factor)),
+        (forms, "subgame_weights", lambda *a: (weights(*a)[0], weights(*a)[1] * factor)),
+        (forms, "subgame_weights", lambda *a: (weights(*a)[0] * factor, weights(*a)[1])),
+        (Hedge, "chances", lambda hedge: (chance * factor for chance in chances(hedge))),
+        (Hedge, "adversary", lambda hedge: {hedge.position.left: mpq(1)}),
+    ]
+    for change in changes:
+        with monkeypatch.context() as patch, pytest.raises(ArithmeticError):
+            patch.setattr(*change)
+            exactski.subgame(7, 4, "1")
+
+
+@given(instances(max_T=14))
+def test_the_lemma_25_policy_plays_eta_for_the_shortened_horizon(instance):
+    T, B = instance
+    policy = exactski.policy(T, B, "subgame")
+    for bad in range(T):
+        expected = exactski.policy(T - bad, B, "worst-case").chances("1" * (T - bad))
+        assert policy.chances("0" * bad + "1" * (T - bad))[bad:] == expected

@@ -36,8 +36,8 @@ def read_season(file: FileName) -> dict[int, mpq]:
 def _weight(cell: object, where: str) -> mpq:
     if not isinstance(cell, str) or not cell:
         raise InputError(f"{where} has no count; write how often that length was seen")
-    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3}|\.000)", cell):
-        raise tables.bad_cell(where, "count", cell, "written with no thousands separator")
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", cell):
+        raise tables.bad_cell(where, "count", cell, "free of thousands separators, or have other than three decimals")
     weight = read.rational(tables.number_cell(cell, f"the count on {where}"), "a count")
     if weight < 0:
         raise tables.bad_cell(where, "count", cell, "0 or more")
@@ -46,12 +46,15 @@ def _weight(cell: object, where: str) -> mpq:
 
 def _csv_rows(content: str) -> Iterable[Row]:
     if table := tables.csv_table(content, _is_header):
-        return _by_columns(table.names, list(table.rows))
+        rows = list(table.rows)
+        # Over a single column, a line such as "Observed season" is a title.
+        if set(table.names) & set(WEIGHTS) or any(sum(map(bool, cells.values())) > 1 for _, cells in rows):
+            return _by_columns(table.names, rows)
     return _bare_lengths(content)
 
 
 def _is_header(names: list[str]) -> bool:
-    return len([name for name in names if name]) > 1 and any(name in LENGTHS for name in names)
+    return len(names) > 1 and any(name in LENGTHS for name in names)
 
 
 def _by_columns(names: list[str], rows: list[Row]) -> list[Row]:

@@ -67,7 +67,8 @@ def _counted(policy: CountPolicy, convert: Callable[[mpq], Value]) -> list[Value
         return convert(renting), convert(cost)
 
     nothing = convert(ZERO)
-    alive, totals = [convert(ONE)], [nothing]
+    alive: list[Value] = [convert(ONE)]
+    totals: list[Value] = [nothing]
     for day in progress(range(1, policy.game.T + 1), "days", policy.game.T):
         still_renting, spent = [nothing], [nothing]
         for goods, mass in enumerate(alive, 1):

@@ -127,7 +127,7 @@ def forced(game: Game, prior: Prior, bits: int) -> mpq:
     # There are 2^T sequences, each with an error of its own.
     cut = max(0, common.bit_length() - game.T - bits) if game.T > _EXACT_DAYS else 0
     cost, _ = best_response_by_count(game, [weight >> cut for weight in weights])
-    return cost * 2**cut / common
+    return cost * (mpz(1) << cut) / common
 
 
 def _sequence_weights(game: Game, prior: Prior) -> tuple[list[mpz], mpz]:

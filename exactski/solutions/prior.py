@@ -24,6 +24,7 @@ from exactski.solutions.framework import (
     METHODS,
     Bracket,
     Search,
+    Value,
     Weights,
     double_oracle,
     fractions,
@@ -92,7 +93,7 @@ class _Solver:
         self.pure_curve = cache(lambda thresholds: self.curve({thresholds: ONE}))
         self.payoff = cache(lambda thresholds, p: self.pure_curve(thresholds).ratio(p))
 
-    def solve(self, method: Search) -> Bracket:
+    def solve(self, method: Search) -> Bracket[mpq]:
         if forms.trivial(self.game) or self.delta == 1:
             buy_at_once = self.game.B < self.game.T or self.game.B <= 1
             return self.certified({ONE: ONE}, {tuple(1 if buy_at_once else day + 2 for day in range(self.game.T)): ONE})
@@ -118,7 +119,7 @@ class _Solver:
     def point(self, p: float) -> mpq:
         return self.delta if p <= float(self.delta) else max(read.rational(repr(p), "p"), self.delta)
 
-    def rounded(self, weights: Weights) -> Weights:
+    def rounded(self, weights: Weights[mpq]) -> Weights[mpq]:
         """Short weights that still sum to 1. Those that are short already stay as they are."""
         if sum(weights.values()) == 1 and all(w.denominator < 10**self.digits for w in weights.values()):
             return weights
@@ -126,23 +127,23 @@ class _Solver:
         short[max(short, key=short.__getitem__)] += 1 - sum(short.values())
         return short
 
-    def curve(self, mix: Weights) -> Curve:
+    def curve(self, mix: Weights[mpq]) -> Curve:
         return Curve(self.game, cost_polynomial(Blend(self.game, "mix", mix)), self.delta)
 
-    def certified(self, prior: Weights, mix: Weights, peaks: list[mpq] | None = None) -> Bracket:
+    def certified(self, prior: Weights[mpq], mix: Weights[mpq], peaks: list[mpq] | None = None) -> Bracket[mpq]:
         _, _, upper = self.curve(mix).peak(min(self.eps, DEFAULT_EPS) / 4, peaks or [])
         return Bracket(bayes.forced(self.game, prior, 4 * self.digits + 64), prior, upper, mix)
 
-    def reply(self, prior: Weights) -> Thresholds:
+    def reply(self, prior: Weights[mpq]) -> Thresholds:
         return bayes.best_response(self.game, prior)[1]
 
-    def improved(self, start: Bracket, found: Bracket) -> Bracket:
+    def improved(self, start: Bracket[mpq], found: Bracket[mpq]) -> Bracket[mpq]:
         return start.tightened(found._replace(lower=bayes.best_response(self.game, found.prior)[0]))
 
-    def refined(self, start: Bracket, peaks: list[mpq]) -> Bracket:
+    def refined(self, start: Bracket[mpq], peaks: list[mpq]) -> Bracket[mpq]:
         """The double oracle again, in rationals, from where the floats stopped."""
 
-        def worst(mix: Weights) -> tuple[mpq, list[mpq]]:
+        def worst(mix: Weights[mpq]) -> tuple[mpq, list[mpq]]:
             p, _, bound = self.curve(mix).peak(self.eps / 8)
             return bound, [p]
 
@@ -154,39 +155,40 @@ class _Solver:
         search = double_oracle(points, list(start.mix), self.reply, self.payoff, worst, solve)
         return self.improved(start, _until(search, self.eps / 2, 8 * self.digits))
 
-    def simple_peaks(self, prior: Weights, peaks: list[mpq]) -> list[mpq]:
+    def simple_peaks(self, prior: Weights[mpq], peaks: list[mpq]) -> list[mpq]:
         """The simple fractions that a float prior stands for, or nothing. It often straddles a peak."""
         clusters: dict[mpq, dict[mpq, mpq]] = {}
         for p, weight in prior.items():
             clusters.setdefault(min(peaks, key=lambda peak: abs(peak - p)), {})[p] = weight
         simple = []
         for cluster in clusters.values():
-            centre = sum(p * weight for p, weight in cluster.items()) / sum(cluster.values())
+            centre = sum((p * weight for p, weight in cluster.items()), ZERO) / sum(cluster.values())
             near = centre if centre == self.delta else mpq(fraction(centre).limit_denominator(SIMPLE))
             if abs(near - centre) > mpq(1, 10**6) or near < self.delta:
                 return []
             simple.append(near)
         return simple
 
-    def on_simple_peaks(self, start: Bracket, peaks: list[mpq]) -> Bracket:
+    def on_simple_peaks(self, start: Bracket[mpq], peaks: list[mpq]) -> Bracket[mpq]:
         """Tries for lower = upper: the best prior on these points, and a mix that is level at the inner ones."""
         rows = list(start.mix)
 
-        def worst(mix: Weights) -> tuple[mpq, list[mpq]]:
+        def worst(mix: Weights[mpq]) -> tuple[mpq, list[mpq]]:
             rows.extend(thresholds for thresholds in mix if thresholds not in rows)
             return max(sum((w * self.payoff(row, p) for row, w in mix.items()), ZERO) for p in peaks), []
 
-        restricted = _until(double_oracle(peaks, rows[:], self.reply, self.payoff, worst, exact_mixes), 0, 30)
+        restricted = _until(double_oracle(peaks, rows[:], self.reply, self.payoff, worst, exact_mixes), ZERO, 30)
         if restricted.lower < start.lower:
             return start
-        sides = [(p, side * (self.delta < p < 1)) for p in {self.delta, ONE, *peaks} for side in (-1, 1)]
+        # At an inner peak the ratio must be level, so its tangent is held down on both sides.
+        sides = [(p, side if self.delta < p < 1 else 0) for p in {self.delta, ONE, *peaks} for side in (-1, 1)]
         tangents = [[self.payoff(row, p) + side * self.pure_curve(row).slope(p) for p, side in sides] for row in rows]
         mix = support(dict(zip(rows, exact_mixes(tangents)[0], strict=True)))
         _, _, upper = self.curve(mix).peak(self.eps / 4, peaks)
         return self.improved(start, restricted._replace(upper=upper, mix=mix))
 
 
-def _until(search: Iterator[Bracket], gap: mpq, rounds: int) -> Bracket:
+def _until(search: Iterator[Bracket[Value]], gap: Value, rounds: int) -> Bracket[Value]:
     for found in progress(islice(search, rounds), "searching"):
         if found.upper - found.lower <= gap:
             break

@@ -3,9 +3,9 @@
 Costs are divided by p and held in the Bernstein basis, where every step is an average of positive numbers.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from operator import truediv
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +16,6 @@ from exactski.solutions.framework import Bracket, Weights, double_oracle, multip
 from exactski.solutions.matrix import float_mixes
 
 Array = NDArray[np.float64]
-Floats = Mapping[Any, float]
-"""Weights on values of p, or on policies."""
 
 _DOUBT = 1e-30  # Weight on a uniform p, so that states the prior never reaches are still played sensibly.
 _ZOOM = np.linspace(0, 1, 17)
@@ -36,14 +34,14 @@ class FloatGame:
         self.row = cache(lambda p: self.rows(np.array([p]))[0])
         self.coefficients = cache(self._coefficients)
 
-    def double_oracle(self) -> Iterator[Bracket]:
+    def double_oracle(self) -> Iterator[Bracket[float]]:
         ends = sorted({self.delta, 1.0})
         starts = [self.reply({p: 1}) for p in ends]
         return double_oracle(ends, list(dict.fromkeys(starts)), self.reply, self.payoff, self.worst, float_mixes)
 
-    def weights(self) -> Iterator[Bracket]:
+    def weights(self) -> Iterator[Bracket[float]]:
         points = sorted({self._short(p) for p in self.grid[::2]} | {1.0})
-        return multiplicative_weights(points, self.reply, self.payoff)
+        return multiplicative_weights(points, self.reply, self.payoff, truediv)
 
     def rows(self, p: Array) -> Array:
         """For each p, the Bernstein basis of degree T-1, divided by OPT_p/p."""
@@ -54,7 +52,8 @@ class FloatGame:
         basis = np.exp(self.log_binomials + np.outer(np.log(p), goods) + np.outer(log_bad, T - 1 - goods))
         k = np.clip(np.floor(T - self.excess / np.maximum(p, self.excess / T)), 0, T - 1)
         optimum = -self.B * np.expm1(k * log_bad) / p + np.exp(k * log_bad) * (T - k)
-        return basis / (basis.sum(axis=1) * optimum)[:, None]
+        rows: Array = basis / (basis.sum(axis=1) * optimum)[:, None]
+        return rows
 
     def payoff(self, thresholds: Thresholds, p: float) -> float:
         return float(self.row(p) @ self.coefficients(thresholds))
@@ -74,9 +73,9 @@ class FloatGame:
             alive[1:threshold] += renting
         return cost
 
-    def reply(self, prior: Weights) -> Thresholds:
+    def reply(self, prior: Weights[float]) -> Thresholds:
         """Backward induction. `mass[g]` weighs a good day after g good days; `later[g]` the cost to go."""
-        mass: Array = sum(float(weight) * self.row(p) for p, weight in prior.items()) + _DOUBT
+        mass = sum((weight * self.row(p) for p, weight in prior.items()), np.full(self.T, _DOUBT))
         later = np.zeros(self.T + 1)
         thresholds = []
         for day in range(self.T, 0, -1):
@@ -92,9 +91,9 @@ class FloatGame:
                 mass = mass[:-1] * (1 - step) + mass[1:] * (step + 1 / (day - 1))
         return tuple(reversed(thresholds))
 
-    def worst(self, mix: Weights) -> tuple[float, list[float]]:
+    def worst(self, mix: Weights[float]) -> tuple[float, list[float]]:
         """The largest ratio, and the places of the highest peaks."""
-        cost = sum(float(weight) * self.coefficients(thresholds) for thresholds, weight in mix.items())
+        cost = sum(weight * self.coefficients(thresholds) for thresholds, weight in mix.items())
         ratios = self.grid_rows @ cost
         padded = np.concatenate([[0], ratios, [0]])
         tops = np.flatnonzero((ratios >= padded[:-2]) & (ratios > padded[2:]))

@@ -1,9 +1,17 @@
 """exactski cost"""
 
 import exactski
-from exactski.cli import text
 from exactski.cli.command import DAYS, PRICE, Command, Option, described
+from exactski.exact.columns import columns
+from exactski.exact.write import readable
+from exactski.solutions.costs import Cost
 from exactski.solutions.policies import POLICIES
+
+
+def as_text(result: Cost) -> str:
+    ratio = "none, as no day is good" if result.ratio is None else readable(result.ratio)
+    return columns([("cost", readable(result.cost)), ("hindsight", readable(result.hindsight)), ("ratio", ratio)])
+
 
 COMMAND = Command(
     "a policy's expected cost on one sequence",
@@ -14,5 +22,5 @@ COMMAND = Command(
         Option("--policy", help="the policy (default: worst-case)", among=POLICIES),
         Option("--weather", required=True, help="1 for each good day and 0 for each bad one"),
     ),
-    described(exactski.cost, text.cost),
+    described(exactski.cost, as_text),
 )

@@ -1,9 +1,35 @@
 """exactski prior"""
 
 import exactski
-from exactski.cli import text
 from exactski.cli.command import CERTIFICATE, DAYS, PRICE, Command, Option, described
+from exactski.cli.listing import shortened
+from exactski.exact.columns import columns
+from exactski.exact.write import decimal, fixed, readable, text
 from exactski.solutions import framework
+from exactski.solutions.prior import PriorSolution
+
+_SHOWN_DAYS = 30
+
+
+def as_text(result: PriorSolution) -> str:
+    span = f"[{text(result.delta)}, 1]" if result.delta else "(0, 1]"
+    head = [("game", f"T={result.T}, B={text(result.B)}, every p in {span}")]
+    if result.lower == result.upper:
+        head.append(("ratio", f"exactly {readable(result.lower)}"))
+    else:
+        head += [("lower", fixed(result.lower)), ("upper", fixed(result.upper))]
+        head.append(("gap", f"≈ {decimal(result.upper - result.lower, 2)}"))
+    points = ((f"p = {fixed(p)}" if p else "p → 0", fixed(weight)) for p, weight in result.prior.items())
+    mix = ((fixed(weight), _thresholds(days)) for days, weight in result.mix.items())
+    policy = "policy that achieves the upper bound: a weight, and for each day the good days that make it buy"
+    prior = shortened("prior that forces the lower bound", points, len(result.prior))
+    return "\n".join([columns(head), prior, shortened(policy, mix, len(result.mix))])
+
+
+def _thresholds(days: tuple[int, ...]) -> str:
+    shown = [str(needed) if needed <= day else "-" for day, needed in enumerate(days[:_SHOWN_DAYS], 1)]
+    return " ".join(shown if len(days) <= _SHOWN_DAYS else [*shown, "..."])
+
 
 COMMAND = Command(
     "the prior-independent ratio, between certified bounds",
@@ -16,5 +42,5 @@ COMMAND = Command(
         Option("--method", help="how to search (default: double-oracle)", among=framework.METHODS),
         CERTIFICATE,
     ),
-    described(exactski.prior, text.prior),
+    described(exactski.prior, as_text),
 )

@@ -2,10 +2,17 @@
 
 import exactski
 from exactski.api.game import BENCHMARKS
-from exactski.cli import text
 from exactski.cli.command import DAYS, PRICE, Command, Option, described
+from exactski.exact.columns import columns
+from exactski.exact.write import readable
 from exactski.referee.worst import METHODS
+from exactski.solutions.costs import Worst
 from exactski.solutions.policies import POLICIES
+
+
+def as_text(result: Worst) -> str:
+    return columns([("ratio", readable(result.ratio)), ("against", result.against), ("witness", result.witness)])
+
 
 COMMAND = Command(
     "a policy's worst sequence",
@@ -17,5 +24,5 @@ COMMAND = Command(
         Option("--against", help="the benchmark (default: hindsight)", among=BENCHMARKS),
         Option("--method", help="how to search (default: auto)", among=METHODS),
     ),
-    described(exactski.worst, text.worst),
+    described(exactski.worst, as_text),
 )

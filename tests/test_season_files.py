@@ -36,6 +36,8 @@ def test_files_as_people_save_them(tmp_path, content):
         ("3\n4.5\n", "line 2: length '4.5'"),
         ("3\n-4\n", "line 2"),
         ("3\nn/a\n4\n", "line 2"),
+        ("NaN\n4\n", "line 1"),
+        ("length\nabout 3\n4\n", "line 2"),
         ("#REF!\n4\n", "line 1"),
         ("1.000\n", "line 1"),
         ("3,1\n30,3\n", "no header names them"),

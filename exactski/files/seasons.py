@@ -76,17 +76,24 @@ def _is_number(text: str) -> bool:
 
 
 def _bare_lengths(content: str) -> Iterator[Row]:
-    """Lines of words above the first number are its title."""
+    """Lines of words are its title, until a number or the name of the column."""
     started = False
     for number, line in enumerate(content.splitlines(), 1):
         cell = line.strip(" \t,;|\"'")
-        if not cell or tables.is_comment(cell):
+        if not cell or tables.is_comment(cell) or (started and tables.column_name(cell) in LENGTHS):
             continue
         if re.fullmatch(r"\d+\s*[,;\t| ]\s*[\d.,/%]+", cell):
             raise InputError(f"line {number} holds two numbers, and no header names them; {_LAYOUTS}")
-        started = started or not re.match(r"\W*[^\W\d]", cell) or cell.startswith("#")
-        if started:
+        if started or not _is_words(cell):
+            started = True
             yield Row(f"line {number}", {"length": cell})
+        else:
+            started = tables.column_name(cell) in LENGTHS
+
+
+def _is_words(cell: str) -> bool:
+    """Those that stand for a missing number do not count."""
+    return re.match(r"[^\w#]*[^\W\d]", cell) is not None and cell.lower() not in ("nan", "na", "n/a", "null", "inf")
 
 
 def _json_rows(content: str) -> Iterable[Row]:

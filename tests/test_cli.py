@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from contextvars import ContextVar
 from itertools import count
 from pathlib import Path
 from types import SimpleNamespace
@@ -130,3 +131,11 @@ def test_long_work_shows_progress_on_a_terminal_only(monkeypatch, capsys):
         monkeypatch.setattr(progress, "_ON_TERMINAL", terminal)
         assert list(progress.progress(range(5), "counting", 5)) == [0, 1, 2, 3, 4]
         assert ("counting" in capsys.readouterr().err) == terminal
+
+
+@pytest.mark.parametrize(("steps", "notices"), [(20, 0), (600, 1)])
+def test_work_that_is_heading_for_minutes_says_so_once(monkeypatch, capsys, steps, notices):
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=count().__next__))
+    monkeypatch.setattr(progress, "_warned_until", ContextVar("fresh", default=0))
+    assert sum(1 for _ in progress.progress(range(steps), "counting", steps)) == steps
+    assert capsys.readouterr().err.count("(counting) may take 10 min") == notices

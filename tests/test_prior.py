@@ -116,9 +116,7 @@ def test_rounded_weights_force_a_hair_less():
 
 def test_the_named_policies_are_worst_at_p_1_in_a_long_game():
     v = exactski.solve(300, 90).ratio
-    assert exactski.worst_p(300, 90, "worst-case") == exactski.WorstP(1, v, v)
-    found = exactski.worst_p(300, 90, "subgame")
-    assert found.lower <= v <= found.upper <= found.lower + Fraction("1e-9")
+    assert exactski.worst_p(300, 90, "worst-case") == exactski.worst_p(300, 90, "subgame") == exactski.WorstP(1, v, v)
 
 
 def test_the_cover_is_lazy_and_fine_enough():

@@ -1,5 +1,6 @@
-"""A progress bar for work that lasts, on a terminal only."""
+"""Long work makes itself known: by a bar on a terminal, and anywhere by a notice before it takes a minute."""
 
+import math
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -9,28 +10,33 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 silence = ContextVar("silence", default=False)
-_LONG_SECONDS = 30  # Half a minute, since estimates are rough and machines differ.
 _ON_TERMINAL = bool(sys.stderr and sys.stderr.isatty())
+_LONG_SECONDS = 30  # Half a minute, since estimates are rough and machines differ.
+_warned_until = ContextVar("warned_until", default=-math.inf)
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
-    return _with_bar(iter(items), label, total) if _ON_TERMINAL and not silence.get() else items
-
-
-def _with_bar(items: Iterator[Item], label: str, total: int | None) -> Iterator[Item]:
-    # tqdm has a delay of its own, but importing it would double the time of a short command.
-    start = time.monotonic()
-    for done, item in enumerate(items, 1):
-        yield item
-        if time.monotonic() - start > 1:
-            from tqdm import tqdm
-
-            yield from tqdm(items, label, total, leave=False, initial=done)
-            return
+    return items if silence.get() else _watched(iter(items), label, total)
 
 
 def forewarn(seconds: float, job: str) -> None:
     """Says so before work that may take about a minute or more. `seconds` is a rough estimate for one core."""
     if seconds >= _LONG_SECONDS and not silence.get():
-        minutes = max(1, round(seconds / 60))
-        print(f"exactski: {job} may take {minutes:,} min or more", file=sys.stderr, flush=True)
+        print(f"exactski: {job} may take {max(1, round(seconds / 60)):,} min or more", file=sys.stderr, flush=True)
+        _warned_until.set(time.monotonic() + 2 * seconds)
+
+
+def _watched(items: Iterator[Item], label: str, total: int | None) -> Iterator[Item]:
+    """Without a terminal, the pace so far tells whether a notice is due. That covers users' slow code too."""
+    start = time.monotonic()
+    for done, item in enumerate(items, 1):
+        yield item
+        now = time.monotonic()
+        # tqdm has a delay of its own, but importing it would double the time of a short command.
+        if _ON_TERMINAL and now - start > 1:
+            from tqdm import tqdm
+
+            yield from tqdm(items, label, total, leave=False, initial=done)
+            return
+        if now - start > 3 and now > _warned_until.get():
+            forewarn((now - start) * (total or done) / done, f"this step ({label})")

@@ -14,7 +14,7 @@ from exactski.solutions.policies import policy_for
 FORMAT = "exactski-vectors/1"
 MAX_VECTOR_DAYS = 200
 MAX_VECTORS = 10_000
-_SECONDS_A_DAY = 1.5e-4
+_SECONDS_A_DAY = 2.5e-4
 
 
 def vectors_text(games: Sequence[Game]) -> str:

@@ -6,17 +6,19 @@ from fractions import Fraction
 from typing import Any
 
 from flint import fmpq_poly, fmpz_poly
-from gmpy2 import comb, mpq
+from gmpy2 import mpq
 
-from exactski.exact.errors import InputError
+from exactski.exact.errors import InputError, within
 from exactski.exact.polynomials import X, negative_point, to_flint, value_at
 from exactski.exact.read import rational
 from exactski.exact.result import Result
 from exactski.exact.write import fraction, round_down, round_up
 from exactski.model.game import Game, hindsight
-from exactski.model.iid import MAX_EXACT_COUNTED_DAYS, cost_by_count, cost_by_count_within
+from exactski.model.iid import MAX_EXACT_COUNTED_DAYS, MAX_IID_DAYS, cost_by_count, cost_by_count_within
 from exactski.model.mix import over_one_denominator
-from exactski.model.policy import ONE, Policy
+from exactski.model.policy import ONE, CountPolicy, Policy, expected_cost
+from exactski.model.thresholds import Blend
+from exactski.referee.worst import worst_sequence
 from exactski.solutions import bayes
 from exactski.solutions.peaks import Climb
 
@@ -94,13 +96,15 @@ class Curve:
 
 def worst_p(policy: Policy, eps: mpq, delta: mpq) -> WorstP:
     game = policy.game
+    within(game.T, MAX_IID_DAYS, "T", "use a shorter horizon")
+    if isinstance(policy, CountPolicy) and not isinstance(policy, Blend):
+        # Nobody beats hindsight, so no p is worse than the worst sequence. If all-good days are that, so is p = 1.
+        ratio, _ = worst_sequence(policy)
+        if expected_cost(policy, "1" * game.T) == ratio * hindsight(game, game.T):
+            return WorstP(fraction(ONE), fraction(ratio), fraction(ratio))
     largest_ratio = (game.T + game.B) / min(game.B, ONE)
     totals, factor = cost_by_count_within(policy, eps / 1000 / largest_ratio, MAX_EXACT_COUNTED_DAYS)
-    # Nobody beats hindsight, so no p is worse than the worst number of good days. If that is T, p = 1 attains it.
-    by_count = [totals[k] / comb(game.T, k) / hindsight(game, k) for k in range(1, game.T + 1)]
-    p, lower, upper = ONE, by_count[-1], max(by_count)
-    if totals[0] or upper - lower > (0 if factor == 1 else eps / 2):
-        p, lower, upper = Curve(game, _in_p(totals), delta).peak(eps)
+    p, lower, upper = Curve(game, _in_p(totals), delta).peak(eps)
     if factor != 1:
         lower, upper = round_down(lower, places(eps)), round_up(upper * factor, places(eps))
     return WorstP(fraction(p), fraction(lower), fraction(upper))

@@ -78,6 +78,14 @@ def test_a_large_solution_is_read_one_entry_at_a_time():
     assert solution.algorithm[1] / solution.algorithm[0] == Fraction(100_000, 99_999)
 
 
+@pytest.mark.parametrize("T", [260, 400])
+@pytest.mark.parametrize("goods", [2, 60, 255])
+def test_a_long_cost_follows_the_definitions(T, goods):
+    B, weather = Fraction(301, 2), ("0" + "1" * goods).ljust(T, "0")
+    chances = exactski.policy(T, B, "worst-case").chances(weather)
+    assert exactski.cost(T, B, weather=weather).cost == definitions.play(B, weather, chances)[1]
+
+
 def test_results_are_frozen():
     with pytest.raises(FrozenInstanceError):
         exactski.solve(5, 3).ratio = 1

@@ -13,9 +13,10 @@ from exactski.exact.write import fraction
 from exactski.model.game import Game, hindsight
 from exactski.model.policy import ONE, ZERO, HistoryPolicy, Policy, expected_cost
 from exactski.referee.response import best_response
+from exactski.referee.seasons import season_costs
 from exactski.referee.worst import Method, Position, worst_against, worst_sequence
 from exactski.solutions import forms
-from exactski.solutions.equilibrium import within_horizon
+from exactski.solutions.equilibrium import WorstCase, within_horizon
 from exactski.solutions.policies import policy_for
 
 # The chances of `worst-case` cancel as they are multiplied, those of `subgame` less, and those of `resolving` least.
@@ -50,11 +51,18 @@ class Response(Result):
 
 def cost_on(policy: Policy, weather: str) -> Cost:
     game, goods = policy.game, weather.count("1")
-    if policy.name in MAX_CHANCE_BITS and not forms.trivial(game):
-        hedged = forms.hedging_days(game)
+    hedged = 0 if forms.trivial(game) else forms.hedging_days(game)
+    if policy.name in MAX_CHANCE_BITS:
         bits = min(hedged, goods) * hedged * game.B.numerator.bit_length()
         within(bits, MAX_CHANCE_BITS[policy.name], "the length of the days' chances in bits", "use a smaller T or B")
-    paid, best = expected_cost(policy, weather), hindsight(game, goods)
+    if isinstance(policy, WorstCase) and 100 < hedged < 30 * goods:
+        # One pass over the whole mix, in integers, is then quicker than reducing each day's fraction.
+        mix = policy.mix()
+        _, _, scaled = next(season_costs(mix, game.B, [goods]))
+        paid = mpq(scaled, mix.total * game.B.denominator)
+    else:
+        paid = expected_cost(policy, weather)
+    best = hindsight(game, goods)
     return Cost(fraction(paid), fraction(best), fraction(paid / best) if best else None)
 
 

@@ -1,34 +1,24 @@
 import math
-import random
+import pickle
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
-from itertools import count
+from functools import partial
+from pathlib import Path
 
 import definitions
 import numpy as np
 import pytest
+import sympy
 from hypothesis import given
 from hypothesis import strategies as st
+from rules import buys_on, cost, karlin, karlin_hazard
 
 import exactski
 from exactski import InputError, audit
+from exactski.model.game import read_game
+from exactski.oracle.limits import game_value
+from exactski.testing import EDGE_CASES
 from exactski.testing.strategies import chances, instances, policies
-
-
-def karlin(B, dtype=float):
-    weights = ((B - 1) / B) ** np.arange(B - 1, -1, -1)
-    return (weights / weights.sum()).astype(dtype)
-
-
-def karlin_hazard(B):
-    return lambda day: 1 / (B * ((B - 1) / B) ** (day - B) - (B - 1))
-
-
-def buys_on(day):
-    def season():
-        days = count(1)
-        return lambda good=True: good and next(days) == day
-
-    return season
 
 
 @pytest.mark.parametrize(
@@ -180,45 +170,91 @@ def test_objectives(objective, passes):
     assert [name for name in names if audit(T=5, B="5/2", policy=name, objective=objective)] == passes
 
 
-def sampler(B, shift=0):
-    weights = list(karlin(B))
-    return lambda rng: rng.choices(range(1, B + 1), weights)[0] + shift
+@given(instances(max_T=9), st.lists(chances(), max_size=10), st.booleans())
+def test_conditional_chances_agree_with_the_same_rule_by_day(instance, hazard, floats):
+    hazard = [float(chance) for chance in hazard] if floats else hazard
+    alive, by_day = Fraction(1), {}
+    for day, chance in enumerate(map(Fraction, hazard), 1):
+        by_day[day], alive = alive * chance, alive * (1 - chance)
+    for T in (instance.T, None):
+        ours = audit(T=T, B=instance.B, hazard=hazard, tail=2)
+        theirs = audit(T=T, B=instance.B, probabilities=by_day, never="rest", first_day=1, tail=2)
+        assert (ours.ratio, ours.witness, ours.tail_chance) == (theirs.ratio, theirs.witness, theirs.tail_chance)
+        assert dict(ours.ratios) == dict(theirs.ratios)
 
 
-def test_random_code_gets_a_seeded_statistical_verdict():
-    options = {"B": 10, "first_day": 1, "samples": 5000}
-    report = audit(sampler=sampler(10), **options)
-    assert report.optimal and "(statistical)" in str(report) and "1e-6" in report.scope
-    assert report == audit(sampler=sampler(10), **options) != audit(sampler=sampler(10), seed=1, **options)
-    assert not audit(sampler=sampler(10, shift=1), **options)
-    assert not audit(sampler=lambda rng: rng.randint(1, 10), **options)
+@given(instances(max_T=10), st.booleans())
+def test_the_deterministic_objective_passes_exactly_the_best_days(instance, has_horizon):
+    T, B = instance
+    last = T if has_horizon else 4 * T + 8
+    days = range(1, T + 3)
+    ratios = {day: max(cost(B, day, k) / Fraction(min(k, B)) for k in range(1, last + 1)) for day in days}
+    for day in days:
+        report = audit(T=T if has_horizon else None, B=B, buy_day=day, first_day=1, objective="deterministic")
+        assert (report.optimum, report.optimal) == (min(ratios.values()), ratios[day] == min(ratios.values()))
 
 
-def test_random_objects_and_costs_are_sampled_only_when_asked():
-    def cost(days):
-        day = sampler(6)(random)
-        return days if days < day else day - 1 + 6
-
-    before = random.getstate()
-    for rule in ({"stepper": lambda: buys_on(sampler(6)(random))()}, {"total_cost": cost}):
-        report = audit(B=6, random=True, samples=2000, **rule)
-        assert report.statistical
-        assert report
-        assert random.getstate() == before
-    with pytest.raises(InputError, match="random=True"):
-        audit(B=6, total_cost=cost)
+def test_a_deterministic_rule_is_pointed_to_its_objective():
+    for rule in ({"buy_day": 10}, {"stepper": buys_on(12)}, {"total_cost": partial(cost, 10, 10)}):
+        assert (
+            'is 19/10; to judge against that, pass objective="deterministic"' in audit(B=10, first_day=1, **rule).hint
+        )
+    assert audit(B=10, probabilities=[0.5, 0.5]).hint is None
+    assert "one day earlier" in audit(B=10, buy_day=11, first_day=1, objective="deterministic").hint
 
 
-@pytest.mark.parametrize("rng", [random.Random(1), np.random.default_rng(1)])
-@pytest.mark.parametrize(("T", "B"), [(None, "9/2"), (6, 4), (5, 3), (4, "1/2"), (3, 7)])
-def test_our_policy_run_with_a_generator_passes(T, B, rng):
-    policy = exactski.policy(T or "inf", B, "worst-case")
+@given(instances(), st.sampled_from(["1", "3/2", "2", "5/2", "4"]), st.data())
+def test_the_season_and_the_tail_follow_the_definitions(instance, gamma, data):
+    (T, B), gamma = instance, Fraction(gamma)
+    days = data.draw(st.lists(st.integers(1, T + 2), min_size=1, max_size=4, unique=True))
+    season = data.draw(st.lists(st.integers(1, T), min_size=1, max_size=5))
+    by_day = {day: Fraction(1, len(days)) for day in days}
+    report = audit(T=T, B=B, probabilities=by_day, first_day=1, season=season, tail=gamma)
 
-    def buy_day(_):
-        run = policy.run(rng)
-        return next((day for day in range(1, (T or 99) + 1) if run.step()), math.inf)
+    def on_the_season(day):
+        return sum(cost(B, day, k) for k in season) / Fraction(sum(min(k, B) for k in season))
 
-    assert audit(T=T, B=B, sampler=buy_day, first_day=1, samples=3000)
+    assert report.season_ratio == sum(map(on_the_season, days)) / len(days)
+    assert report.best_season_ratio == min(map(on_the_season, range(1, T + 2)))
+    tails = [sum(by_day[day] for day in days if cost(B, day, k) > gamma * min(k, B)) for k in range(1, T + 1)]
+    assert report.tail_chance == max(tails) == tails[report.tail_witness - 1]
+
+
+def test_the_season_and_the_tail_from_the_command_line(cli):
+    Path("rule.csv").write_text("day,probability\n4,1\n")
+    Path("season.csv").write_text("length,count\n3,1\n30,1\n")
+    ran = cli("audit rule.csv -B 10 --season season.csv --tail 3 --at-most 13/4 --json")
+    found = [ran.json[key] for key in ("season_ratio", "best_season_ratio", "tail_chance", "tail_witness", "passed")]
+    assert (ran.status, found) == (0, ["16/13", "16/13", "1", 4, True])
+    assert cli("audit rule.csv -B 10 --at-most 3.2").status == 1
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"probabilities": karlin(12)},
+        {"hazard": lambda day: 0.25, "first_day": 1},
+        {"total_cost": lambda days: cost(10, 4, days)},
+        {"by_count": lambda day, goods: goods > 2, "first_day": 1, "T": 12},
+        {"by_history": lambda weather: sum(weather) > 2, "T": 5, "objective": "committed"},
+        {"policy": "worst-case"},
+        {"buy_time": {1: 0.5, 3: 0.5}},
+        {"sampler": lambda rng: rng.randint(1, 3), "first_day": 1},
+    ],
+)
+def test_a_report_is_a_plain_value(rule):
+    report = audit(B=10, **rule)
+    copy = pickle.loads(pickle.dumps(report))
+    assert (copy, str(copy).encode("ascii")) == (audit(B=10, **rule), str(report).encode("cp1252"))
+    assert report.ratios.get(10**9, 0) == 0
+    with ThreadPoolExecutor(4) as pool:
+        assert all(found == dict(copy.ratios) for found in pool.map(dict, [report.ratios] * 8))
+
+
+def test_the_optimum_is_enclosed_at_any_price():
+    for T, B in [*EDGE_CASES, (500, Fraction(401, 3)), (400, Fraction(300))]:
+        limit, value = game_value(read_game(T, B)), exactski.solve(T, B).ratio
+        assert limit.low <= value <= limit.high < limit.low * (1 + Fraction(1, 10**70))
 
 
 @pytest.mark.parametrize(
@@ -234,8 +270,21 @@ def test_our_policy_run_with_a_generator_passes(T, B, rng):
         ({"probabilities": np.eye(2)}, "must be a rational number"),
         ({"total_cost": lambda days: min(days, 3)}, "looks ahead"),
         ({"stepper": lambda: lambda: "buy"}, "True to buy"),
+        ({"buy_day": 2.5, "first_day": 1}, "buy_time"),
+        ({"sampler": lambda rng: rng.random(), "first_day": 1}, "time_sampler"),
+        ({"sampler": lambda rng: rng.choices([1, 2]), "first_day": 1}, "one number"),
+        ({"hazard": lambda day: None, "first_day": 1}, "rational number"),
+        ({"hazard": lambda day: next(iter(())), "first_day": 1}, "StopIteration"),
+        ({"stepper": lambda: True}, "function to call each day"),
+        ({"buy_time": 1, "T": 5}, "leave out T"),
+        ({"buy_time": -1}, "at least 0"),
+        ({"buy_time": lambda rng: 1}, "time_sampler or time_cdf"),
+        ({"time_cdf": lambda time: 0.5 if time < 1 else 0.25}, "falls"),
+        ({"hazard": lambda day: 0, "first_day": 1, "season": 10**6}, "raise T or days"),
+        ({"total_cost": partial(cost, 3, 3), "tail": 2}, "chance of each buy day"),
+        ({"probabilities": [1], "at_most": sympy.Symbol("x")}, "real number"),
+        ({"probabilities": [1], "objective": "nonsense"}, "unknown objective"),
         ({"buy_day": 3, "hazard": [1]}, "exactly one"),
-        ({"buyday": 3}, "unknown keyword"),
         ({"probabilities": [1], "objective": "committed"}, "whole number for T"),
     ],
 )

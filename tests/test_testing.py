@@ -1,3 +1,4 @@
+import inspect
 from fractions import Fraction
 from importlib.metadata import entry_points
 
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 import exactski
 from exactski.testing import EDGE_CASES, assert_optimal, assert_ratio_at_most
+from exactski.testing.keywords import Rule, RuleWithPrediction
 from exactski.testing.strategies import instances, policies, weather
 
 SEARCH = settings(max_examples=2000)
@@ -49,3 +51,14 @@ def test_weather_and_policies_shrink_to_bad_days_and_renting():
 def test_there_is_no_pytest_plugin_to_slow_other_runs():
     plugins = [plugin.module for plugin in entry_points(group="pytest11")]
     assert plugins and not any("exactski" in module for module in plugins)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "call", "named_apart"),
+    [
+        (Rule, exactski.audit, {"file", "at_most"}),
+        (RuleWithPrediction, exactski.audit_predictions, {"consistency", "robustness", "cost"}),
+    ],
+)
+def test_the_assertions_declare_every_keyword_of_their_audit(keywords, call, named_apart):
+    assert set(keywords.__annotations__) | named_apart == set(inspect.signature(call).parameters)

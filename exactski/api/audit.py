@@ -1,61 +1,199 @@
 """The call that audits a rule, given as code or as a file."""
 
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from os import PathLike
+from random import Random
 from typing import Any
 
-from exactski.exact.errors import InputError
-from exactski.exact.kinds import FileName
-from exactski.files.policies import read_policy
+from gmpy2 import mpq
+
+from exactski.exact.errors import InputError, one_of
+from exactski.exact.kinds import FileName, Number
+from exactski.files.policies import BY_COUNT, BY_GOOD_DAY, BY_HISTORY, PROBABILITIES, read_policy
+from exactski.files.seasons import read_season
 from exactski.model.game import read_game
-from exactski.oracle.audit import audit_code
+from exactski.oracle.cells import intended
+from exactski.oracle.clocks import Clock, Length
+from exactski.oracle.judge import judge, with_season, with_tail
+from exactski.oracle.kinds import ABSENT, Absent, Answer, Bound, Chances, Season, Step, Times
+from exactski.oracle.limits import read_limit
+from exactski.oracle.objectives import OBJECTIVES, ObjectiveName
 from exactski.oracle.report import Report
+from exactski.oracle.setting import Buys, Setting, read_sampling
+from exactski.oracle.shapes import Table, chosen, require_repeatable
+from exactski.solutions.policies import PolicyLike
 
 
-def audit(file: FileName | None = None, *, B: Any, T: Any = None, **options: Any) -> Report:
-    """Judges a rent-or-buy rule. Without T, in the classical problem: no horizon and no bad days.
+def audit(
+    file: FileName | None = None,
+    *,
+    B: Number,
+    T: Number | None = None,
+    buy_day: Number | Absent | None = ABSENT,
+    probabilities: Chances | None = None,
+    hazard: Chances | Callable[[int], Answer] | None = None,
+    by_count: Callable[[int, int], Answer] | None = None,
+    by_history: Callable[[tuple[int, ...]], Answer] | None = None,
+    stepper: Callable[[], Step] | None = None,
+    sampler: Callable[[Random], Answer | None] | None = None,
+    total_cost: Callable[[int], Answer] | None = None,
+    policy: PolicyLike | None = None,
+    buy_time: Times | Absent = ABSENT,
+    time_sampler: Callable[[Random], Answer | None] | None = None,
+    time_cdf: Callable[[float], Answer] | None = None,
+    first_day: int | None = None,
+    buys: Buys = "before-rent",
+    rent: Number = 1,
+    never: Number | None = math.inf,
+    objective: ObjectiveName = "worst-case",
+    at_most: Bound | None = None,
+    season: Season | None = None,
+    tail: Number | None = None,
+    tolerance: Number | None = None,
+    days: Number | None = None,
+    random: bool = False,
+    margin: Number | None = None,
+    samples: Number = 10_000,
+    max_samples: Number = 30_000_000,
+    seed: Number = 0,
+) -> Report:
+    """Judges a rent-or-buy rule, given as a file or as exactly one of the keywords `buy_day` to `time_cdf`.
 
-    Give the rule as a CSV or JSON file, or as exactly one of:
-        buy_day=10                     the good day on which it buys
-        probabilities=[...] or {...}   the chance that each good day is the one
-        hazard=f, [...] or {...}       the chance of buying on a good day, having rented until then
-        by_count=f(day, goods)         that chance, from the day and the good days so far
-        by_history=f(weather)          that chance, from the 0s and 1s up to today
-        stepper=f                      f() starts a season and returns step; step() is True to buy
-        sampler=f(rng)                 draws a buy day
-        total_cost=f(days)             the cost of a season of that many good days
-        policy=...                     one of ours, by name or as an object
+    Args:
+        file: A CSV or JSON table of chances.
+        B: The price. Here it may be any float, as may `rent` and `at_most`.
+        T: The number of days, good or bad. Without it, there is no horizon and no bad day.
+        buy_day: The good day on which it buys.
+        probabilities: The chance that each good day is the one: a list, an array, or a dict or Series by day.
+        hazard: The chance of buying on a good day, having rented until then: such a table, or f(day).
+        by_count: That chance, as f(day, good days so far).
+        by_history: That chance, as f(the 0s and 1s up to today).
+        stepper: f() starts a season and returns `step`. `step()`, or `step(good)` with a T, is True to buy.
+        sampler: f(rng) draws a buy day.
+        total_cost: f(days) is the cost of a season of that many good days.
+        policy: One of ours by name, or anything that `cost` takes as a policy.
+        buy_time: In real time, how long it waits before buying, or a dict from such times to their chances.
+        time_sampler: f(rng) draws such a time.
+        time_cdf: f(t) is the chance that it has bought by time t.
+        first_day: 0 or 1; required wherever your code names a day.
+        buys: Whether buying saves that day's rent, pays it too, or takes place on the next good day.
+        rent: The rent for a day or a unit of time, in the units of B.
+        never: The day or time that means never buying. For a vector, "last" or "rest".
+        objective: What to judge it against.
+        at_most: A bound to check the worst ratio against, in place of the optimum. It may be a sympy number.
+        season: A known length, observed lengths, a dict from length to weight, or a file of them.
+        tail: A ratio γ. The report gives the worst chance that the realised ratio exceeds it.
+        tolerance: The relative slack on the ratio; by default 0, 1e-9 or 1e-5, by the numbers' precision.
+        days: Judge code that names no last day on seasons up to this length only.
+        random: The `stepper` or `total_cost` tosses its own coins, and is to be sampled.
+        margin: How much too high a ratio may pass: by default 5% for random code and 0.1% for `time_cdf`.
+        samples: The runs before the first look at a sample.
+        max_samples: The runs after which to give up, undecided.
+        seed: For `rng`, and for the global generators of `random` and numpy while the code runs.
 
-    Conventions, each repeated in the report:
-        first_day   0 or 1; required wherever your code names a day
-        buys        "before-rent" (default), "after-rent" or "next-day"
-        rent        a day's rent, in the units of B (default 1)
-        never       the day that means never buying (default inf); for a vector, "last" or "rest"
+    Returns:
+        A `Report`, which is true if the rule was shown to be optimal, or within `at_most`.
 
-    Options: objective, tolerance, days (the range examined), random, samples and seed.
+    Raises:
+        InputError: If the rule's answers are not those of a rule, or a convention is missing.
+
+    Example:
+        >>> report = exactski.audit(B=10, buy_day=10, first_day=1)
+        >>> print(report.ratio, report.witness, report.optimal)
+        19/10 10 False
     """
-    if file is None:
-        return audit_code(B=B, T=T, **options)
-    if not isinstance(file, str) and not hasattr(file, "__fspath__"):
+    one_of(objective, OBJECTIVES, "objective")
+    shapes = {
+        "probabilities": probabilities,
+        "hazard": hazard,
+        "by_count": by_count,
+        "by_history": by_history,
+        "stepper": stepper,
+        "sampler": sampler,
+        "total_cost": total_cost,
+        "policy": policy,
+        "time_sampler": time_sampler,
+        "time_cdf": time_cdf,
+    }
+    passed: dict[str, object] = {name: given for name, given in shapes.items() if given is not None}
+    # None is a day or a time when it means never.
+    passed |= {name: given for name, given in (("buy_day", buy_day), ("buy_time", buy_time)) if given is not ABSENT}
+    if file is not None:
+        if passed or first_day is not None or buys != "before-rent" or never != math.inf:
+            raise InputError("a file is the whole rule, with days from 1; leave out shapes, first_day, buys and never")
+        passed, T = _from_file(file, T)
+        first_day = 1
+    code = chosen(passed, random)
+    setting = Setting(
+        code.shape.clock,
+        B=B,
+        T=T,
+        rent=rent,
+        first_day=first_day,
+        buys=buys,
+        never=never,
+        days=days,
+        tolerance=tolerance,
+        margin=margin,
+        sampling=read_sampling(samples, max_samples, seed),
+    )
+    limit = None if at_most is None else read_limit(at_most, "the bound")
+    lengths = None if season is None else _read_season(season, setting.clock)
+    gamma = None if tail is None else intended(tail, "tail")
+
+    ask = partial(code.shape.read, setting, code.given)
+    subject = ask()
+    if callable(code.given):
+        require_repeatable(code.name, subject, ask, subject.repeats())
+    report, finding = judge(subject, objective, limit)
+    if lengths is not None:
+        report = with_season(report, setting.game, lengths)
+    return report if gamma is None else with_tail(report, finding, gamma)
+
+
+def _from_file(file: object, T: Number | None) -> tuple[dict[str, object], Number]:
+    """The file's rule as a shape, and its horizon."""
+    if not isinstance(file, str | PathLike):
         raise InputError("name the shape of your rule with a keyword, such as buy_day=10 or probabilities=vector")
-    if fixed := {"first_day", "buys", "never"} & set(options):
-        raise InputError(f"a file counts days from 1 and buys before the rent; leave out {fixed.pop()}")
     layout, chances, days = read_policy(file)
-    if T is not None and days is not None and read_game(T, 1).horizon != read_game(days, 1).horizon:
+    horizons = {read_game(given, 1).horizon for given in (T, days) if given is not None}
+    if len(horizons) > 1:
         raise InputError(f"the file is for T = {days}; leave T out or give the same one")
-    horizon = read_game(days or "inf" if T is None else T, 1).horizon
-    if layout[:2] in (("day", "probability"), ("day", "eta")):
-        shape = {"probability": "probabilities", "eta": "hazard"}[layout[1]]
-        rule: dict[str, Any] = {shape: {day: chance for (day,), chance in chances.items()}}
-    elif horizon == float("inf"):
+    horizon = min(horizons, default=math.inf)
+    if layout in (PROBABILITIES, BY_GOOD_DAY):
+        by_day = {day: chance for (day,), chance in chances.items()}
+        return {"probabilities" if layout == PROBABILITIES else "hazard": by_day}, horizon
+    if horizon == math.inf:
         raise InputError("this file's policy depends on the weather, so it needs a last day; give T")
-    elif layout[0] == "history":
-        _require_inside(all(len(history) <= horizon for (history,) in chances))
-        rule = {"by_history": lambda weather: chances.get(("".join(map(str, weather)),), 0)}
+    if layout == BY_HISTORY and all(len(history) <= horizon for (history,) in chances):
+        return {"by_history": Table({history: chance for (history,), chance in chances.items()})}, horizon
+    if layout == BY_COUNT and all(day != "never" and goods <= day <= horizon for day, goods in chances):
+        return {"by_count": Table(chances)}, horizon
+    raise InputError("a row lies outside the game: it is past day T, or has more good days than days")
+
+
+def _read_season(season: Any, clock: Clock) -> dict[Length, mpq]:
+    """Each length's weight. A season of length 0 costs nobody anything."""
+    pairs: Iterable[tuple[Any, Any]]
+    if isinstance(season, PathLike) or (isinstance(season, str) and not season.replace(".", "").isdigit()):
+        pairs = read_season(season).items()
+    elif isinstance(season, Mapping):
+        pairs = season.items()
+    elif hasattr(season, "items"):
+        raise InputError("a Series may hold lengths or their counts; pass list(series) or dict(series) as the season")
     else:
-        _require_inside(all(day != "never" and goods <= day <= horizon for day, goods in chances))
-        rule = {"by_count": lambda day, goods: chances.get((day, goods), 0)}
-    return audit_code(B=B, T=horizon, first_day=1, **rule, **options)
-
-
-def _require_inside(inside: bool) -> None:
-    if not inside:
-        raise InputError("a row lies outside the game: it is past day T, or has more good days than days")
+        pairs = Counter(season if isinstance(season, Iterable) and not isinstance(season, str) else [season]).items()
+    weights: dict[Length, mpq] = {}
+    for given, weight in pairs:
+        share = intended(weight, "a season's weight")
+        if share < 0:
+            raise InputError("a season's weight must be 0 or more")
+        if share and intended(given, "a season's length"):
+            length = clock.read_length(given)
+            weights[length] = share + weights.get(length, 0)
+    if not weights:
+        raise InputError("season has no length above 0; give at least one")
+    return weights

@@ -1,7 +1,11 @@
-"""Numbers that come out of other people's code, taken at their exact value."""
+"""Numbers that come out of other people's code, and the rounding that their kind may carry."""
 
+import math
+from array import array
+from collections.abc import Sequence
 from decimal import Decimal
-from typing import Any
+from fractions import Fraction
+from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
@@ -10,48 +14,65 @@ from exactski.exact.errors import InputError, quoted
 from exactski.exact.write import decimal
 from exactski.model.policy import ONE, ZERO
 
-DOUBLE_TOLERANCE = mpq(1, 10**9)
-SINGLE_TOLERANCE = mpq(1, 10**5)
-MOST_ROUNDING = mpq(1, 1000)
+NEAR_ONE = 0.9999
+"""No chance below this is taken as 1, whatever its precision."""
+_MOST_OVERSHOOT = mpq(1, 1000)
 
 
-class Cells:
-    """Reads numbers, and learns from their kind how much rounding to allow for."""
+class Precision(NamedTuple):
+    """`unit` is the distance between numbers just below 1, and `tolerance` the slack that their ratio is given."""
 
-    def __init__(self, tolerance: Any = None) -> None:
-        self.chosen = None if tolerance is None else read.tolerance(tolerance, "tolerance")
-        self.rounding = ZERO
-        self.repairs: set[str] = set()
+    unit: mpq
+    tolerance: mpq
 
-    @property
-    def tolerance(self) -> mpq:
-        return self.rounding if self.chosen is None else self.chosen
+    def drift(self, terms: int) -> mpq:
+        """How far rounding can move a sum of this many chances."""
+        return min(4 * (terms - 1) * self.unit, self.tolerance)
 
-    def number(self, value: Any, name: str) -> mpq:
-        if read.is_float(value):
-            single = getattr(value, "itemsize", 8) <= 4
-            self.rounding = max(self.rounding, SINGLE_TOLERANCE if single else DOUBLE_TOLERANCE)
-            return read.float_value(value, name)
-        if isinstance(value, Decimal) or (isinstance(value, str) and set(value) & set(".eE")):
-            self.rounding = max(self.rounding, DOUBLE_TOLERANCE)
-        return read.rational(int(value) if is_bool(value) else value, name)
 
-    def probability(self, value: Any, name: str, steps: int = 1) -> mpq:
-        """`steps` is how many days of rounding may have piled up in a conditional chance near 1."""
-        chance = self.number(value, name)
-        if self.rounding and chance != 1 and abs(chance - 1) <= min(self.tolerance * steps, MOST_ROUNDING):
-            self.repairs.add("a chance within rounding of 1 was taken as 1")
-            return ONE
-        if chance < 0 and self.is_noise(chance):
-            self.repairs.add("a chance within rounding of 0 was taken as 0")
-            return ZERO
-        if not 0 <= chance <= 1:
-            raise InputError(f"{name} is {decimal(chance)}; a probability must lie between 0 and 1")
-        return chance
+EXACT = Precision(ZERO, ZERO)
+DOUBLE = Precision(mpq(1, 2**53), mpq(1, 10**9))
+SINGLE = Precision(mpq(1, 2**24), mpq(1, 10**5))
 
-    def is_noise(self, value: mpq) -> bool:
-        """As small as what is left over when floats that should cancel are subtracted."""
-        return bool(abs(value) <= self.tolerance / (100 if self.rounding == SINGLE_TOLERANCE else 10**5))
+
+def precision_of(value: Any) -> Precision:
+    if isinstance(value, float | Decimal) or (isinstance(value, str) and set(value) & set(".eE")):
+        return DOUBLE
+    if read.is_float(value):
+        return SINGLE if getattr(value, "itemsize", 8) <= 4 else DOUBLE
+    return EXACT
+
+
+def precision_of_all(values: Sequence[Any]) -> Precision:
+    """The coarsest. Numbers that were float32 once, as after `tolist()`, show it in their digits."""
+    kinds = set(map(type, values))
+    if kinds <= {float, Decimal, int, mpq} and kinds & {float, Decimal} and _were_single(values):
+        return SINGLE
+    if kinds <= {float, int}:
+        return DOUBLE if float in kinds else EXACT
+    return max(map(precision_of, values))
+
+
+def _were_single(values: Sequence[Any]) -> bool:
+    # Short numbers such as 0.5 fit a float32 too, and show nothing.
+    fit = all(array("f", [value])[0] == value for value in map(float, values))
+    return fit and any(math.ldexp(math.frexp(value)[0], 16) % 1 for value in values)
+
+
+def exact(value: Any, name: str) -> mpq:
+    """The value that it really holds."""
+    if isinstance(value, float) or read.is_float(value):
+        return read.float_value(value, name)
+    return read.rational(int(value) if is_bool(value) else value, name)
+
+
+def intended(value: Any, name: str) -> mpq:
+    """A price or a time. A float stands for the simple fraction that it is next to, or else for what it prints."""
+    if not read.is_float(value):
+        return read.rational(value, name)
+    held = read.float_value(value, name)
+    simple = mpq(Fraction(int(held.numerator), int(held.denominator)).limit_denominator(10**4))
+    return simple if abs(simple - held) <= 8 * DOUBLE.unit * abs(held) else read.rational(str(value), name)
 
 
 def is_bool(value: Any) -> bool:
@@ -63,3 +84,51 @@ def decision(value: Any) -> bool:
     if not is_bool(value) and not (hasattr(value, "denominator") and value in (0, 1)):
         raise InputError(f"a step returned {quoted(value)}; it must return True to buy and False to rent")
     return bool(value)
+
+
+class Cells:
+    """Reads one audit's numbers, and keeps the repairs and the tolerance that they called for.
+
+    Repairs depend on a number's precision alone, so a tolerance that the caller chose never changes the rule.
+    """
+
+    def __init__(self, tolerance: Any = None) -> None:
+        self.chosen = None if tolerance is None else read.tolerance(tolerance, "tolerance")
+        self.coarsest = EXACT
+        self.repairs: set[str] = set()
+
+    @property
+    def tolerance(self) -> mpq:
+        return self.coarsest.tolerance if self.chosen is None else self.chosen
+
+    def notice(self, precision: Precision) -> Precision:
+        self.coarsest = max(self.coarsest, precision)
+        return precision
+
+    def amount(self, value: Any, name: str) -> mpq:
+        number = intended(value, name)
+        if read.is_float(value) and number != read.float_value(value, name):
+            self.notice(precision_of(value))
+        return number
+
+    def chance(self, value: Any, name: str, precision: Precision, terms: int) -> mpq:
+        """`terms` is how many chances it may have been computed from."""
+        chance = exact(value, name)
+        if 0 <= chance <= 1:
+            return chance
+        if -precision.drift(terms + 1) <= chance < 0:
+            self.repairs.add("a chance within rounding of 0 was taken as 0")
+            return ZERO
+        if 1 < chance <= 1 + min(precision.tolerance * terms, _MOST_OVERSHOOT):
+            self.repairs.add("a chance within rounding of 1 was taken as 1")
+            return ONE
+        raise InputError(f"{name} is {decimal(chance)}; a probability must lie between 0 and 1")
+
+    def conditional_chance(self, value: Any, name: str, precision: Precision, terms: int) -> mpq:
+        """The last of n conditional chances is a quotient of two numbers near 1/n, each off by up to n units."""
+        chance = self.chance(value, name, precision, terms)
+        nearly_sure = NEAR_ONE < float(chance) and chance != 1 and precision_of(value) != EXACT
+        if nearly_sure and 1 - chance <= 2 * (terms**2 - 1) * precision.unit:
+            self.repairs.add("a chance within rounding of 1 was taken as 1")
+            return ONE
+        return chance

@@ -1,92 +1,188 @@
-"""What an audit found."""
+"""What an audit found, and how it reads."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from html import escape
 from itertools import islice
+from typing import Any, TypeAlias
+
+from gmpy2 import mpq
 
 from exactski.exact.result import Result
-from exactski.exact.write import brief, decimal
+from exactski.exact.write import decimal, fraction
+from exactski.oracle.clocks import shown, simply
+from exactski.oracle.finding import Later, Mistake, Witness
+from exactski.oracle.limits import Limit, Ratio
+from exactski.oracle.statistics import FALSE_ALARMS
+
+Figure: TypeAlias = Fraction | float
+"""The only float is math.inf."""
+
+_PRINTED_BITS = 1_000_000  # A longer optimum takes too long to compute just for a printed report.
+_PRINTED_LENGTHS = 12
+_LABEL_WIDTH = 15
 
 
-@dataclass(frozen=True)
-class Mistake:
-    """On the way to the witness, the first decision after which no play is optimal any more.
+def figure(ratio: Ratio) -> Figure:
+    return ratio if isinstance(ratio, float) else fraction(ratio)
 
-    `day` counts from 1. `chance` is the policy's chance of buying then, and `better` an optimal one.
-    """
 
-    day: int
-    history: str | None
-    chance: Fraction
-    better: Fraction
-
-    def __str__(self) -> str:
-        where = f"good day {self.day}" if self.history is None else f"day {self.day}, weather {self.history}"
-        return f"on {where}, it buys with chance {brief(self.chance)}; {brief(self.better)} is optimal"
+def written(ratio: Figure | Ratio) -> str:
+    return "unbounded" if isinstance(ratio, float) else shown(mpq(ratio))
 
 
 @dataclass(frozen=True, kw_only=True)
-class Report(Result):
-    """True exactly when `optimal` is.
+class Findings(Result):
+    """What the reports of `audit` and `audit_predictions` share."""
 
-    `witness` is the worst input: a season length, a weather string or a p. An unbounded ratio is math.inf.
-    `ratios[k]` is the worst ratio with k good days. If `complete` is false, longer seasons than `scope`
-    names were not examined. A statistical report's numbers describe the sample.
-    """
-
-    optimal: bool
-    ratio: Fraction | float
-    optimum: Fraction
-    gap: Fraction | float
-    witness: int | float | str | Fraction
-    first_mistake: Mistake | None
-    ratios: Mapping[int, Fraction] = field(compare=False)
     scope: str
-    complete: bool = True
-    statistical: bool = False
-    objective: str = "worst-case"
-    tolerance: Fraction = Fraction(0)
-    assumptions: tuple[str, ...] = ()
-    hint: str | None = None
+    complete: bool
+    statistical: bool
+    tolerance: Fraction
+    margin: Fraction
+    confidence: Fraction | None
+    assumptions: tuple[str, ...]
 
-    def __bool__(self) -> bool:
-        return self.optimal
+    def _rows(self) -> dict[str, object]:
+        raise NotImplementedError
 
     def __str__(self) -> str:
-        verdict = "optimal" if self.optimal else "NOT optimal"
-        if self.statistical:
-            verdict = ("consistent with optimal" if self.optimal else verdict) + " (statistical)"
-        elif self.optimal and not self.complete:
+        rows = self._rows() | {"examined": self.scope, "sampling": self._odds(), "assumed": "\n".join(self.assumptions)}
+        indented = {name: str(value).replace("\n", "\n" + " " * _LABEL_WIDTH) for name, value in rows.items() if value}
+        return "\n".join(f"{name:<{_LABEL_WIDTH}}{value}" for name, value in indented.items())
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(str(self))}</pre>"
+
+    def _odds(self) -> str | None:
+        if self.confidence is None:
+            return None
+        return (
+            f"a ratio more than {percent(self.margin)} too high passes with chance at most "
+            f"{decimal(mpq(1 - self.confidence))}; a good one fails with chance at most {decimal(FALSE_ALARMS)}"
+        )
+
+    def _qualified(self, verdict: str, passed: bool) -> str:
+        """The verdict, with whatever keeps it from being exact and complete."""
+        if passed and self.margin:
+            verdict += f" within {percent(self.margin)}"
+        if passed and not self.complete:
             verdict += " on the range examined"
-        elif self.tolerance:
-            verdict += f" (relative tolerance {decimal(self.tolerance)})"
-        qualifier = "in the sample, " if self.statistical else "" if self.complete else "at least "
-        shown = ", ".join(f"{k}: {decimal(self.ratios[k], 5)}" for k in islice(self.ratios, 12))
-        rows = {
-            "verdict": f"{verdict}, for the {self.objective} objective",
-            "ratio": qualifier + _number(self.ratio),
-            "optimum": brief(self.optimum),
-            "gap": qualifier + _number(self.gap),
-            "worst input": self._witness(),
-            "first mistake": self.first_mistake,
+        if self.statistical:
+            return f"{verdict} (statistical)"
+        return f"{verdict} (relative tolerance {decimal(mpq(self.tolerance))})" if self.tolerance else verdict
+
+    def _estimate(self, ratio: Figure, lower: Figure, upper: Figure) -> str:
+        if lower == math.inf:
+            return "unbounded"
+        if not self.margin:
+            return written(ratio) if self.complete else f"at least {written(ratio)}"
+        near, low, high = (
+            decimal(mpq(x), 6) if isinstance(x, Fraction) else "unbounded" for x in (ratio, lower, upper)
+        )
+        return f"about {near}, between {low} and {high}"
+
+
+def percent(share: Fraction) -> str:
+    return f"{decimal(mpq(100 * share))}%"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report(Findings):
+    """What `audit` found. It is true exactly when `passed` is.
+
+    Attributes:
+        passed: The ratio was shown to be at most `at_most`, or with none, the rule was shown to be optimal.
+        decided: False if the rule neither passed nor was shown to fail. `hint` then says why.
+        optimal: The rule was shown to be optimal for `objective`.
+        ratio: Its worst ratio; math.inf if unbounded. For random code, that of the sample.
+        lower, upper: What is known of the worst ratio. They are equal unless the rule was known only in part.
+        optimum, gap: The best possible ratio, and `ratio` minus that. e/(e-1) is rounded down to 40 places.
+        witness: The worst input: a season length, a weather string or a p. In real time, the length just
+            after which the ratio is approached.
+        ratios: The worst ratio by the number of good days, or the season's length.
+        first_mistake, hint: Where a rule that is not optimal goes wrong, and a likely cause.
+        rounded: It passed because one of our rules, which passes, rounds to the table given.
+        season_ratio, best_season_ratio: Given `season`, E[cost] / E[hindsight] on it, and the least possible.
+        tail_chance, tail_witness: Given `tail`, the worst chance that the realised ratio exceeds it, and where.
+        scope, complete: What was examined, and whether that takes in the longest seasons.
+        statistical, confidence, margin: For random code, a pass means that the ratio is at most `margin` too
+            high, at this confidence. A distribution function has a margin too.
+        tolerance, assumptions: The relative slack for floats, and each convention and repair that was used.
+    """
+
+    passed: bool
+    decided: bool
+    optimal: bool
+    objective: str
+    at_most: Fraction | None
+    ratio: Figure
+    lower: Figure
+    upper: Figure
+    witness: Witness
+    ratios: Mapping[Any, Fraction] = field(compare=False)
+    rounded: bool
+    season_ratio: Fraction | None = None
+    best_season_ratio: Fraction | None = None
+    tail_chance: Fraction | None = None
+    tail_witness: Witness | None = None
+    _worst_input: str = field(repr=False)
+    _optimum: Limit = field(repr=False)
+    _mistake: Later[Mistake | None] = field(repr=False, compare=False)
+    _hint: Later[str | None] = field(repr=False, compare=False)
+
+    @property
+    def optimum(self) -> Fraction:
+        return fraction(self._optimum.exact())
+
+    @property
+    def gap(self) -> Figure:
+        return self.ratio if isinstance(self.ratio, float) else fraction(mpq(self.ratio) - self._optimum.exact())
+
+    @property
+    def first_mistake(self) -> Mistake | None:
+        return self._mistake.value
+
+    @property
+    def hint(self) -> str | None:
+        return self._hint.value
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def _rows(self) -> dict[str, object]:
+        short = self._optimum.bits <= _PRINTED_BITS
+        optimum = self._optimum.exact() if short else self._optimum.low
+        gap = self.ratio if isinstance(self.ratio, float) else mpq(self.ratio) - optimum
+        listed = [f"{k}: {decimal(mpq(self.ratios[k]), 5)}" for k in islice(self.ratios, _PRINTED_LENGTHS)]
+        if len(self.ratios) > _PRINTED_LENGTHS:
+            listed.append("...")
+        rows: dict[str, object] = {
+            "verdict": f"{self._verdict()}, for the {self.objective} objective",
+            "ratio": self._estimate(self.ratio, self.lower, self.upper),
+            "optimum": shown(optimum),
+            "gap": None if self.margin or not self.complete else written(gap),
+            "worst input": self._worst_input,
+            "first mistake": self.first_mistake if short else None,
             "hint": self.hint,
-            "by length": shown and f"≈ {shown}" + ", ..." * (len(self.ratios) > 12),
-            "examined": self.scope,
-            "assumed": ("\n" + " " * 15).join(self.assumptions),
+            "by length": listed and "about " + ", ".join(listed),
         }
-        return "\n".join(f"{name:<15}{value}" for name, value in rows.items() if value)
+        if self.season_ratio is not None and self.best_season_ratio is not None:
+            rows["on the season"] = (
+                f"{written(self.season_ratio)}; the best possible is {written(self.best_season_ratio)}"
+            )
+        if self.tail_chance is not None:
+            rows["tail"] = (
+                f"exceeded with chance {written(self.tail_chance)}, on a season of length {self.tail_witness}"
+            )
+        return rows
 
-    def _witness(self) -> str:
-        if isinstance(self.witness, str):
-            return f"weather {self.witness}"
-        if isinstance(self.witness, Fraction):
-            return f"p = {brief(self.witness)}" if self.witness else "p → 0"
-        if self.witness == math.inf:
-            return "a season that never ends"
-        return f"a season of {self.witness} good day{'s' * (self.witness != 1)}"
-
-
-def _number(value: Fraction | float) -> str:
-    return brief(value) if isinstance(value, Fraction) else "unbounded"
+    def _verdict(self) -> str:
+        claim = "optimal" if self.at_most is None else f"at most {simply(mpq(self.at_most))}"
+        if not self.decided:
+            return f"UNDECIDED whether {claim}"
+        if self.rounded:
+            return f"{claim} up to the rounding of its decimals"
+        return self._qualified(claim if self.passed else f"NOT {claim}", self.passed)

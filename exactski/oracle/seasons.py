@@ -1,156 +1,121 @@
-"""Judges a rule that ignores bad days, by its cost on each season length."""
+"""Measures a rule that ignores bad days, by its cost on each season length."""
 
 import math
+import threading
 from bisect import bisect_left
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import count
 
 from gmpy2 import mpq
 
-from exactski.exact import read
-from exactski.exact.errors import InputError
-from exactski.exact.result import Entries
-from exactski.exact.write import decimal, fraction, round_down
-from exactski.model.game import Game, hindsight
-from exactski.model.mix import Mix, mix_of
-from exactski.model.policy import ONE, ZERO
-from exactski.oracle.conventions import MAX_DAYS, NEVER
-from exactski.oracle.report import Mistake, Report
-from exactski.oracle.shapes import Costs, Purchases
-from exactski.referee.seasons import season_costs, worst_season
+from exactski.exact.write import fraction
+from exactski.model.game import Game
+from exactski.oracle.clocks import DAYS, NEVER, Length
+from exactski.oracle.finding import Finding, Mistake, best_cost
+from exactski.oracle.limits import Bounds, Ratio
+from exactski.oracle.purchases import Purchases
+from exactski.oracle.setting import Setting, until
+from exactski.oracle.tails import worst_tail
 from exactski.referee.worst import Position
-from exactski.solutions import forms
 from exactski.solutions.hedge import Hedge
 
+MAX_LISTED_LENGTHS = 200_000
+ENDLESS_SEASON = "a season that never ends"
 
-def _until(game: Game, days: int) -> Game:
-    return Game(days, game.B, game.floor, game.ceil)
 
-
-def judge_purchases(game: Game, rule: Purchases, tolerance: mpq) -> Report:
-    optimum = forms.value(game)
-    allowed = optimum * (1 + tolerance)
-    ratio, witness, last = _worst(game, rule)
-    optimal = ratio is not None and ratio <= allowed
-    ends = min(last, MAX_DAYS)
-    return Report(
-        optimal=optimal,
-        ratio=math.inf if ratio is None else fraction(ratio),
-        optimum=fraction(optimum),
-        gap=math.inf if ratio is None else fraction(ratio - optimum),
-        witness=math.inf if ratio is None else witness,
-        first_mistake=None if optimal else _first_mistake(game, rule, allowed, witness),
-        ratios=Entries(_SeasonRatios(game, rule), range(1, ends + 1)),
-        scope=_scope(game, rule.known_days),
-        complete=rule.known_days is None,
-        hint=None if optimal else _shift_hint(game, rule, allowed),
+def measure(setting: Setting, rule: Purchases, known_days: int | None = None) -> Finding:
+    """With `known_days`, the rule was still renting on that day, and was asked no further."""
+    game, longest = setting.game, known_days or setting.last
+    ratio, length = _worst(game, rule, longest)
+    unbounded = length == NEVER
+    listed = 2 * game.ceil + 1 if unbounded else min(longest, max(rule.last + 1, game.ceil))
+    doubt = still_renting(setting, known_days)
+    return Finding(
+        ratio=ratio,
+        bounds=Bounds(ratio, math.inf if doubt else ratio),
+        witness=math.inf if unbounded else length,
+        worst_input=ENDLESS_SEASON if unbounded else DAYS.season(length),
+        scope=scope(setting, known_days),
+        ratio_at=_SeasonRatios(game, rule),
+        longest=longest,
+        lengths=range(1, min(listed, MAX_LISTED_LENGTHS) + 1),
+        complete=known_days is None,
+        doubt=doubt,
+        deterministic=rule.first == rule.last,
+        mistake=partial(first_mistake, game, rule, length),
+        shifted=None if known_days else partial(_shifted_ratio, game, rule, longest),
+        tail=partial(worst_tail, setting, rule.atoms, rule.price, longest),
     )
 
 
-def _worst(game: Game, rule: Purchases) -> tuple[mpq | None, int, int]:
-    """The ratio, or None if it has no bound; the worst length; and the last length that tells anything new."""
-    bought_by, never = 0, False
-    for l, _ in rule.mix.atoms():
-        bought_by, never = (bought_by, True) if l == NEVER else (l + 1, never)
-    settled = max(bought_by, game.ceil)
-    if never and game.endless and rule.known_days is None:
-        return None, settled + 1, settled + game.ceil
-    last = rule.known_days or int(game.T if never else min(settled, game.horizon))
-    return *worst_season(_until(game, last), rule.mix, rule.price), last
+def still_renting(setting: Setting, known_days: int | None) -> str | None:
+    if known_days is None or setting.days:
+        return None
+    return (
+        f"it may still be renting after {known_days:,} days, so a longer season may be worse; "
+        "make it buy for sure, or pass days= to judge only the seasons up to that length"
+    )
 
 
-def _scope(game: Game, known_days: int | None) -> str:
+def scope(setting: Setting, known_days: int | None) -> str:
     if known_days:
         return f"seasons of 1 to {known_days:,} good days, and no longer ones"
-    return "every season length" if game.endless else f"all sequences of {game.T} days, as it ignores bad days"
+    if setting.last == NEVER:
+        return "every season length"
+    return f"all sequences of {setting.last} days, as it ignores bad days"
+
+
+def _worst(game: Game, rule: Purchases, longest: int) -> tuple[Ratio, int]:
+    if rule.last == longest == NEVER:
+        return math.inf, NEVER
+    return rule.worst(until(game, min(longest, rule.last + 1)))
+
+
+def _shifted_ratio(game: Game, rule: Purchases, longest: int, days: int) -> Ratio:
+    return _worst(game, rule.shifted(days), longest)[0] if rule.first + days >= 0 else math.inf
 
 
 class _SeasonRatios:
-    """Reading the lengths in order takes one pass over the mix."""
+    """The ratio on one season. Reading the lengths in order takes one pass over the rule."""
 
     def __init__(self, game: Game, rule: Purchases) -> None:
-        self.game, self.rule, self.k = game, rule, NEVER
+        self.game, self.rule = game, rule
+        self._lock = threading.Lock()
+        self._length, self._cost = -1, mpq(0)
+        self._standings: Iterator[tuple[mpq, mpq]] = iter(())
 
-    def __call__(self, length: int) -> mpq:
-        mix, price, known_days = self.rule
-        k = read.integer(length, "the season length", 1, int(min(known_days or read.MAX_COUNT, self.game.horizon)))
-        if k <= self.k:
-            self.costs = season_costs(mix, price, iter(lambda: self.k, None))
-        self.k = k
-        _, _, cost = next(self.costs)
-        return mpq(cost, mix.total * price.denominator) / hindsight(self.game, k)
+    def __reduce__(self) -> tuple[type["_SeasonRatios"], tuple[Game, Purchases]]:
+        return _SeasonRatios, (self.game, self.rule)
+
+    def __call__(self, length: Length) -> mpq:
+        costed = min(int(length), self.rule.last + 1)
+        with self._lock:
+            if costed != self._length:
+                if costed != self._length + 1:
+                    self._standings = self.rule.standings(count(costed))
+                self._length, (_, self._cost) = costed, next(self._standings)
+            return self._cost / best_cost(self.game, length)
 
 
-def _first_mistake(game: Game, rule: Purchases, allowed: mpq, last: int) -> Mistake | None:
+def first_mistake(game: Game, rule: Purchases, last: int, allowed: mpq) -> Mistake | None:
+    """The first good day, up to `last`, after which no play keeps the ratio within `allowed`."""
+    horizon = NEVER if game.endless else game.T
+
     @cache
-    def after(k: int) -> Position:
-        _, alive, cost = next(season_costs(rule.mix, rule.price, [k]))
-        left = game.T if game.endless else game.T - k
-        return Position(left, k, mpq(alive, rule.mix.total), mpq(cost, rule.mix.total * rule.price.denominator))
+    def after(day: int) -> Position:
+        return Position(horizon - day, day, *next(rule.standings([day])))
 
-    def lost(k: int) -> bool:
-        so_far, _ = worst_season(_until(game, k), rule.mix, rule.price)
-        return bool(so_far > allowed or Hedge(game, after(k)).value > allowed)
+    def lost(day: int) -> bool:
+        so_far, _ = rule.worst(until(game, day))
+        return so_far > allowed or Hedge(game, after(day)).value > allowed
 
     # A rule that is lost at all is nearly always lost early, so the search doubles before it bisects.
-    reach = 1
+    last, reach = min(last, 2**62), 1
     while reach < last and not lost(reach):
         reach *= 2
     day = bisect_left(range(min(reach, last) + 1), True, lo=reach // 2 + 1, key=lost)
     if day > last or not (before := after(day - 1)).alive:
         return None
-    better = next(Hedge(game, before._replace(left=before.left + game.endless, today="1")).chances())
+    better = next(Hedge(game, before._replace(today="1")).chances())
     return Mistake(day, None, fraction(1 - after(day).alive / before.alive), fraction(better))
-
-
-def _shift_hint(game: Game, rule: Purchases, allowed: mpq) -> str | None:
-    def shifted(days: int) -> Mix:
-        return Mix(rule.mix.total, lambda: ((l if l == NEVER else l + days, weight) for l, weight in rule.mix.atoms()))
-
-    first, _ = next(rule.mix.atoms())
-    for days, word in ((-1, "earlier"), (1, "later")):
-        if first + days >= 0 and rule.known_days is None:
-            ratio, _, _ = _worst(game, rule._replace(mix=shifted(days)))
-            if ratio is not None and ratio <= allowed:
-                return f"it would be optimal if it bought one day {word}; check how days are counted"
-    return None
-
-
-def judge_costs(game: Game, rule: Costs, tolerance: mpq) -> Report:
-    optimum, days = forms.value(game), len(rule.costs)
-    ratios = [cost / hindsight(game, k) for k, cost in enumerate(rule.costs, 1)]
-    ratio, allowed = max(ratios), optimum * (1 + tolerance)
-    if min(ratios) < 1 - tolerance or ratio < optimum * (1 - tolerance):
-        raise InputError(
-            f"total_cost has ratios from {decimal(min(ratios))} to {decimal(ratio)}, too low for an online rule "
-            f"(the optimum is {decimal(optimum)}); it looks ahead, or leaves out part of the cost"
-        )
-    witness, complete = ratios.index(ratio) + 1, days == game.horizon
-    report = Report(
-        optimal=ratio <= allowed,
-        ratio=fraction(ratio),
-        optimum=fraction(optimum),
-        gap=fraction(ratio - optimum),
-        witness=witness,
-        first_mistake=None,
-        ratios=Entries(lambda k: ratios[read.integer(k, "the season length", 1, days) - 1], range(1, days + 1)),
-        scope=_scope(game, None if complete else days),
-        complete=complete,
-    )
-    if report.optimal or game.B <= 1:
-        return report
-    implied, known = _implied_purchases(game, rule.costs[: min(witness, 2 * game.ceil)], tolerance)
-    return replace(report, first_mistake=_first_mistake(game, implied, allowed, known))
-
-
-def _implied_purchases(game: Game, costs: list[mpq], tolerance: mpq) -> tuple[Purchases, int]:
-    """The mix with these costs, for as many days as there is one. Buying adds B - 1 to a day's cost."""
-    weights: dict[int, mpq] = {}
-    alive, spent = ONE, ZERO
-    for l, cost in enumerate(costs):
-        buying = (cost - spent - alive) / (game.B - 1)
-        if not -tolerance <= buying <= alive + tolerance:
-            break
-        weights[l] = min(max(round_down(buying, 30) if tolerance else buying, ZERO), alive)
-        alive, spent = alive - weights[l], cost
-    return Purchases(mix_of(weights | {NEVER: alive}), game.B), len(weights)

@@ -1,190 +1,321 @@
-"""Turns each shape of outside code into one of four things that can be judged."""
+"""The shapes in which people write a rule, and how each is read."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping
-from functools import cache
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import repeat
 from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
 from exactski.exact.errors import InputError, quoted, within
-from exactski.exact.progress import progress
-from exactski.exact.write import decimal
-from exactski.model.mix import Mix, mix_of, mix_of_chances, over_one_denominator
-from exactski.model.policy import ZERO, CountPolicy, HistoryPolicy, Policy, Schedule
-from exactski.oracle.cells import decision
-from exactski.oracle.conventions import MAX_DAYS, NEVER, Conventions
-from exactski.solutions.equilibrium import WorstCase
+from exactski.exact.progress import forewarn, progress
+from exactski.model.mix import Atoms, Mix
+from exactski.model.policy import CountPolicy, HistoryPolicy, Schedule
+from exactski.oracle import sampling
+from exactski.oracle.cells import NEAR_ONE, decision, precision_of, precision_of_all
+from exactski.oracle.clocks import DAYS, NEVER, REAL_TIME, Clock
+from exactski.oracle.costs import ask_costs
+from exactski.oracle.finding import Subject
+from exactski.oracle.generators import global_states
+from exactski.oracle.purchases import listed
+from exactski.oracle.sampled_costs import RandomCosts
+from exactski.oracle.sampling import Sampler
+from exactski.oracle.setting import Setting
+from exactski.oracle.tables import Hazards, Known, Probabilities
+from exactski.oracle.times import Times, ask_distribution, read_time
+from exactski.oracle.weather import Watcher, watching
 from exactski.solutions.policies import policy_for
 
-REPEATS = 64
+MAX_ENTRIES = 1_000_000
+
+Reader = Callable[[Setting, Any], Subject]
 
 
-class Purchases(NamedTuple):
-    """A mix of the A^l. With `known_days`, what the rule does after that day was not examined."""
+class Table(NamedTuple):
+    """Chances from a file, by (day, good days) or by history, both counted from 1."""
 
-    mix: Mix
-    price: mpq
-    known_days: int | None = None
+    chances: Mapping[Any, Any]
 
 
-class Costs(NamedTuple):
-    """The expected cost of seasons of 1, 2, ... days."""
-
-    costs: list[mpq]
-
-
-class Draws(NamedTuple):
-    """How often each A^l was drawn."""
-
-    counts: Counter[int]
-    price: mpq
+def _buy_day(setting: Setting, day: Any) -> Subject:
+    if callable(day):
+        raise InputError("buy_day must be a day; pass a function as sampler, or to audit_predictions")
+    setting.origin()
+    return Probabilities(setting, [setting.wait_before(day)], [1])
 
 
-Subject = Purchases | Costs | Draws | Policy
+def _probabilities(setting: Setting, given: Any) -> Subject:
+    waits, values = _entries(setting, given, "probabilities")
+    if setting.never == "last" and values:
+        setting.assume("the last entry is the chance of never buying")
+        waits = [*waits[:-1], NEVER]
+    return Probabilities(setting, waits, values)
 
 
-def buy_day(rules: Conventions, day: Any) -> Subject:
-    return Purchases(mix_of({rules.rented_before(day): 1}), rules.price())
-
-
-def probabilities(rules: Conventions, given: Any) -> Subject:
-    cells, weights = rules.cells, Counter[int]()
-    rest, last = (isinstance(rules.never, str) and rules.never == word for word in ("rest", "last"))
-    entries = _entries(rules, given, "probabilities")
-    if last and entries:
-        rules.assume("the last entry is the chance of never buying")
-        entries[-1] = NEVER, *entries[-1][1:]
-    for l, label, value in entries:
-        weights[l] += cells.probability(value, f"the probability {label}")
-    if weights[NEVER] and cells.is_noise(weights[NEVER]):
-        cells.repairs.add("a chance of never buying within rounding of 0 was taken as 0")
-        del weights[NEVER]
-    scaled, common = over_one_denominator(weights.values())
-    total = mpq(sum(scaled), common)
-    if rest and 1 - total > cells.tolerance:
-        rules.assume("what the probabilities leave over is the chance of never buying")
-        weights[NEVER] += 1 - total
-    elif abs(total - 1) > cells.tolerance or not total:
-        fix = "give the chance of never buying too, or raise the tolerance if they are rounded"
-        raise InputError(f"the probabilities sum to {decimal(total, 12)}, not 1; {fix}")
-    elif total != 1:
-        cells.repairs.add("the probabilities were scaled to sum to exactly 1")
-    return Purchases(mix_of(weights), rules.price())
-
-
-def hazard(rules: Conventions, given: Any) -> Subject:
-    if callable(given):
-        origin = rules.origin()
-        return _followed(rules, lambda k: given(k - 1 + origin))
-    listed = {l: (label, value) for l, label, value in _entries(rules, given, "hazard")}
-    if NEVER in listed:
+def _hazard(setting: Setting, given: Any) -> Subject:
+    if callable(given) and not hasattr(given, "__len__"):
+        origin = setting.origin()
+        return _followed(setting, map(given, range(origin, NEVER)))
+    waits, values = _entries(setting, given, "hazard")
+    if waits and waits[-1] == NEVER:
         raise InputError("conditional chances have no entry for never; remove it")
-    within(max(listed, default=0), MAX_DAYS, "the last day", "give the probability of each day instead")
-    chances = [ZERO] * (max(listed, default=-1) + 1)
-    for l in sorted(listed):
-        chances[l] = rules.cells.probability(listed[l][1], f"the chance {listed[l][0]}", l + 1)
-        if chances[l] == 1:
-            break
-    rules.assume("on days that are not listed it rents")
-    return Purchases(mix_of_chances(chances, NEVER), rules.price())
+    setting.assume("on days that are not listed it rents")
+    return Hazards(setting, waits, values)
 
 
-def _entries(rules: Conventions, given: Any, name: str) -> list[tuple[int, str, Any]]:
-    if isinstance(given, str | set) or not hasattr(given, "__len__"):
+def _entries(setting: Setting, given: Any, name: str) -> tuple[Sequence[int], list[Any]]:
+    """Rising waits, and the value given for each."""
+    if isinstance(given, str | bytes | set | frozenset) or not hasattr(given, "__len__") or _is_scalar(given):
         raise InputError(f"{name} must be a list, an array or a dict from day to chance, not {quoted(given)}")
-    within(len(given), 1_000_000, f"the length of {name}", "leave out the days of chance 0, in a dict")
-    if isinstance(given, Mapping):
-        return [(rules.rented_before(day), f"for day {day}", value) for day, value in given.items()]
-    rules.assume("the first entry is for the first good day")
-    return [(index + rules.delay, f"at index {index}", value) for index, value in enumerate(given)]
+    within(len(given), MAX_ENTRIES, f"the length of {name}", "leave out the days of chance 0, in a dict")
+    # A pandas Series that was given no labels has 0, 1, 2, ...
+    if isinstance(given, Mapping) or (hasattr(given, "items") and list(given.keys()) != list(range(len(given)))):
+        return _sorted([(setting.wait_before(day), value) for day, value in given.items()], name)
+    setting.assume("the first entry is for the first good day")
+    values = given.tolist() if hasattr(given, "tolist") else list(given)
+    if hasattr(given, "columns"):
+        raise InputError(f"{name} must be one column of the data frame, indexed by the day")
+    return range(setting.delay, setting.delay + len(values)), values
 
 
-def _followed(rules: Conventions, chance_on: Callable[[int], Any]) -> Purchases:
-    """Asks about good days 1, 2, ... until the rule has surely bought or the range ends."""
-    days, chances = rules.examined_days(), [ZERO] * rules.delay
-    for k in progress(range(1, days + 1), "days", days):
-        chances.append(rules.cells.probability(chance_on(k), f"the chance on good day {k}", k))
-        if chances[-1] == 1:
-            break
-    complete = chances[-1] == 1 or days == rules.game.horizon
-    return Purchases(mix_of_chances(chances, NEVER), rules.price(), None if complete else days)
+def _is_scalar(given: Any) -> bool:
+    return getattr(given, "ndim", 1) == 0
 
 
-def by_count(rules: Conventions, rule: Callable[[int, int], Any]) -> Subject:
-    shift = rules.origin("days and good days") - 1
-    rules.assume(f"the rule is asked on good days only, and a good first day is ({shift + 1}, {shift + 1})")
-    if rules.game.endless:
-        return _followed(rules, lambda k: rule(k + shift, k + shift))
-
-    @cache
-    def chance(day: int, goods: int) -> mpq:
-        return rules.cells.probability(rule(day + shift, goods + shift), f"the chance on day {day}", day)
-
-    _require_plain_timing(rules)
-    return CountPolicy(rules.game, "audited", chance)
+def _sorted(pairs: list[tuple[Any, Any]], name: str) -> tuple[list[Any], list[Any]]:
+    by_wait = dict(pairs)
+    if len(by_wait) < len(pairs):
+        raise InputError(f"{name} lists a day twice; give each once")
+    waits = sorted(by_wait)
+    return waits, [by_wait[wait] for wait in waits]
 
 
-def by_history(rules: Conventions, rule: Callable[[tuple[int, ...]], Any]) -> Subject:
-    rules.assume("the rule sees the weather up to and including today, 1 for good and 0 for bad")
-    if rules.game.endless:
-        return _followed(rules, lambda k: rule((1,) * k))
+def _followed(setting: Setting, answers: Iterable[Any]) -> Hazards:
+    """Takes the chances on good days 1, 2, ... until the rule has surely bought or the range ends."""
+    days, asked = setting.followed_days(), 0
+    waits: list[int] = []
+    values: list[Any] = []
+    for asked, value in zip(progress(range(1, days + 1), "days", days), answers, strict=False):
+        plain = isinstance(value, int | float)
+        if plain and not value:
+            continue
+        if not (plain and 0 < value < NEAR_ONE):
+            name = f"the chance on good day {asked}"
+            chance = setting.cells.conditional_chance(value, name, precision_of(value), len(values) + 1)
+            if chance == 1:
+                setting.cells.notice(precision_of(value))
+                return Hazards(setting, [*waits, asked - 1 + setting.delay], [*values, 1], asked)
+            if not chance:
+                continue
+        waits.append(asked - 1 + setting.delay)
+        values.append(value)
+    if asked < days:
+        raise InputError(f"the rule raised StopIteration on good day {asked + 1}; it must answer until it has bought")
+    return Hazards(setting, waits, values, asked)
 
-    @cache
-    def chance(history: str) -> mpq:
-        return rules.cells.probability(rule(tuple(map(int, history))), f"the chance after {history}", len(history))
 
-    _require_plain_timing(rules)
-    return HistoryPolicy(rules.game, "audited", chance)
+def _by_count(setting: Setting, rule: Any) -> Subject:
+    shift = setting.origin("days and good days") - 1
+    setting.assume(f"the rule is asked on good days only, and a good first day is ({shift + 1}, {shift + 1})")
+    if isinstance(rule, Table):
+        read = _chance_reader(setting, rule)
+        chance = cache(lambda day, goods: read(rule.chances.get((day, goods), 0), day, goods))
+        return Watcher(setting, CountPolicy(setting.game, "audited", chance), rule.chances)
+    if setting.last == NEVER:
+        days = range(1 + shift, NEVER)
+        return _followed(setting, map(rule, days, days))
+    read = _chance_reader(setting)
+    chance = cache(lambda day, goods: read(rule(day + shift, goods + shift), day, goods))
+    return watching(setting, CountPolicy(setting.game, "audited", chance))
 
 
-def _require_plain_timing(rules: Conventions) -> None:
-    if rules.buys != "before-rent":
+def _by_history(setting: Setting, rule: Any) -> Subject:
+    setting.assume("the rule sees the weather up to and including today, 1 for good and 0 for bad")
+    if isinstance(rule, Table):
+        read = _chance_reader(setting, rule)
+        chance = cache(lambda history: read(rule.chances.get(history, 0), len(history), history.count("1")))
+        return Watcher(setting, HistoryPolicy(setting.game, "audited", chance), rule.chances)
+    if setting.last == NEVER:
+        forewarn(setting.game.ceil**2 / 2e8, "showing the rule each history")
+        return _followed(setting, (rule((1,) * day) for day in range(1, NEVER)))
+    read = _chance_reader(setting)
+    chance = cache(lambda history: read(rule(tuple(map(int, history))), len(history), history.count("1")))
+    return watching(setting, HistoryPolicy(setting.game, "audited", chance))
+
+
+def _chance_reader(setting: Setting, table: Table | None = None) -> Callable[[Any, int, int], mpq]:
+    """Reads the answers of a rule that sees the weather."""
+    _require_plain_timing(setting)
+    cells = setting.cells
+    if table:
+        cells.notice(precision_of_all(list(table.chances.values())))
+
+    def read(value: Any, day: int, goods: int) -> mpq:
+        precision = cells.notice(precision_of(value))
+        return cells.conditional_chance(value, f"the chance on day {day}", precision, max(goods, 1))
+
+    return read
+
+
+def _require_plain_timing(setting: Setting) -> None:
+    if setting.buys != "before-rent":
         raise InputError("a rule that sees the weather buys before the rent; leave out `buys` and shift the rule")
-    rules.price()
+    setting.price()
 
 
-def policy(rules: Conventions, given: str | Policy) -> Subject:
-    game, player = rules.game, policy_for(rules.game, given)
-    _require_plain_timing(rules)
-    if game.endless and not isinstance(player, WorstCase):
-        steps = player.steps(repeat("1"), player.start)
-        return _followed(rules, lambda _: next(steps)[0])
-    return Purchases(player.mix(), game.B) if isinstance(player, Schedule) else player
+def _policy(setting: Setting, given: Any) -> Subject:
+    player = policy_for(setting.game, given)
+    _require_plain_timing(setting)
+    if isinstance(player, Schedule) and type(player) is not Schedule:
+        # The solvers' own schedules know their whole mix.
+        return Known(setting, listed(setting.game.B, Mix(player.mix().total, partial(_atoms_of, player))))
+    if setting.last == NEVER or isinstance(player, Schedule):
+        return _followed(setting, (chance for chance, _ in player.steps(repeat("1"), player.start)))
+    return Watcher(setting, player)
 
 
-def stepper(rules: Conventions, fresh: Callable[[], Callable[..., Any]]) -> Subject:
-    """`fresh()` starts a season and returns the function to call each day."""
-    rules.assume(f"the object is deterministic: {REPEATS} runs agreed")
-    if rules.game.endless:
-        days = rules.examined_days()
-        l = _repeatable(lambda: stepped(rules, fresh, days), "the stepper")
-        return Purchases(mix_of({l: 1}), rules.price(), days if l == NEVER else None)
-
-    def buy_day_on(history: tuple[int, ...]) -> int | None:
-        step = fresh()
-        return next((day for day, good in enumerate(history, 1) if decision(step(bool(good)))), None)
-
-    _repeatable(lambda: buy_day_on((1,) * min(rules.game.T, 1000)), "the stepper")
-    return by_history(rules, lambda history: buy_day_on(history) is not None)
+def _atoms_of(player: Schedule) -> Atoms:
+    return player.mix().atoms()
 
 
-def stepped(rules: Conventions, fresh: Callable[[], Callable[[], Any]], days: int) -> int:
+def _stepper(setting: Setting, fresh: Callable[[], Any]) -> Subject:
+    if setting.last == NEVER:
+        return _followed(setting, _decisions(fresh))
+
+    def buys_within(history: Iterable[int]) -> bool:
+        step = _started(fresh)
+        return any(decision(step(bool(good))) for good in history)
+
+    return _by_history(setting, buys_within)
+
+
+def _started(fresh: Callable[[], Any]) -> Any:
     step = fresh()
-    return next((day + rules.delay for day in range(days) if decision(step())), NEVER)
+    if not callable(step):
+        raise InputError(f"stepper must return the function to call each day, not {quoted(step)}")
+    return step
 
 
-def total_cost(rules: Conventions, cost_of: Callable[[int], Any]) -> Subject:
-    days = rules.examined_days()
-    rules.assume(f"the function gives the expected cost of that many good days: {REPEATS} calls agreed")
-    _repeatable(lambda: cost_of(days), "total_cost")
-    lengths = progress(range(1, days + 1), "seasons", days)
-    return Costs([rules.cells.number(cost_of(k), f"the cost of {k} days") / rules.rent for k in lengths])
+def _decisions(fresh: Callable[[], Any]) -> Iterator[bool]:
+    step = _started(fresh)
+    while True:
+        answer = step()
+        yield answer if answer is False else decision(answer)
 
 
-def _repeatable(run: Callable[[], Any], name: str) -> Any:
-    first = run()
-    if first == first and any(run() != first for _ in range(REPEATS - 1)):
-        raise InputError(f"{name} gave different answers on repeated runs; pass random=True to sample it")
-    return first
+def _random_stepper(setting: Setting, fresh: Callable[[], Any]) -> Subject:
+    if setting.last < NEVER:
+        raise InputError("a random stepper cannot be sampled on all weathers; give its chances as by_history")
+    days = setting.followed_days()
+
+    def wait(_: object) -> int:
+        step = _started(fresh)
+        for day in range(days):
+            if (answer := step()) is not False and decision(answer):
+                return day + setting.delay
+        return NEVER
+
+    return Sampler(setting, wait, sampling.in_days(setting, int, days), guided=False)
+
+
+def _sampler(setting: Setting, draw: Any) -> Subject:
+    setting.origin()
+    return Sampler(setting, draw, sampling.in_days(setting, sampling.remembering(setting.wait_before)), guided=True)
+
+
+def _buy_time(setting: Setting, given: Any) -> Subject:
+    if callable(given):
+        raise InputError("buy_time must be a time or a dict of chances; pass a function as time_sampler or time_cdf")
+    pairs = given.items() if hasattr(given, "items") else [(given, 1)]
+    timed = sorted(((read_time(setting, time), chance) for time, chance in pairs), key=lambda pair: pair[0])
+    if sum(time == NEVER for time, _ in timed) > 1:
+        raise InputError("buy_time lists never twice; give it once")
+    return Times(setting, [time for time, _ in timed], [chance for _, chance in timed])
+
+
+def _time_sampler(setting: Setting, draw: Any) -> Subject:
+    return Sampler(setting, draw, sampling.in_real_time(setting), guided=True)
+
+
+def _call(function: Any, prediction: Any) -> Any:
+    return function(prediction)
+
+
+def _call_or_bind(function: Any, prediction: Any) -> Any:
+    """A hazard with a prediction is f(prediction, day), or f(prediction) that gives a table."""
+    try:
+        inspect.signature(function).bind(prediction)
+    except TypeError:
+        return partial(function, prediction)
+    return function(prediction)
+
+
+class Shape(NamedTuple):
+    """How one keyword's value is read.
+
+    `read_random` is for code that tosses its own coins. `tell` takes the user's function of a prediction, and
+    one prediction, to a value of this shape. `is_slow` shapes are measured with many thousands of calls.
+    """
+
+    read: Reader
+    tell: Callable[[Any, Any], Any] = _call
+    read_random: Reader | None = None
+    clock: Clock = DAYS
+    is_slow: bool = False
+
+
+SHAPES = {
+    "buy_day": Shape(_buy_day),
+    "probabilities": Shape(_probabilities),
+    "hazard": Shape(_hazard, _call_or_bind),
+    "by_count": Shape(_by_count, partial),
+    "by_history": Shape(_by_history, partial),
+    "stepper": Shape(_stepper, partial, _random_stepper),
+    "total_cost": Shape(ask_costs, partial, RandomCosts),
+    "sampler": Shape(_sampler, partial, _sampler, is_slow=True),
+    "policy": Shape(_policy),
+    "buy_time": Shape(_buy_time, clock=REAL_TIME),
+    "time_sampler": Shape(_time_sampler, partial, _time_sampler, REAL_TIME, is_slow=True),
+    "time_cdf": Shape(ask_distribution, partial, clock=REAL_TIME, is_slow=True),
+}
+
+
+class Code(NamedTuple):
+    """The one shape that was passed."""
+
+    name: str
+    given: Any
+    shape: Shape
+
+
+def chosen(passed: Mapping[str, Any], random: bool) -> Code:
+    if len(passed) != 1:
+        raise InputError(f"pass your rule as exactly one of {', '.join(SHAPES)}")
+    ((name, given),) = passed.items()
+    shape = SHAPES[name]
+    if shape.tell is partial and not callable(given) and not isinstance(given, Table):
+        raise InputError(f"{name} must be a function, not {quoted(given)}")
+    if not random:
+        return Code(name, given, shape)
+    if shape.read_random is None:
+        raise InputError(f"{name} is taken as it is, not sampled; pass random code as sampler, stepper or total_cost")
+    return Code(name, given, shape._replace(read=shape.read_random, is_slow=True))
+
+
+def require_repeatable(name: str, subject: Subject, again: Callable[[], Subject], repeats: int) -> None:
+    """One run of code that tosses its own coins says nothing of the next."""
+
+    def draws() -> bool:
+        before = global_states()
+        again()
+        return global_states() != before
+
+    # Another thread may draw meanwhile, but hardly each time.
+    if repeats and (
+        (draws() and draws() and draws()) or any(again().answers() != subject.answers() for _ in range(repeats))
+    ):
+        raise InputError(
+            f"{name} draws random numbers, or gave different answers on repeated runs; "
+            "give its chances, or have it sampled: as sampler, or as stepper or total_cost with random=True"
+        )

@@ -1,63 +1,68 @@
-"""Judges random code from its draws.
+"""Confidence bounds that stay valid however often they are looked at. All arithmetic is exact.
 
-Every optimal policy has the same chance of having bought by each of the hedging days, and uses only best
-responses to the adversary's mix. So one forbidden draw is a proof, and otherwise the sample's distribution
-function must stay in the Dvoretzky-Kiefer-Wolfowitz band, with Massart's constant, around the optimal one.
+A bound of strength L is wrong with chance at most exp(-L). A sample is looked at, at most MAX_LOOKS times,
+at sizes that are fixed in advance, so the chances of error simply add up.
+
+- To fail a good rule, any one of the bounds at any season length may be wrong. All have `strength`.
+- To pass a bad rule, the bound at its truly worst season must be wrong. That one has PASSING_STRENGTH.
 """
 
-from dataclasses import replace
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from gmpy2 import isqrt, mpq, mpz
 
-from exactski.exact.write import decimal, fraction
-from exactski.model.game import Game
-from exactski.model.mix import mix_of
-from exactski.model.policy import ZERO
-from exactski.oracle.report import Mistake, Report
-from exactski.oracle.seasons import judge_purchases
-from exactski.oracle.shapes import Draws, Purchases
-from exactski.solutions import forms
-from exactski.solutions.equilibrium import WorstCase, algorithm_mix
+from exactski.oracle.setting import Sampling
 
-FALSE_ALARMS = "1e-6"
-_LOG_TWO_OVER_ALARMS = mpq(1451, 100)  # Just above ln(2 / 1e-6).
+MARGIN = mpq(1, 20)
+CONFIDENCE = mpq(999, 1000)
+FALSE_ALARMS = mpq(1, 10**6)
+MAX_LOOKS = 50
+PASSING_STRENGTH = 12  # 3 bounds at each of 50 looks: 150·exp(-12) + FALSE_ALARMS < 1 - CONFIDENCE.
 
 
-def judge_draws(game: Game, draws: Draws) -> Report:
-    runs = draws.counts.total()
-    band = mpq(isqrt(mpz(_LOG_TWO_OVER_ALARMS * 10**12 / (2 * runs))) + 1, 10**6)
-    sample = judge_purchases(game, Purchases(mix_of(draws.counts), draws.price), ZERO)
-    scope = (
-        f"{runs:,} runs; optimal code fails with probability at most {FALSE_ALARMS}, and an error of about"
-        f" {decimal(band, 2)} or less in the chance of having bought by some day can pass"
-    )
-    if forms.trivial(game):
-        return replace(sample, statistical=True, scope=scope, hint=None)
-    day = _first_day_off(game, draws, band)
-    mistake = None
-    if day is not None:
-        arrived = sum(count for l, count in draws.counts.items() if l >= day - 1)
-        chance = mpq(draws.counts[day - 1], arrived or 1)
-        mistake = Mistake(day, None, fraction(chance), fraction(WorstCase(game).eta(day)))
-    return replace(sample, optimal=day is None, first_mistake=mistake, statistical=True, scope=scope, hint=None)
+def sizes(first: int, most: int) -> Iterator[int]:
+    """Half as large again each time: from 100 to 10^9 in fewer than MAX_LOOKS steps."""
+    while first < most:
+        yield first
+        first += first // 2
+    yield most
 
 
-def _first_day_off(game: Game, draws: Draws, band: mpq) -> int | None:
-    counts, runs, m = draws.counts, draws.counts.total(), int(forms.hedging_days(game))
-    if draws.price != game.B and min(counts) < game.horizon:
-        return min(counts) + 1
-    optimal, seen, expected = algorithm_mix(game), 0, mpz(0)
-    for (l, weight), _ in zip(optimal.atoms(), range(m), strict=False):
-        seen, expected = seen + counts[l], expected + weight
-        if abs(seen * optimal.total - expected * runs) * band.denominator > band.numerator * runs * optimal.total:
-            return l + 1
-    late = sorted(l for l in counts if l >= m)
-    if not forms.short(game):
-        return m + 1 if late and late[-1] > m else None
-    # At a whole price A^m ties with never buying, and may take as much mass as F^(m+1) can bear.
-    if game.T - m == game.B and late[:1] == [m]:
-        room = (forms.value(game) - forms.algorithm(game, game.T)) / (game.B - 1)
-        if m + 1 < game.B and mpq(seen + counts[m], runs) > mpq(expected, optimal.total) + room + band:
-            return m + 1
-        del late[0]
-    return late[0] + 1 if late and late[0] < game.T else None
+def strength(lengths: int) -> int:
+    """Enough for six bounds at each length and look. 7/10 is above ln 2."""
+    return int(6 * lengths * MAX_LOOKS / FALSE_ALARMS).bit_length() * 7 // 10 + 1
+
+
+def most_expected(count: int, strength: int) -> int:
+    """Bounds the expected number of independent runs that have an outcome, from the number that did (Chernoff)."""
+    return count + int(isqrt(2 * count * strength)) + 1 + strength
+
+
+def least_expected(count: int, strength: int) -> int:
+    return max(0, count - int(isqrt(2 * count * strength)) - 1)
+
+
+def hopeless(sampling: Sampling, rarest: mpq) -> bool:
+    """Whether an outcome of this chance could hide from the largest sample allowed."""
+    return rarest * sampling.most < PASSING_STRENGTH
+
+
+class Moments(NamedTuple):
+    """Of independent draws that lie between 0 and `cap`."""
+
+    cap: mpq
+    runs: int
+    total: mpq
+    squares: mpq
+
+    @property
+    def mean(self) -> mpq:
+        return self.total / self.runs
+
+    def radius(self, strength: int) -> mpq:
+        """Maurer and Pontil's empirical Bernstein bound, whose error is 2·exp(-L) on each side."""
+        variance = (self.squares - self.total * self.mean) / (self.runs - 1)
+        scale = mpz(2) ** 64
+        spread = mpq(isqrt(int(2 * variance * strength * scale**2 / self.runs)) + 1, scale)
+        return spread + 7 * self.cap * strength / (3 * (self.runs - 1))

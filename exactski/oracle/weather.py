@@ -1,75 +1,130 @@
-"""Judges a policy that sees the weather, under each objective."""
+"""Measures a policy that sees the weather."""
 
 import math
-from functools import cache
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 from gmpy2 import mpq
 
-from exactski.exact import read
-from exactski.exact.result import Entries
-from exactski.exact.write import decimal, fraction
-from exactski.model.game import hindsight
+from exactski.exact.write import fraction
 from exactski.model.listing import require_listable
-from exactski.model.policy import ZERO, CountPolicy, Policy
-from exactski.oracle.cells import DOUBLE_TOLERANCE, Cells
-from exactski.oracle.report import Mistake, Report
+from exactski.model.policy import ONE, ZERO, CountPolicy, Policy
+from exactski.oracle.clocks import Length
+from exactski.oracle.finding import MAX_REPEATS, Finding, Later, Mistake, Subject, best_cost
+from exactski.oracle.limits import Bounds, Ratio
+from exactski.oracle.rounding import UNLISTED, rounded_cells
+from exactski.oracle.setting import Setting
 from exactski.referee import listing, programme
-from exactski.referee.subgames import position_after
 from exactski.referee.worst import Position, answered, worst_completion
-from exactski.solutions import forms
+from exactski.solutions.equilibrium import WorstCase
 from exactski.solutions.hedge import Hedge
-from exactski.solutions.subgame import standings
+from exactski.solutions.policies import Resolving, lemma_25
+
+_PROBED_DAYS = 100
 
 
-def judge_policy(policy: Policy, objective: str, cells: Cells) -> Report:
-    """The tolerance is read from `cells` only after the policy has been asked, since its answers set it."""
-    if (wasteful := _buys_with_no_good_day(policy)) is not None:
-        return wasteful
-    game = policy.game
-    if objective == "prior-independent":
-        return _judge_over_p(policy, cells)
-    if objective == "worst-case":
-        position, optimum = Position(game.T), forms.value(game)
-        ratio, witness = worst_completion(policy, "", position)
-        scope = f"all sequences of {game.T} days"
-    else:
-        rows = [row for row in standings(policy, objective) if row.reached]
-        worst = max(rows, key=lambda row: (row.achieved / row.value, -len(row.history)))
-        position = position_after(policy, worst.history, objective)
-        optimum, ratio, witness = worst.value, worst.achieved, worst.witness
-        scope = f"all {len(rows):,} subgames it can reach; the figures are for history '{worst.history}'"
-    allowed = optimum * (1 + cells.tolerance)
-    return Report(
-        optimal=ratio <= allowed,
-        ratio=fraction(ratio),
-        optimum=fraction(optimum),
-        gap=fraction(ratio - optimum),
+@dataclass(frozen=True)
+class Watcher(Subject):
+    """`table` holds the chances as given, if they were: by history, or by (day, good days).
+
+    `on_good_days` holds a function's first answers, to compare with those of another run.
+    """
+
+    player: Policy
+    table: Mapping[Any, Any] = field(default_factory=dict, compare=False)
+    on_good_days: Sequence[mpq] = ()
+
+    def repeats(self) -> int:
+        return MAX_REPEATS if self.on_good_days and set(self.on_good_days) <= {ZERO, ONE} else 0
+
+    def answers(self) -> object:
+        return self.on_good_days
+
+    def findings(self) -> Iterator[Finding]:
+        start = Position(self.setting.game.T)
+        yield wasteful(self.player) or found(self.player, start, *worst_completion(self.player, "", start))
+
+    def policy(self) -> Policy:
+        return self.player
+
+    def unrounded(self) -> Iterator[Subject]:
+        game, cells = self.setting.game, rounded_cells(list(self.table.values()))
+        if cells is None:
+            return
+        given = dict(zip(self.table, cells, strict=True))
+        ours = WorstCase(game), lemma_25(game)
+        candidates: list[tuple[Policy, Iterator[tuple[Any, mpq]]]]
+        if isinstance(self.player, CountPolicy):
+            candidates = [(each, _by_count(each)) for each in ours]
+        else:
+            candidates = [(each, _by_history(each, "", each.start)) for each in (*ours, Resolving(game))]
+        for candidate, chances in candidates:
+            beside = ((given.get(key, UNLISTED), chance) for key, chance in chances)
+            if all(abs(cell.value - chance) <= cell.radius for cell, chance in beside):
+                yield Watcher(self.setting, candidate)
+
+
+def watching(setting: Setting, player: Policy) -> Watcher:
+    """For a policy that asks the user's function."""
+    chances = []
+    for chance, _ in player.steps("1" * min(setting.last, _PROBED_DAYS), player.start):
+        chances.append(chance)
+        if chance == 1:
+            break
+    return Watcher(setting, player, on_good_days=chances)
+
+
+def _by_count(policy: CountPolicy) -> Iterator[tuple[tuple[int, int], mpq]]:
+    """Its chance at each (day, good days) where it may still be renting."""
+    most_goods = 1
+    for day in range(1, policy.game.T + 1):
+        yield from (((day, goods), policy.rule(day, goods)) for goods in range(1, most_goods + 1))
+        if policy.rule(day, most_goods) != 1:
+            most_goods += 1
+
+
+def _by_history(policy: Policy, past: str, state: Hashable) -> Iterator[tuple[str, mpq]]:
+    """Its chance after each history where it may still be renting."""
+    for today in "01":
+        chance, later = policy.step(state, today == "1")
+        yield past + today, chance
+        if chance != 1 and len(past) + 1 < policy.game.T:
+            yield from _by_history(policy, past + today, later)
+
+
+def found(policy: Policy, position: Position, ratio: Ratio, witness: str) -> Finding:
+    """`witness` is the worst sequence from this position on."""
+    T = policy.game.T
+    return Finding(
+        ratio=ratio,
+        bounds=Bounds(ratio, ratio),
         witness=witness,
-        first_mistake=None if ratio <= allowed else _first_mistake(policy, position, witness, allowed),
-        ratios=_ratios_by_count(policy),
-        scope=scope,
+        worst_input=f"weather {witness}",
+        scope=f"all sequences of {T} days",
+        ratio_at=partial(_ratio_at, Later(partial(_ratios_by_count, policy))),
+        longest=T,
+        lengths=range(1, T + 1),
+        mistake=partial(_first_mistake, policy, position, witness),
     )
 
 
-def _buys_with_no_good_day(policy: Policy) -> Report | None:
+def wasteful(policy: Policy) -> Finding | None:
     """The game leaves out the all-bad sequence as 0/0, but a positive cost there has no bound."""
     if isinstance(policy, CountPolicy):
         return None
-    require_listable(policy.game.T)
-    weather = "0" * policy.game.T
-    for day, (chance, _) in enumerate(policy.steps(weather, policy.start), 1):
-        if chance:
-            return Report(
-                optimal=False,
-                ratio=math.inf,
-                optimum=fraction(forms.value(policy.game)),
-                gap=math.inf,
-                witness=weather,
-                first_mistake=Mistake(day, weather[:day], fraction(chance), fraction(ZERO)),
-                ratios=_ratios_by_count(policy),
-                scope="the sequence with no good day, where hindsight pays nothing",
-            )
-    return None
+    T = policy.game.T
+    require_listable(T)
+    steps = enumerate(policy.steps("0" * T, policy.start), 1)
+    day, chance = next(((day, chance) for day, (chance, _) in steps if chance), (0, ZERO))
+    if not chance:
+        return None
+    return replace(
+        found(policy, Position(T), math.inf, "0" * T),
+        scope="the sequence with no good day, where hindsight pays nothing",
+        mistake=lambda _: Mistake(day, "0" * day, fraction(chance), fraction(ZERO)),
+    )
 
 
 def _first_mistake(policy: Policy, position: Position, witness: str, allowed: mpq) -> Mistake | None:
@@ -83,39 +138,15 @@ def _first_mistake(policy: Policy, position: Position, witness: str, allowed: mp
     return None
 
 
-def _ratios_by_count(policy: Policy) -> Entries:
+def _ratios_by_count(policy: Policy) -> list[mpq]:
+    """The worst ratio with 1, 2, ... good days."""
     T = policy.game.T
-
-    @cache
-    def dearest() -> listing.Extremes:
-        if isinstance(policy, CountPolicy):
-            return programme.extremes(policy, policy.start, T, T)
-        return listing.extremes(policy, policy.start, T)
-
-    def ratio(key: int) -> mpq:
-        k = read.integer(key, "the number of good days", 1, T)
-        return dearest()[k][0] / hindsight(policy.game, k)
-
-    return Entries(ratio, range(1, T + 1))
+    if isinstance(policy, CountPolicy):
+        dearest = programme.extremes(policy, policy.start, T, T)
+    else:
+        dearest = listing.extremes(policy, policy.start, T)
+    return [dearest[k][0] / best_cost(policy.game, k) for k in range(1, T + 1)]
 
 
-def _judge_over_p(policy: Policy, cells: Cells) -> Report:
-    from exactski.solutions.curve import Curve, cost_polynomial
-    from exactski.solutions.prior import solve_prior
-
-    curve = Curve(policy.game, cost_polynomial(policy), ZERO)
-    # The optimum is seldom rational, so even exact code is judged within a tolerance.
-    cells.rounding = max(cells.rounding, DOUBLE_TOLERANCE)
-    eps = min(cells.tolerance or DOUBLE_TOLERANCE, DOUBLE_TOLERANCE) / 16
-    best = solve_prior(policy.game, eps)
-    lower, (p, ratio, bound) = read.rational(best.lower, "lower"), curve.peak(eps)
-    return Report(
-        optimal=bound <= lower * (1 + cells.tolerance),
-        ratio=fraction(ratio),
-        optimum=best.lower,
-        gap=fraction(ratio - lower),
-        witness=fraction(p),
-        first_mistake=None,
-        ratios={},
-        scope=f"every p in (0, 1]; the true ratio and optimum are at most {decimal(mpq(eps))} above those shown",
-    )
+def _ratio_at(ratios: Later[list[mpq]], goods: Length) -> mpq:
+    return ratios.value[int(goods) - 1]

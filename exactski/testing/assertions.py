@@ -1,29 +1,107 @@
-"""Assertions that take the arguments of `exactski.audit`, and fail with its report."""
+"""Assertions that take the arguments of an audit, and fail with its report. What is undecided fails too."""
 
-from fractions import Fraction
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Unpack
+
+from gmpy2 import mpq
 
 from exactski.api.audit import audit
-from exactski.exact import read
+from exactski.api.predictions import audit_predictions
 from exactski.exact.errors import InputError
-from exactski.exact.write import brief, fraction
+from exactski.exact.kinds import FileName
+from exactski.oracle.clocks import simply
+from exactski.oracle.kinds import Bound
 from exactski.oracle.report import Report
+from exactski.oracle.tradeoff import Tradeoff
+from exactski.testing.keywords import Rule, RuleWithPrediction
 
 
-def assert_optimal(*file: Any, **rule: Any) -> Report:
+def assert_optimal(file: FileName | None = None, **rule: Unpack[Rule]) -> Report:
+    """Asserts that no rule does better under the objective.
+
+    Args:
+        file: A CSV or JSON table of chances.
+        **rule: The keywords of `audit`.
+
+    Returns:
+        The `Report`.
+
+    Raises:
+        AssertionError: With the report, unless the rule was shown to be optimal.
+
+    Example:
+        >>> from exactski.testing import assert_optimal
+        >>> print(assert_optimal(B=2, probabilities=["1/3", "2/3"]).ratio)
+        4/3
+    """
     __tracebackhide__ = True
-    report = audit(*file, **rule)
+    report = audit(file, **rule)
     if not report.optimal:
-        raise AssertionError(f"the rule is not optimal\n{report}")
+        raise AssertionError(f"the rule is not {'optimal' if report.decided else 'shown to be optimal'}\n{report}")
     return report
 
 
-def assert_ratio_at_most(bound: Any, *file: Any, **rule: Any) -> Report:
-    """For a rule that need not be optimal. The report's tolerance applies to the bound too."""
+def assert_ratio_at_most(bound: Bound, file: FileName | None = None, **rule: Unpack[Rule]) -> Report:
+    """Asserts a bound on the worst ratio, for a rule that need not be optimal.
+
+    Args:
+        bound: Any number: a float, or an irrational one from sympy, will do.
+        file: A CSV or JSON table of chances.
+        **rule: The keywords of `audit`.
+
+    Returns:
+        The `Report`.
+
+    Raises:
+        AssertionError: With the report, unless the bound was shown to hold.
+
+    Example:
+        >>> from exactski.testing import assert_ratio_at_most
+        >>> print(assert_ratio_at_most(2 - 1 / 6, B=6, buy_day=6, first_day=1).ratio)
+        11/6
+    """
     __tracebackhide__ = True
-    limit, report = fraction(read.rational(bound, "bound")), audit(*file, **rule)
-    if report.statistical:
-        raise InputError("a sample cannot bound a ratio; give the rule's probabilities, or use assert_optimal")
-    if not isinstance(report.ratio, Fraction) or report.ratio > limit * (1 + report.tolerance):
-        raise AssertionError(f"the ratio exceeds {brief(limit)}\n{report}")
+    report = audit(file, at_most=bound, **rule)
+    if report.at_most is None:
+        raise InputError("the bound is None; give a number")
+    if not report.passed:
+        exceeds = "exceeds" if report.decided else "may exceed"
+        raise AssertionError(f"the ratio {exceeds} {simply(mpq(report.at_most))}\n{report}")
+    return report
+
+
+def assert_tradeoff(
+    *,
+    consistency: Bound | None = None,
+    robustness: Bound | None = None,
+    cost: Callable[[Any, Any], Bound] | None = None,
+    **rule: Unpack[RuleWithPrediction],
+) -> Tradeoff:
+    """Asserts the guarantees of a rule that is told a predicted season length.
+
+    Args:
+        consistency: A bound on the ratio when the prediction is right.
+        robustness: A bound on the ratio, whatever the prediction.
+        cost: A bound on the expected cost, as f(cost in hindsight, |prediction - season|).
+        **rule: The keywords of `audit_predictions`.
+
+    Returns:
+        The `Tradeoff`.
+
+    Raises:
+        AssertionError: With the report, unless every claim was shown to hold.
+        InputError: If there is no claim.
+
+    Example:
+        >>> from exactski.testing import assert_tradeoff
+        >>> rule = lambda prediction: 5 if prediction >= 10 else 20
+        >>> print(assert_tradeoff(consistency=1.5, robustness=3, B=10, buy_day=rule, first_day=1).robustness)
+        29/10
+    """
+    __tracebackhide__ = True
+    if consistency is None and robustness is None and cost is None:
+        raise InputError("claim at least one of consistency, robustness and cost")
+    report = audit_predictions(consistency=consistency, robustness=robustness, cost=cost, **rule)
+    if not report.passed:
+        raise AssertionError(f"{report.failures[0]}\n{report}")
     return report

@@ -1,17 +1,18 @@
 """Hypothesis strategies. They shrink towards short horizons, whole prices, bad days and renting."""
 
 from fractions import Fraction
-from typing import Any
+from typing import Literal
 
 from hypothesis import strategies as st
 
-from exactski.api.game import policy
+from exactski.api.policies import policy
 from exactski.model.instances import Instance
 from exactski.model.policy import Policy
 from exactski.model.weather import contiguous, histories
 
 
 def chances() -> st.SearchStrategy[Fraction]:
+    """Probabilities with small denominators, often 0 or 1."""
     return st.sampled_from([Fraction(0), Fraction(1)]) | st.fractions(0, 1, max_denominator=12)
 
 
@@ -19,8 +20,9 @@ def chances() -> st.SearchStrategy[Fraction]:
 def instances(draw: st.DrawFn, max_T: int = 8) -> Instance:
     """Whole and other prices, trivial ones, and those next to 1, T and Theorem 22's case boundary."""
     T = draw(st.integers(1, max_T))
-    edge: Any = draw(st.integers(1, T + 1) | st.sampled_from([1, Fraction(T, 2), Fraction(T + 1, 2), T]))
-    step: Any = draw(
+    corners = [Fraction(1), Fraction(T, 2), Fraction(T + 1, 2), Fraction(T)]
+    edge = draw(st.integers(1, T + 1) | st.sampled_from(corners))
+    step = draw(
         st.just(0)
         | st.sampled_from([Fraction(1, 100), Fraction(-1, 100)])
         | st.fractions("-2/5", 1, max_denominator=12)
@@ -35,9 +37,10 @@ def weather(T: int) -> st.SearchStrategy[str]:
 
 
 @st.composite
-def policies(draw: st.DrawFn, T: int, B: Fraction, by: str | None = None) -> Policy:
+def policies(draw: st.DrawFn, T: int, B: Fraction, by: Literal["good_day", "count", "history"] | None = None) -> Policy:
     """`by` is good_day, count or history; by default any of them, the last only for T ≤ 8."""
-    kind = by or draw(st.sampled_from(["good_day", "count", "history"][: 2 + (T <= 8)]))
+    kinds = ["good_day", "count", "history"] if T <= 8 else ["good_day", "count"]
+    kind: str = by or draw(st.sampled_from(kinds))
     days = range(1, T + 1)
     if kind == "history":
         keys = [tuple(map(int, history)) for history in histories(T) if history]

@@ -3,24 +3,34 @@
 from dataclasses import replace
 from typing import Any
 
-import exactski
+from exactski.api.audit import audit
 from exactski.cli.command import PRICE, Command, Option, Output
 from exactski.files.plain import dumps, plain
-from exactski.oracle.audit import OBJECTIVES
+from exactski.oracle.objectives import OBJECTIVES
+from exactski.oracle.report import Report
 
 MAX_RATIO_DIGITS = 2_000_000
 
 
 def run(json: bool, **options: Any) -> Output:
-    report = exactski.audit(**options)
-    if not json:
-        return Output(str(report), report.optimal)
+    report = audit(**options)
+    return Output(_as_json(report) if json else str(report), report.passed)
+
+
+def _as_json(report: Report) -> str:
     ratios, room = {}, MAX_RATIO_DIGITS
     for length, ratio in report.ratios.items():
         ratios[length] = plain(ratio)
-        if (room := room - len(ratios[length])) < 0:
+        room -= len(ratios[length])
+        if room < 0:
             break
-    return Output(dumps(plain(replace(report, ratios={})) | {"ratios": ratios}), report.optimal)
+    computed = {
+        "optimum": report.optimum,
+        "gap": report.gap,
+        "first_mistake": report.first_mistake,
+        "hint": report.hint,
+    }
+    return dumps(plain(replace(report, ratios={})) | plain(computed) | {"ratios": ratios})
 
 
 COMMAND = Command(
@@ -32,6 +42,9 @@ COMMAND = Command(
         Option("-T", help="the number of days (default: the file's, else the classical problem)"),
         Option("--rent", help="a day's rent, in the units of B (default: 1)"),
         Option("--objective", help="what to judge it against (default: worst-case)", among=OBJECTIVES),
+        Option("--at-most", metavar="RATIO", help="check this bound on the ratio, in place of the optimum"),
+        Option("--season", help="a length, or a file of lengths; adds the expected ratio on it"),
+        Option("--tail", metavar="RATIO", help="adds the worst chance that the realised ratio exceeds this"),
         Option("--tolerance", help="relative (default: 0 for fractions, 1e-9 for decimals)"),
     ),
     run,

@@ -1,0 +1,111 @@
+"""The call that audits a rule which is told a predicted season length."""
+
+import math
+from collections.abc import Callable, Iterable
+from random import Random
+from typing import Any
+
+from exactski.exact.errors import InputError, quoted
+from exactski.exact.kinds import Number
+from exactski.oracle.kinds import Answer, Bound, Chances, Step, Times
+from exactski.oracle.limits import read_limit
+from exactski.oracle.predictions import Claims, judge_predictions
+from exactski.oracle.setting import Buys, Setting, read_sampling
+from exactski.oracle.shapes import chosen
+from exactski.oracle.tradeoff import Tradeoff
+from exactski.solutions.policies import PolicyLike
+
+
+def audit_predictions(
+    *,
+    B: Number,
+    T: Number | None = None,
+    buy_day: Callable[[Any], Answer | None] | None = None,
+    probabilities: Callable[[Any], Chances] | None = None,
+    hazard: Callable[[Any], Chances] | Callable[[Any, int], Answer] | None = None,
+    by_count: Callable[[Any, int, int], Answer] | None = None,
+    by_history: Callable[[Any, tuple[int, ...]], Answer] | None = None,
+    stepper: Callable[[Any], Step] | None = None,
+    sampler: Callable[[Any, Random], Answer | None] | None = None,
+    total_cost: Callable[[Any, int], Answer] | None = None,
+    policy: Callable[[Any], PolicyLike] | None = None,
+    buy_time: Callable[[Any], Times] | None = None,
+    time_sampler: Callable[[Any, Random], Answer | None] | None = None,
+    time_cdf: Callable[[Any, float], Answer] | None = None,
+    predictions: Iterable[Number] | None = None,
+    consistency: Bound | None = None,
+    robustness: Bound | None = None,
+    cost: Callable[[Any, Any], Bound] | None = None,
+    first_day: int | None = None,
+    buys: Buys = "before-rent",
+    rent: Number = 1,
+    never: Number | None = math.inf,
+    tolerance: Number | None = None,
+    days: Number | None = None,
+    random: bool = False,
+    margin: Number | None = None,
+    samples: Number = 10_000,
+    max_samples: Number = 30_000_000,
+    seed: Number = 0,
+) -> Tradeoff:
+    """Finds the consistency and robustness of a rule that is told a predicted season length.
+
+    The rule is one of the shapes of `audit`, with the prediction as an extra first argument, as in
+    `buy_day=f(prediction)` or `sampler=f(prediction, rng)`. The keywords not listed here are those of `audit`.
+
+    Args:
+        predictions: Those to examine. By default every day up to 4B, and 10B, 100B and 1000B; in real time,
+            steps of B/100; for random code and `time_cdf`, seven of them.
+        consistency: A claimed bound on the ratio when the prediction is right.
+        robustness: A claimed bound on the ratio, whatever the prediction.
+        cost: A claimed bound on the expected cost, as f(cost in hindsight, |prediction - season|).
+
+    Returns:
+        A `Tradeoff`, which is true if the claims hold, or with none, if no rule as robust is more consistent.
+
+    Raises:
+        InputError: If the rule's answers are not those of a rule, or a convention is missing.
+
+    Example:
+        >>> report = exactski.audit_predictions(B=10, buy_day=lambda y: 5 if y >= 10 else 20, first_day=1)
+        >>> print(report.consistency, report.robustness, report.best_consistency)
+        7/5 29/10 381883/328050
+    """
+    shapes = {
+        "buy_day": buy_day,
+        "probabilities": probabilities,
+        "hazard": hazard,
+        "by_count": by_count,
+        "by_history": by_history,
+        "stepper": stepper,
+        "sampler": sampler,
+        "total_cost": total_cost,
+        "policy": policy,
+        "buy_time": buy_time,
+        "time_sampler": time_sampler,
+        "time_cdf": time_cdf,
+    }
+    code = chosen({name: given for name, given in shapes.items() if given is not None}, random)
+    if not callable(code.given):
+        raise InputError(f"{code.name} must be a function of the prediction, not {quoted(code.given)}")
+    if cost is not None and not callable(cost):
+        raise InputError(f"cost must be a function of the cost in hindsight and the error, not {quoted(cost)}")
+    setting = Setting(
+        code.shape.clock,
+        B=B,
+        T=T,
+        rent=rent,
+        first_day=first_day,
+        buys=buys,
+        never=never,
+        days=days,
+        tolerance=tolerance,
+        margin=margin,
+        sampling=read_sampling(samples, max_samples, seed),
+    )
+    claims = Claims(
+        None if consistency is None else read_limit(consistency, "consistency"),
+        None if robustness is None else read_limit(robustness, "robustness"),
+        cost,
+    )
+    return judge_predictions(setting, code, predictions, claims)

@@ -1,0 +1,110 @@
+"""A rule that is known only by the expected cost of each season."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from gmpy2 import mpq
+
+from exactski.exact.errors import InputError
+from exactski.exact.progress import progress
+from exactski.exact.write import decimal, round_down
+from exactski.model.game import Game
+from exactski.model.mix import mix_of
+from exactski.model.policy import ONE, ZERO
+from exactski.oracle.cells import exact, precision_of, precision_of_all
+from exactski.oracle.clocks import DAYS, NEVER, Length
+from exactski.oracle.finding import Finding, Mistake, Subject, best_cost
+from exactski.oracle.limits import Bounds, game_value
+from exactski.oracle.purchases import listed
+from exactski.oracle.seasons import first_mistake, scope, still_renting
+from exactski.oracle.setting import Setting
+
+
+@dataclass(frozen=True)
+class Costs(Subject):
+    """The costs of seasons of 1, 2, ... days. If they are `final`, no longer season costs more."""
+
+    values: Sequence[Any]
+    final: bool
+
+    def findings(self) -> Iterator[Finding]:
+        setting, game = self.setting, self.setting.game
+        setting.cells.notice(precision_of_all(self.values))
+        costs = [exact(value, "a season's cost") / setting.rent for value in self.values]
+        ratios = [cost / best_cost(game, k) for k, cost in enumerate(costs, 1)]
+        ratio, slack = max(ratios), setting.cells.coarsest.tolerance + setting.cells.tolerance
+        if min(ratios) < 1 - slack or ratio < game_value(game).low * (1 - slack):
+            raise too_low(game, min(ratios), ratio)
+        witness = ratios.index(ratio) + 1
+        known_days = None if self.final else len(costs)
+        doubt = still_renting(setting, known_days)
+        yield Finding(
+            ratio=ratio,
+            bounds=Bounds(ratio, math.inf if doubt else ratio),
+            witness=witness,
+            worst_input=DAYS.season(witness),
+            scope=scope(setting, known_days),
+            ratio_at=partial(_ratio_at, ratios),
+            longest=known_days or setting.last,
+            lengths=range(1, len(costs) + 1),
+            complete=self.final,
+            doubt=doubt,
+            mistake=partial(_first_mistake, game, costs[: min(witness, 2 * game.ceil)], slack),
+        )
+
+    def repeats(self) -> int:
+        return 1
+
+
+def too_low(game: Game, least: mpq, most: mpq) -> InputError:
+    return InputError(
+        f"total_cost has ratios from {decimal(least)} to {decimal(most)}, too low for an online rule "
+        f"(the optimum is {decimal(game_value(game).low)}); it looks ahead, or leaves out part of the cost"
+    )
+
+
+def ask_costs(setting: Setting, cost_of: Callable[[int], Any]) -> Costs:
+    """Whoever still rents pays more each day, so a cost that stays level is final."""
+    days = setting.followed_days()
+    enough = min(days, max(1000, 2 * setting.game.ceil + 1))
+    values = [cost_of(k) for k in progress(range(1, enough + 1), "seasons", enough)]
+    while len(values) < setting.last:
+        if _stays_level(setting, cost_of, values, max(days, 2 * len(values))):
+            setting.assume("a cost that has stopped rising, and is the same on some far longer seasons, stays there")
+            break
+        if len(values) == days:
+            return Costs(setting, values, final=False)
+        more = range(len(values) + 1, min(days, 2 * len(values)) + 1)
+        values += map(cost_of, progress(more, "seasons", len(more)))
+    return Costs(setting, values, final=True)
+
+
+def _stays_level(setting: Setting, cost_of: Callable[[int], Any], values: Sequence[Any], farthest: int) -> bool:
+    known, level = len(values), exact(values[-1], "a season's cost")
+    # In floats, the chance of still renting may come out as a few units of rounding, not 0.
+    noise = precision_of(values[-1]).drift(min(setting.game.ceil + 1, 1000)) * setting.rent
+    farthest = min(farthest, setting.last)
+    further = [known - 1, *(known << doublings for doublings in range(1, (farthest // known).bit_length())), farthest]
+    return all(abs(exact(cost_of(k), "a season's cost") - level) <= noise * k for k in further)
+
+
+def _ratio_at(ratios: Sequence[mpq], length: Length) -> mpq:
+    return ratios[min(int(length), len(ratios)) - 1]
+
+
+def _first_mistake(game: Game, costs: Sequence[mpq], slack: mpq, allowed: mpq) -> Mistake | None:
+    """Of the mix that has these costs, for as many days as there is one. Buying adds B - 1 to a day's cost."""
+    if game.B <= 1:
+        return None
+    weights: dict[int, mpq] = {}
+    alive, spent = ONE, ZERO
+    for wait, cost in enumerate(costs):
+        buying = (cost - spent - alive) / (game.B - 1)
+        if not -slack <= buying <= alive + slack:
+            break
+        weights[wait] = min(max(round_down(buying, 30) if slack else buying, ZERO), alive)
+        alive, spent = alive - weights[wait], cost
+    return first_mistake(game, listed(game.B, mix_of(weights | {NEVER: alive})), len(weights), allowed)

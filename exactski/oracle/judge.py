@@ -1,0 +1,130 @@
+"""Compares what was measured with the objective's optimum, or with a claimed bound, and writes the report."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from gmpy2 import mpq
+
+from exactski.exact.errors import InputError
+from exactski.exact.result import Entries
+from exactski.exact.write import fraction
+from exactski.model.game import MAX_POWER_BITS, Game
+from exactski.model.policy import ZERO
+from exactski.oracle.clocks import NEVER, Length
+from exactski.oracle.finding import Finding, Later, Mistake, Subject, best_cost
+from exactski.oracle.limits import Limit
+from exactski.oracle.objectives import OBJECTIVES, Objective, Standing
+from exactski.oracle.report import Report, figure
+
+
+class Verdict(NamedTuple):
+    """None is undecided."""
+
+    standing: Standing
+    optimal: bool | None
+    passed: bool | None
+
+
+def judge(subject: Subject, objective_name: str, at_most: Limit | None) -> tuple[Report, Finding]:
+    setting, objective = subject.setting, OBJECTIVES[objective_name]
+    standing, optimal, passed = _settle(subject, objective, at_most)
+    rounded = False
+    if passed is False:
+        for ours in subject.unrounded():
+            if (verdict := _settle(ours, objective, at_most)).passed:
+                optimal, passed, rounded = verdict.optimal, True, True
+                setting.assume("its decimals stand for an optimal rule that rounds to them; the figures are as typed")
+                break
+    finding, tolerance = standing.finding, setting.cells.tolerance
+
+    def mistake() -> Mistake | None:
+        if optimal is not False or finding.mistake is None or standing.optimum.bits > MAX_POWER_BITS:
+            return None
+        return finding.mistake(standing.optimum.exact() * (1 + tolerance))
+
+    def hint() -> str | None:
+        if passed is None:
+            return finding.doubt
+        return objective.advise(setting, standing) if optimal is False else None
+
+    report = Report(
+        passed=bool(passed),
+        decided=passed is not None,
+        optimal=bool(optimal),
+        objective=objective_name,
+        at_most=None if at_most is None else fraction(at_most.low),
+        ratio=figure(finding.ratio),
+        lower=figure(standing.worst.low),
+        upper=figure(standing.worst.high),
+        witness=finding.witness,
+        ratios=Entries(RatioReader(setting.clock.read_length, finding.ratio_at, finding.longest), finding.lengths),
+        rounded=rounded,
+        scope=finding.scope,
+        complete=finding.complete,
+        statistical=finding.confidence is not None,
+        tolerance=fraction(tolerance),
+        margin=fraction(finding.margin),
+        confidence=None if finding.confidence is None else fraction(finding.confidence),
+        assumptions=setting.assumptions(),
+        _worst_input=finding.worst_input,
+        _optimum=standing.optimum,
+        _mistake=Later(mistake),
+        _hint=Later(hint),
+    )
+    return report, finding
+
+
+def _settle(subject: Subject, objective: Objective, at_most: Limit | None) -> Verdict:
+    """Takes closer and closer standings until one decides, or there are no more."""
+    for standing in objective.measure(subject):
+        # Only now is the tolerance known, since the rule's answers set it.
+        finding, tolerance = standing.finding, subject.setting.cells.tolerance
+        optimal = False if finding.stray else standing.optimum.decide(finding.bounds, tolerance, finding.margin)
+        passed = optimal if at_most is None else at_most.decide(standing.worst, tolerance, finding.margin)
+        if passed is not None:
+            break
+    return Verdict(standing, optimal, passed)
+
+
+@dataclass(frozen=True)
+class RatioReader:
+    """The ratio on a season whose length the user gives."""
+
+    read_length: Callable[[Any], Length]
+    ratio_at: Callable[[Length], mpq]
+    longest: Length
+
+    def __call__(self, given: Any) -> mpq:
+        length = self.read_length(given)
+        if length > self.longest:
+            raise InputError(f"a season of {length} is past the {self.longest} examined; raise T or days")
+        return self.ratio_at(length)
+
+
+def with_season(report: Report, game: Game, season: Mapping[Length, mpq]) -> Report:
+    """Adds the expected ratio on a known distribution of lengths, and the least that any rule has."""
+    hindsight = {length: chance * best_cost(game, length) for length, chance in sorted(season.items())}
+    expected = sum(hindsight.values(), ZERO)
+    try:
+        cost = sum((share * mpq(report.ratios[length]) for length, share in hindsight.items()), ZERO)
+    except KeyError as missing:
+        raise InputError(missing.args[0]) from None
+    # A best rule buys at once, or just after one of the lengths.
+    longer = sum(season.values(), ZERO)
+    rented, least = ZERO, longer * game.B
+    for length in hindsight:
+        longer, rented = longer - season[length], rented + season[length] * length
+        least = min(least, rented + longer * (game.B + length))
+    return replace(report, season_ratio=fraction(cost / expected), best_season_ratio=fraction(least / expected))
+
+
+def with_tail(report: Report, finding: Finding, gamma: mpq) -> Report:
+    if gamma < 1:
+        raise InputError("tail is the ratio that should seldom be exceeded, so it must be at least 1")
+    if finding.tail is None:
+        raise InputError("tail needs the chance of each buy day, from a rule that ignores bad days; pass that shape")
+    chance, length = finding.tail(gamma)
+    witness = math.inf if length == NEVER else length if isinstance(length, int) else fraction(length)
+    return replace(report, tail_chance=fraction(chance), tail_witness=witness)

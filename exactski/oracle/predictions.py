@@ -1,0 +1,286 @@
+"""Judges a rule that is told a predicted season length: one rule for each prediction."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cache, partial
+from itertools import groupby, repeat
+from typing import Any, NamedTuple
+
+from gmpy2 import mpq
+
+from exactski.exact.errors import InputError, quoted, within
+from exactski.exact.progress import forewarn, progress
+from exactski.exact.write import fraction
+from exactski.model.policy import ONE
+from exactski.oracle.cells import intended
+from exactski.oracle.clocks import Length, simply
+from exactski.oracle.finding import Finding, Later, Subject, best_cost
+from exactski.oracle.judge import RatioReader
+from exactski.oracle.limits import Bounds, Limit, Ratio, exactly, read_limit
+from exactski.oracle.report import figure, written
+from exactski.oracle.setting import Setting
+from exactski.oracle.shapes import Code, require_repeatable
+from exactski.oracle.tradeoff import Case, Rules, Tradeoff
+
+MAX_PREDICTIONS = 100_000
+_DEFAULT_PREDICTIONS = 20_000
+_NEAR, _FAR = 4, (10, 100, 1000)  # Times B.
+_STEPS_IN_B = 100
+
+
+class Claims(NamedTuple):
+    consistency: Limit | None
+    robustness: Limit | None
+    cost: Callable[[Any, Any], Any] | None
+
+
+class Check(NamedTuple):
+    """A claim that `bounds`, on this prediction and input, are within `limit`."""
+
+    claim: str
+    limit: Limit
+    bounds: Bounds
+    prediction: Any
+    season: str
+
+
+class Measured(NamedTuple):
+    """One rule, which serves all of `predictions`. `right` has the bounds when each that can be right is."""
+
+    predictions: Sequence[Any]
+    finding: Finding
+    right: dict[Any, Bounds]
+    refuted: list[Check]
+    undecided: list[Check]
+
+
+def judge_predictions(setting: Setting, code: Code, predictions: Iterable[Any] | None, claims: Claims) -> Tradeoff:
+    def ask(prediction: Any) -> Subject:
+        return code.shape.read(setting, code.shape.tell(code.given, prediction))
+
+    if predictions is not None:
+        examined = _given(predictions)
+    else:
+        examined = _few(setting) if code.shape.is_slow else _many(setting)
+    seasons = _lengths(setting, [*examined, *_many(setting)] if claims.cost else [])
+    forewarn(len(examined) * len(seasons) / 4e6, "checking the cost bound on every prediction and season")
+    rules: list[Measured] = []
+    refuted = False
+    for subject, run in groupby(progress(examined, "predictions", len(examined)), key=ask):
+        same = list(run)
+        require_repeatable(code.name, subject, partial(ask, same[0]), math.ceil(subject.repeats() / (1 + len(rules))))
+        rules.append(_measure(subject, same, claims, seasons, refuted))
+        refuted = refuted or bool(rules[-1].refuted)
+    return _report(setting, rules, claims, ask)
+
+
+def _many(setting: Setting) -> list[Any]:
+    """Every day up to 4B, and some far beyond. In real time, or if the days are too many, evenly spaced ones."""
+    B, ceil = setting.game.B, setting.game.ceil
+    if not setting.clock.step:
+        shares = [*(mpq(step, _STEPS_IN_B) for step in range(1, _NEAR * _STEPS_IN_B + 1)), *map(mpq, _FAR)]
+        return sorted({float(B * share) for share in shares} | {float(B) * (1 - 1e-9), float(B) * (1 + 1e-9)})
+    near = range(1, _NEAR * ceil + 1, -(-_NEAR * ceil // _DEFAULT_PREDICTIONS))
+    return _within_horizon(setting, [*near, *range(ceil - 2, ceil + 2), *(times * ceil for times in _FAR)])
+
+
+def _few(setting: Setting) -> list[Any]:
+    """For code that takes long to measure. Nothing short of measuring it shows that two of its rules are the same."""
+    B, ceil = setting.game.B, setting.game.ceil
+    if not setting.clock.step:
+        return [float(B * share) for share in map(mpq, ("1/100", "1/2", "99/100", "1", "2", "10", "100"))]
+    return _within_horizon(setting, [1, ceil // 2, ceil - 1, ceil, 2 * ceil, 10 * ceil, 100 * ceil])
+
+
+def _within_horizon(setting: Setting, days: Iterable[int]) -> list[int]:
+    return sorted({min(day, setting.last) for day in days if day >= 1})
+
+
+def _given(predictions: Iterable[Any]) -> list[Any]:
+    if isinstance(predictions, str) or not isinstance(predictions, Iterable):
+        raise InputError(f"predictions must be a list or a range of numbers, not {quoted(predictions)}")
+    listed = [prediction for prediction, _ in zip(predictions, range(MAX_PREDICTIONS + 1), strict=False)]
+    within(len(listed), MAX_PREDICTIONS, "the number of predictions", "give fewer")
+    return sorted(set(listed), key=lambda prediction: intended(prediction, "a prediction"))
+
+
+def _lengths(setting: Setting, predictions: Iterable[Any]) -> dict[Any, Length]:
+    """Those predictions that a season can bear out, each with the season's length."""
+    lengths = {prediction: intended(prediction, "a prediction") for prediction in predictions}
+    return {
+        prediction: int(length) if length.denominator == 1 else length
+        for prediction, length in sorted(lengths.items(), key=lambda pair: pair[1])
+        if 0 < length <= setting.last and (length.denominator == 1 or not setting.clock.step)
+    }
+
+
+def _measure(
+    subject: Subject, predictions: list[Any], claims: Claims, seasons: dict[Any, Length], refuted: bool
+) -> Measured:
+    """Takes closer and closer findings until the claims are settled, or with none, until the figures are."""
+    setting, lengths = subject.setting, _lengths(subject.setting, predictions)
+    for finding in subject.findings():
+        right = {prediction: finding.bounds_at(length) for prediction, length in lengths.items()}
+        checks = list(_checks(setting, finding, predictions, right, claims, seasons))
+        verdicts = [
+            (check.limit.decide(check.bounds, setting.cells.tolerance, finding.margin), check) for check in checks
+        ]
+        failed = [check for verdict, check in verdicts if verdict is False]
+        undecided = [check for verdict, check in verdicts if verdict is None]
+        if any(claims):
+            settled = refuted or bool(failed) or not undecided
+        else:
+            settled = all(_is_narrow(bounds, finding.margin) for bounds in (finding.bounds, *right.values()))
+        if settled:
+            break
+    return Measured(predictions, finding, right, failed, undecided)
+
+
+def _is_narrow(bounds: Bounds, margin: mpq) -> bool:
+    """Whether the ratio is known to within the margin, either way."""
+    return isinstance(bounds.low, float) or exactly(bounds.low).admits(bounds.high, 2 * margin)
+
+
+def _checks(
+    setting: Setting,
+    finding: Finding,
+    predictions: list[Any],
+    right: dict[Any, Bounds],
+    claims: Claims,
+    seasons: dict[Any, Length],
+) -> Iterator[Check]:
+    if claims.robustness:
+        yield Check("robustness", claims.robustness, finding.bounds, predictions[0], finding.worst_input)
+    if claims.consistency and right:
+        prediction = max(right, key=right.__getitem__)
+        yield Check("consistency", claims.consistency, _highest(right.values()), prediction, "a season of that length")
+    if claims.cost:
+        yield from _cost_checks(setting, finding, predictions, claims.cost, seasons)
+
+
+def _cost_checks(
+    setting: Setting,
+    finding: Finding,
+    predictions: list[Any],
+    bound: Callable[[Any, Any], Any],
+    seasons: dict[Any, Length],
+) -> Iterator[Check]:
+    """On each season, the rule must meet the least of the bounds for the predictions that it serves."""
+    lengths = dict(seasons)
+    if not isinstance(finding.witness, str) and finding.witness != math.inf:
+        # In real time, the worst season is just longer than the witness.
+        worst = finding.witness if setting.clock.step else float(finding.witness) * (1 + 1e-12)
+        lengths |= _lengths(setting, [worst])
+    past_the_price = cache(partial(bound, _plain(setting, setting.game.B * setting.rent)))
+    for season, length in progress(lengths.items(), "seasons", len(lengths)):
+        best = best_cost(setting.game, length) * setting.rent
+        errors = [abs(prediction - season) for prediction in predictions]
+        if length >= setting.game.B:
+            allowed = list(map(past_the_price, errors))
+        else:
+            allowed = list(map(bound, repeat(_plain(setting, best)), errors))
+        if any(map(math.isnan, allowed)):
+            raise InputError(f"the cost bound is nan on {setting.clock.season(length)}; it must be a number")
+        if (least := min(allowed)) != math.inf:
+            limit = exactly(read_limit(least, "the cost bound").low / best)
+            prediction = predictions[allowed.index(least)]
+            yield Check("the cost bound", limit, finding.bounds_at(length), prediction, setting.clock.season(length))
+
+
+def _plain(setting: Setting, cost: mpq) -> object:
+    """As the user's own code would hold it."""
+    if not setting.clock.step:
+        return float(cost)
+    return int(cost) if cost.denominator == 1 else fraction(cost)
+
+
+def _highest(bounds: Iterable[Bounds]) -> Bounds:
+    lows, highs = zip(*bounds, strict=True)
+    return Bounds(max(lows), max(highs))
+
+
+def _report(setting: Setting, rules: list[Measured], claims: Claims, ask: Callable[[Any], Subject]) -> Tradeoff:
+    examined = [prediction for rule in rules for prediction in rule.predictions]
+    if not any(rule.right for rule in rules):
+        raise InputError("no prediction is a season's length, so none can be right; give one that is")
+    frailest = max(rules, key=lambda rule: rule.finding.ratio)
+    consistency, right = max(_when_right(setting, rules), key=lambda pair: pair[0])
+    robustness = _highest(rule.finding.bounds for rule in rules)
+    findings = [rule.finding for rule in rules]
+    refuted = [_failure(check) for rule in rules for check in rule.refuted]
+    undecided = [_doubt(check, rule.finding) for rule in rules for check in rule.undecided]
+    confidence = frailest.finding.confidence
+    return Tradeoff(
+        consistency=fraction(consistency),
+        robustness=figure(frailest.finding.ratio),
+        consistency_bounds=tuple(map(figure, _highest(bounds for rule in rules for bounds in rule.right.values()))),
+        robustness_bounds=tuple(map(figure, robustness)),
+        consistency_witness=Case(right, right),
+        robustness_witness=Case(frailest.predictions[0], frailest.finding.witness),
+        predictions=tuple(examined),
+        claimed=any(claims),
+        failures=tuple(_one_of_each(refuted or undecided)),
+        decided=bool(refuted) or not undecided,
+        scope=f"predictions {_named(examined)}; for each, {frailest.finding.scope}",
+        complete=all(finding.complete for finding in findings),
+        statistical=confidence is not None,
+        tolerance=fraction(setting.cells.tolerance),
+        margin=fraction(max(finding.margin for finding in findings)),
+        confidence=None if confidence is None else fraction(confidence),
+        assumptions=setting.assumptions(),
+        _worst_input=frailest.finding.worst_input,
+        _best=Later(partial(_best_consistency, setting, robustness.high if confidence else frailest.finding.ratio)),
+        _rules=Rules(
+            {prediction: _ratios(setting, rule.finding) for rule in rules for prediction in rule.predictions},
+            lambda prediction: _ratios(setting, next(ask(prediction).findings())),
+        ),
+    )
+
+
+def _when_right(setting: Setting, rules: list[Measured]) -> Iterator[tuple[mpq, Any]]:
+    for rule in rules:
+        for prediction, length in _lengths(setting, rule.right).items():
+            yield rule.finding.ratio_at(min(length, rule.finding.longest)), prediction
+
+
+def _ratios(setting: Setting, finding: Finding) -> RatioReader:
+    return RatioReader(setting.clock.read_length, finding.ratio_at, finding.longest)
+
+
+def _best_consistency(setting: Setting, robustness: Ratio) -> Fraction | None:
+    try:
+        return fraction(
+            ONE if isinstance(robustness, float) else setting.clock.best_consistency(setting.game, robustness)
+        )
+    except InputError:  # B is past the solver's limit.
+        return None
+
+
+def _failure(check: Check) -> tuple[str, str]:
+    allowed = f"{check.claim} allows a ratio of {simply(check.limit.low)}"
+    least = "" if check.bounds.low == check.bounds.high else "at least "
+    where = f"with prediction {check.prediction} and {check.season}"
+    return check.claim, f"{allowed}, but {where} it is {least}{written(check.bounds.low)}"
+
+
+def _doubt(check: Check, finding: Finding) -> tuple[str, str]:
+    return check.claim, f"{check.claim} is undecided with prediction {check.prediction}: {finding.doubt}"
+
+
+def _one_of_each(messages: list[tuple[str, str]]) -> Iterable[str]:
+    """The first for each claim."""
+    return dict(reversed(messages)).values()
+
+
+def _named(predictions: Sequence[Any]) -> str:
+    """Such as "1 to 40, 100, 1000"."""
+    runs: list[list[Any]] = []
+    for prediction in predictions:
+        if runs and isinstance(prediction, int) and prediction == runs[-1][-1] + 1:
+            runs[-1].append(prediction)
+        else:
+            runs.append([prediction])
+    if len(runs) > 12:
+        return f"from {predictions[0]} to {predictions[-1]}, the {len(predictions):,} in `predictions`"
+    return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

@@ -1,0 +1,146 @@
+"""The problem that a rule plays, and how its code counts days and money. Whatever is used goes into the report."""
+
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple
+
+from gmpy2 import mpq
+
+from exactski.exact import read
+from exactski.exact.errors import InputError, one_of, quoted, within
+from exactski.exact.kinds import Number
+from exactski.model.game import Game, read_game
+from exactski.oracle.cells import Cells, intended, is_bool
+from exactski.oracle.clocks import MAX_PRICE, NEVER, Clock, shown
+
+Buys = Literal["before-rent", "after-rent", "next-day"]
+BUYS: dict[Buys, str] = {
+    "before-rent": "buying on a day saves that day's rent",
+    "after-rent": "buying on a day pays that day's rent and the price, even if the season ends there",
+    "next-day": "buying on a day means renting it and buying on the next good day, if one comes",
+}
+MAX_FOLLOWED_DAYS = 2_000_000
+MAX_SAMPLES = 10**9
+REACH = 100
+"""Unless the caller says otherwise, code that cannot be read to its end is examined up to this many times B."""
+
+
+class Sampling(NamedTuple):
+    first: int
+    most: int
+    seed: int
+
+
+def read_sampling(samples: Number, max_samples: Number, seed: Number) -> Sampling:
+    first = read.integer(samples, "samples", 1000, MAX_SAMPLES)
+    most = read.integer(max_samples, "max_samples", 1000, MAX_SAMPLES)
+    return Sampling(min(first, most), most, read.integer(seed, "seed", 0, 2**32 - 1))
+
+
+def until(game: Game, days: int) -> Game:
+    return Game(days, game.B, game.floor, game.ceil)
+
+
+class Setting:
+    """`game.B` is the price in rents, and `last` the longest season that there is."""
+
+    def __init__(
+        self,
+        clock: Clock,
+        *,
+        B: Number,
+        T: Number | None,
+        rent: Number,
+        first_day: int | None,
+        buys: Buys,
+        never: Number | None,
+        days: Number | None,
+        tolerance: Number | None,
+        margin: Number | None,
+        sampling: Sampling,
+    ) -> None:
+        one_of(buys, BUYS, "value of buys")
+        if first_day not in (None, 0, 1):
+            raise InputError(f"first_day must be 0 or 1, not {quoted(first_day)}")
+        self.clock, self.first_day, self.buys, self.never, self.sampling = clock, first_day, buys, never, sampling
+        self.cells = Cells(tolerance)
+        self.assumed: dict[str, None] = {}
+        self.rent = read.positive(self.cells.amount(rent, "rent"), "rent")
+        price = read.positive(self.cells.amount(B, "B"), "B")
+        if not 1 / mpq(MAX_PRICE) <= price / self.rent <= MAX_PRICE:
+            raise InputError("B divided by the rent must lie between 1e-90 and 1e90; use other units")
+        if T is None or read.is_infinite(T):
+            game = read_game(1, price / self.rent)
+            self.game, self.last = replace(game, T=game.floor + game.ceil, endless=True), NEVER
+            horizon = "no horizon and no bad days"
+        else:
+            self.game = read_game(T, price / self.rent)
+            self.last = self.game.T
+            horizon = f"{self.last} days, good or bad"
+        if not clock.step and (self.last < NEVER or buys != "before-rent"):
+            raise InputError("real time has no last day and no rent for the day of buying; leave out T and buys")
+        per = "a day's rent" if clock.step else "the rent for a unit of time"
+        self.assume(f"{horizon}; {per} is {shown(self.rent)} and the price is {shown(price)}")
+        self.days = None if days is None else self._read_days(days)
+        self.margin = None if margin is None else read.tolerance(margin, "margin")
+        if self.margin is not None and self.margin < mpq(1, 10**4):
+            raise InputError("margin must be at least 0.0001; for an exact verdict, give the rule's chances")
+
+    def _read_days(self, days: Number) -> int:
+        enough = min(self.last, self.game.floor + self.game.ceil + 1)
+        return min(self.last, read.integer(days, "days (the range examined)", enough, MAX_FOLLOWED_DAYS))
+
+    def assume(self, text: str) -> None:
+        self.assumed[text] = None
+
+    def assumptions(self) -> tuple[str, ...]:
+        return (*self.assumed, *sorted(self.cells.repairs))
+
+    def origin(self, counted: str = "good days") -> int:
+        if self.first_day is None:
+            raise InputError("say how your code numbers its first day: pass first_day=0 or first_day=1")
+        self.assume(f"{counted} are counted from {self.first_day}")
+        return int(self.first_day)
+
+    def price(self) -> mpq:
+        """What the day of buying costs, in rents."""
+        self.assume(BUYS[self.buys])
+        return self.game.B + 1 if self.buys == "after-rent" else self.game.B
+
+    @property
+    def delay(self) -> int:
+        return 1 if self.buys == "next-day" else 0
+
+    def means_never(self, when: Any) -> bool:
+        if hasattr(when, "__len__") and not isinstance(when, str):
+            raise InputError(f"a buy day or time must be one number, not {quoted(when)}")
+        if when is self.never or when == self.never or when == "never" or read.is_infinite(when):
+            self.assume(f"{when} means never buying")
+            return True
+        if when is None or is_bool(when):
+            raise InputError(f"a buy day or time is {when}; if that means never buying, pass never={when}")
+        return False
+
+    def wait_before(self, day: Any) -> int:
+        """The l of the A^l that buys on this day."""
+        if self.means_never(day):
+            return NEVER
+        number = read.float_value(day, "a buy day") if read.is_float(day) else intended(day, "a buy day")
+        if number.denominator != 1:
+            raise InputError(f"buy day {quoted(day)} is not whole; for real time, pass buy_time or time_sampler")
+        wait = int(number) - self.origin() + self.delay
+        if not 0 <= wait < NEVER:
+            counted = f"is not a day counted from {self.first_day}"
+            raise InputError(f"buy day {quoted(int(number))} {counted}; check first_day, buys and never")
+        return wait
+
+    def followed_days(self) -> int:
+        """How far to follow code that names no last day."""
+        if self.days or self.last <= MAX_FOLLOWED_DAYS:
+            return self.days or self.last
+        ceil = self.game.ceil
+        within(ceil, MAX_FOLLOWED_DAYS, "B, for code that is asked day by day,", "pass buy_day, or a dict of chances")
+        return min(max(1000, 4 * ceil, min(REACH * ceil, 200_000)), MAX_FOLLOWED_DAYS)
+
+    def sampled_days(self) -> int:
+        """The longest season that a sample is asked to vouch for."""
+        return self.days or min(self.last, REACH * self.game.ceil)

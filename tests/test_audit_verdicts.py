@@ -1,0 +1,191 @@
+"""Bad rules do not pass, and good rules pass as people write them."""
+
+import math
+import random
+from decimal import Decimal
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+import sympy
+from gmpy2 import mpz
+from rules import buys_on, cost, karlin, karlin_hazard
+
+import exactski
+from exactski import InputError, audit
+from exactski.model.game import read_game
+from exactski.model.mix import Mix
+from exactski.referee.seasons import best_buy_day, worst_season
+from exactski.testing import assert_optimal, assert_ratio_at_most
+
+
+@pytest.mark.parametrize(
+    ("bound", "rule"),
+    [
+        (3, {"B": 500, "stepper": lambda: lambda: False}),
+        (2, {"B": 500, "hazard": lambda day: 0.5 if day == 500 else 0}),
+        (3, {"B": 500, "T": 5000, "total_cost": lambda days: days}),
+        (3, {"B": 10, "T": 10**9, "hazard": lambda day: 0.99 if day == 10 else 0}),
+        (3, {"B": 10, "total_cost": lambda days: cost(10, 10, days) + days * 1e-9}),
+        (3, {"B": 10, "total_cost": lambda days: cost(10, 10, days) * (1 + days // 1500)}),
+        ("1.38", {"T": 5, "B": "5/2", "policy": "subgame", "objective": "committed"}),
+        (2, {"B": 100, "hazard": {100: np.float32(0.9991)}}),
+        (2, {"B": 100, "hazard": lambda day: np.float32(0.99999994) if day == 100 else 0}),
+        (2, {"B": 1000, "hazard": {1000: 0.9999991}}),
+        (2, {"B": 1000, "hazard": {1000: 1 - 1e-15}, "tolerance": 0.01}),
+        (3, {"B": np.float32(2.1), "hazard": [0.5, 1 - Fraction(1, 10**20)]}),
+        (10, {"B": 3, "hazard": [0.5] * 60 + [0.99999]}),
+        (2, {"B": 10, "probabilities": {10: Fraction(991, 1000)}, "never": "rest", "tolerance": 0.01}),
+        (2, {"B": 10, "probabilities": {10: 1 - 1e-12}, "never": "rest"}),
+        (2, {"B": 10, "probabilities": {10: 1.0, math.inf: 1e-30}}),
+        (2, {"B": 2, "probabilities": ["0.3333", "0.6666"], "never": "rest"}),
+        (2, {"B": 10, "buy_time": {10: 1.0, math.inf: 1e-30}}),
+        (1.9 - 1e-12, {"B": 10, "buy_day": 10}),
+        (sympy.Rational(19, 10) - sympy.pi / 10**30, {"B": 10, "buy_day": 10}),
+    ],
+)
+def test_a_bad_rule_is_not_bounded(bound, rule):
+    with pytest.raises(AssertionError):
+        assert_ratio_at_most(bound, first_day=1, **rule)
+
+
+@pytest.mark.parametrize(
+    "rule", [{"hazard": lambda day: 0.1}, {"by_count": lambda day, goods: 0.1}, {"by_history": lambda weather: 0.1}]
+)
+def test_a_rule_that_may_rent_forever_passes_only_on_a_chosen_range(rule):
+    report = audit(B=10, at_most=2, first_day=1, **rule)
+    assert (report.passed, report.decided, report.complete, report.upper) == (False, False, False, math.inf)
+    with pytest.raises(AssertionError, match=r"may exceed 2(?s:.*)UNDECIDED(?s:.*)pass days="):
+        assert_ratio_at_most(2, B=10, first_day=1, **rule)
+    assert "on the range examined" in str(assert_ratio_at_most(2, B=10, first_day=1, days=100, **rule))
+    assert audit(B=10, at_most=1.5, first_day=1, **rule).decided
+
+
+def test_a_cost_that_has_stopped_rising_is_complete_and_a_horizon_counts_whole():
+    assert assert_ratio_at_most(2, B=500, total_cost=partial(cost, 500, 500)).complete
+    assert audit(B=10, total_cost=partial(cost, 10, 900)).ratios[10**9] == Fraction(909, 10)
+    assert audit(B=500, T=5000, total_cost=lambda days: days).ratio == 10
+    assert audit(B=500, T=5000, hazard=lambda day: 0, first_day=1).ratio == 10
+
+    def in_floats(days):
+        chances = karlin(30)[:days]
+        return chances @ np.arange(30, 30 + len(chances)) + (1 - sum(chances)) * days
+
+    assert assert_optimal(B=30, total_cost=in_floats).complete
+
+
+def test_a_tolerance_does_not_make_up_a_missing_chance():
+    for chance in (Fraction(991, 1000), 0.991):
+        with pytest.raises(InputError, match=r"sum to 0\.991"):
+            audit(B=10, probabilities={10: chance}, first_day=1, tolerance=0.01)
+    assert audit(B=3, probabilities=[0.33] * 3, tolerance=0.02).ratio == Fraction(5, 3)
+
+
+def test_a_series_is_read_by_its_labels():
+    series = pd.Series({1: 1 / 3, 50: 2 / 3})
+    assert audit(B=2, probabilities=series, first_day=1).ratio == pytest.approx(52 / 3)
+    assert audit(B=2, hazard=pd.Series({50: 1, 1: 1 / 3}), first_day=1).ratio == pytest.approx(52 / 3)
+    assert not audit(B=10, probabilities=pd.Series(karlin(10), index=range(9, -1, -1)), first_day=0)
+    with pytest.raises(InputError, match="twice"):
+        audit(B=2, probabilities=pd.Series([0.5, 0.5], index=[2, 2]), first_day=1)
+
+
+def test_code_that_tosses_its_own_coins_is_not_taken_for_one_rule():
+    private = random.Random(0)
+    for rule in (
+        {"stepper": lambda: buys_on(1 if random.random() < 1e-6 else 10)()},
+        {"stepper": lambda: buys_on(1 if np.random.random() < 1e-6 else 10)(), "T": 11},
+        {"hazard": lambda day: private.random() < karlin_hazard(10)(day)},
+        {"by_count": lambda day, goods: private.random() < 0.2, "T": 20},
+        {"total_cost": lambda days: cost(10, private.randint(9, 10), days)},
+    ):
+        with pytest.raises(InputError, match="random=True"):
+            audit(B=10, first_day=1, **rule)
+
+
+@pytest.mark.parametrize(
+    ("bound", "rule"),
+    [
+        (2 - 1 / 6, {"B": 6, "buy_day": 6}),
+        (1.9, {"B": 10, "buy_day": 10}),
+        (np.float32(1.9), {"B": 10, "buy_day": 10}),
+        (math.e / (math.e - 1), {"B": 1000, "probabilities": karlin(1000)}),
+        (sympy.E / (sympy.E - 1), {"B": 1000, "probabilities": karlin(1000)}),
+        (2 - 1 / 24, {"B": (5 - 0.2) / 0.2, "buy_day": 24}),
+        (2 - 1 / 3, {"B": 0.1 + 0.2, "rent": 0.1, "buy_day": 3}),
+        (2, {"B": 5, "rent": 0.2, "buy_day": 5 / 0.2}),
+        (2, {"B": 20_000_000, "buy_day": 20_000_000}),
+        (2, {"B": 2**200, "buy_day": 2**200}),
+        (2, {"B": 20_000_000, "hazard": {20_000_000: 1}}),
+        (2, {"B": 100_000, "hazard": lambda day: day == 100_000}),
+        (2, {"B": 100_000, "stepper": buys_on(100_000)}),
+        (2, {"B": 100_000, "total_cost": partial(cost, 100_000, 100_000)}),
+    ],
+)
+def test_a_good_rule_is_bounded(bound, rule):
+    report = assert_ratio_at_most(bound, first_day=1, **rule)
+    assert "at most" in str(report) and report.complete
+
+
+def saved(tmp_path, header, rows):
+    file = tmp_path / "rule.csv"
+    file.write_text("\n".join([header, *(",".join(map(str, row)) for row in rows)]))
+    return file
+
+
+@pytest.mark.parametrize("B", [2, 10, 137])
+@pytest.mark.parametrize("style", ["%.4f", "%f", "%g", "%.9f", "%.3e", "%.18e"])
+def test_a_table_passes_when_an_optimal_rule_rounds_to_it(tmp_path, B, style):
+    hazard = map(karlin_hazard(B), range(1, B + 1))
+    for header, chances in (("day,probability", karlin(B)), ("day,eta", hazard)):
+        report = assert_optimal(saved(tmp_path, header, enumerate((style % chance for chance in chances), 1)), B=B)
+        assert report.rounded == (report.gap > report.optimum * report.tolerance) == ("rounding of its" in str(report))
+
+
+def test_a_table_that_no_optimal_rule_rounds_to_fails():
+    rounded = [round(chance, 4) for chance in karlin(10).tolist()]
+    assert assert_optimal(B=10, probabilities=rounded).rounded
+    assert assert_ratio_at_most(1.53535, B=10, probabilities=rounded).ratio > 1.53535
+    assert not audit(B=10, probabilities=rounded, at_most=1.535)
+    moved = [round(rounded[0] + 0.0001, 4), *rounded[1:-1], round(rounded[-1] - 0.0001, 4)]
+    assert not audit(B=10, probabilities=moved)
+    assert not audit(B=10, probabilities=[*rounded, 0.0001])
+    assert not audit(B=2, probabilities=[0.333, 0.667])
+    assert not audit(B=2, hazard=[0.3333, 0.9999])
+    assert not audit(B=2, probabilities=[Fraction(3333, 10000), Fraction(6667, 10000)])
+
+
+def test_a_rounded_optimal_rule_that_differs_from_ours_passes():
+    ours = exactski.solve(4, 3).algorithm
+    for moved, optimal in ((0.0123, True), (0.3, False)):
+        chances = {1: ours[0], 2: moved, "never": ours[4] - moved}
+        rounded = {day: Decimal(f"{float(chance):.5f}") for day, chance in chances.items()}
+        assert audit(T=4, B=3, probabilities=rounded, first_day=1).optimal == optimal
+
+
+def test_a_rounded_table_that_sees_the_weather_passes(tmp_path):
+    rule = exactski.policy(6, "5/2", "subgame").rule
+    rows = [(day, goods, f"{float(rule(day, goods)):.5f}") for day in range(1, 7) for goods in range(1, day + 1)]
+    file = saved(tmp_path, "day,good_days,eta", rows)
+    assert assert_optimal(file, T=6, B="5/2", objective="reordered").rounded
+    assert not audit(file, T=6, B="5/2", objective="committed")
+
+
+@pytest.mark.parametrize("B", [3, 10, 100, 1000])
+def test_floats_pass_however_they_are_held_or_summed(B):
+    single, double = karlin(B, np.float32), karlin(B)
+    for chances in (single.tolist(), list(single), pd.Series(single), pd.Series(single, index=range(1, B + 1))):
+        assert_optimal(B=B, probabilities=chances, first_day=1)
+    assert_optimal(B=B, probabilities=double, never="rest")
+    assert_optimal(B=B, probabilities=[*double, 1 - sum(double)], never="last")
+    assert_optimal(B=B, hazard=double / (1 - np.cumsum(double) + double))
+
+
+@pytest.mark.parametrize("atoms", [[(1, 1), (2, 1)], [(1, 4), (2, -1)], [(2, 1), (1, 2)], [(-1, 1), (2, 2)]])
+def test_the_referee_refuses_a_mix_that_is_no_distribution(atoms):
+    mix = Mix(mpz(3), lambda: ((index, mpz(weight)) for index, weight in atoms))
+    for best_reply in (worst_season, best_buy_day):
+        with pytest.raises(ArithmeticError, match="not a distribution"):
+            best_reply(read_game(5, 3), mix)

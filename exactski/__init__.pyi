@@ -32,6 +32,9 @@ from .exact.errors import InputError as InputError
 from .exact.kinds import Number as Number
 from .model.policy import Policy as Policy
 from .model.policy import Run as Run
+from .oracle.finding import Mistake as Mistake
+from .oracle.report import Report as Report
+from .oracle.tradeoff import Tradeoff as Tradeoff
 from .solutions.bayes import Bayes as Bayes
 from .solutions.bayes import IidCost as IidCost
 from .solutions.costs import Cost as Cost

@@ -7,7 +7,6 @@ from typing import Literal, get_args
 
 from gmpy2 import mpq
 
-from exactski.api.policies import policy as policy
 from exactski.exact import read
 from exactski.exact.errors import InputError, one_of, within
 from exactski.exact.kinds import FileName, Number, Weather

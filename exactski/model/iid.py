@@ -66,11 +66,12 @@ def _counted(policy: CountPolicy, convert: Callable[[mpq], Value]) -> list[Value
         renting, cost = advance(policy.game.B, ONE, ZERO, chance, 1)
         return convert(renting), convert(cost)
 
-    nothing = convert(ZERO)
+    nothing: Value = convert(ZERO)
     alive: list[Value] = [convert(ONE)]
     totals: list[Value] = [nothing]
     for day in progress(range(1, policy.game.T + 1), "days", policy.game.T):
-        still_renting, spent = [nothing], [nothing]
+        still_renting: list[Value] = [nothing]
+        spent: list[Value] = [nothing]
         for goods, mass in enumerate(alive, 1):
             renting, cost = good_day(policy.rule(day, goods))
             still_renting.append(mass * renting)

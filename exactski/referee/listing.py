@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache
 
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz
 
 from exactski.exact.errors import within
 from exactski.model.listing import paths
@@ -36,7 +36,7 @@ def _blocks(policy: CountPolicy, root: Hashable, days: int, largest: bool) -> It
     half = (days + 1) // 2
 
     @cache
-    def second_halves(state: Hashable) -> list[tuple[list[str], list[int], mpq]]:
+    def second_halves(state: Hashable) -> list[tuple[list[str], list[int], mpz]]:
         groups = defaultdict(list)
         for path in paths(policy, state, half):
             groups[path.weather.count("1")].append(path)

@@ -47,7 +47,7 @@ def best_response_by_count(game: Game, weights: Sequence[Exact]) -> tuple[mpq, l
     Returns the least weighted cost, and for each day the counts of good days at which to buy on a good one.
     """
     top, bottom = game.B.numerator, game.B.denominator
-    masses, common = over_one_denominator(weights)
+    masses, common = over_one_denominator(map(mpq, weights))
     to_go = [mpz(0)] * (game.T + 1)
     buys = []
     for _ in progress(range(game.T), "backward induction", game.T):

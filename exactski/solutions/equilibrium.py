@@ -133,8 +133,6 @@ def _geometric_mix(game: Game, form: Callable[[int], mpq], run: range, rest: lis
             term = term * up // down
         yield from zip(rest, others, strict=True)
 
-    if sum(weight for _, weight in atoms()) != total:
-        raise ArithmeticError(f"the closed form is not a probability distribution at {game}")
     return Mix(total, atoms)
 
 

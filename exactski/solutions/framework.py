@@ -49,10 +49,11 @@ class Bracket(NamedTuple, Generic[Value]):
     upper: Value
     mix: Weights[Value]
 
-    def tightened(self, other: "Bracket[Value]") -> "Bracket[Value]":
-        below = self if self.lower > other.lower else other
-        above = self if self.upper < other.upper else other
-        return Bracket(below.lower, below.prior, above.upper, above.mix)
+
+def tightest(first: Bracket[Value], second: Bracket[Value]) -> Bracket[Value]:
+    below = first if first.lower > second.lower else second
+    above = first if first.upper < second.upper else second
+    return Bracket(below.lower, below.prior, above.upper, above.mix)
 
 
 def solve_on_cover(
@@ -95,7 +96,7 @@ def double_oracle(
         prior = support(dict(zip(points, columns, strict=True)))
         response, (upper, peaks) = reply(prior), worst(mix)
         found = Bracket(expected(prior, {point: payoff(response, point) for point in prior}), prior, upper, mix)
-        best = found.tightened(best or found)
+        best = tightest(found, best or found)
         yield best
         size = len(points) + len(algorithms)
         points, algorithms = list(dict.fromkeys(points + peaks)), list(dict.fromkeys([*algorithms, response]))
@@ -133,13 +134,13 @@ def multiplicative_weights(
         rounds = replies.total()
         mix = {algorithm: divide(count, rounds) for algorithm, count in replies.items()}
         found = Bracket(lower, prior, max(totals.values()) / rounds, mix)
-        best = found.tightened(best or found)
+        best = tightest(found, best or found)
         yield best
 
 
 def expected(weights: Weights[Value], values: Mapping[Any, Value]) -> Value:
-    first, *rest = (weight * values[key] for key, weight in weights.items())
-    return sum(rest, first)
+    terms: list[Value] = [weight * values[key] for key, weight in weights.items()]
+    return sum(terms[1:], terms[0])
 
 
 def support(weights: Weights[Value]) -> Weights[Value]:

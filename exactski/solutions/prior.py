@@ -29,6 +29,7 @@ from exactski.solutions.framework import (
     double_oracle,
     fractions,
     support,
+    tightest,
 )
 from exactski.solutions.matrix import Matrix, Mixes, exact_mixes
 
@@ -138,7 +139,7 @@ class _Solver:
         return bayes.best_response(self.game, prior)[1]
 
     def improved(self, start: Bracket[mpq], found: Bracket[mpq]) -> Bracket[mpq]:
-        return start.tightened(found._replace(lower=bayes.best_response(self.game, found.prior)[0]))
+        return tightest(start, found._replace(lower=bayes.best_response(self.game, found.prior)[0]))
 
     def refined(self, start: Bracket[mpq], peaks: list[mpq]) -> Bracket[mpq]:
         """The double oracle again, in rationals, from where the floats stopped."""

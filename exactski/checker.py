@@ -1,393 +1,871 @@
 """Checks an exactski certificate. Usage: python checker.py FILE
 
-This file stands alone: it uses the standard library only and restates the game. Each of T days is good
-or bad. Having seen the day, one may buy for B, or else pay 1 if the day is good. On a sequence with k ≥ 1
-good days, the ratio is the expected cost over min(k, B).
+Exit status: 0 if it holds, 1 if it does not, 2 if it is malformed or would cost too much to decide.
+
+This file stands alone. It uses the standard library only, rounds nothing, and restates the game:
+
+    Each of T days is good or bad. Having seen the day, one may buy for B, or else pay 1 if the day is good.
+    On a sequence with k ≥ 1 good days, the ratio is the expected cost over min(k, B).
+
+After the sections on reading and on the game, each kind of certificate can be read by itself. Skip whatever
+mentions `budget`: it only measures work, and can stop a check but never make one pass.
 """
 
 import json
 import re
 import sys
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import accumulate, pairwise, product, zip_longest
+from itertools import accumulate, pairwise
 from math import ceil, floor, inf, lcm
-from typing import Any
+from os import PathLike
+from typing import NamedTuple, TypeAlias
 
 FORMAT = "exactski-certificate/1"
-MAX_BYTES = 200_000_000
-MAX_DIGITS = 50_000
-MAX_SHORT_DIGITS = 1_000
-MAX_T = {"solve": 10**18, "subgame": 500, "comparison": 12, "prior": 2_000}
-FIELDS = {
-    "solve": "ratio algorithm adversary",
-    "subgame": "history reading value algorithm adversary policy witness chances policy_ratio",
-    "comparison": "weather p subgame_cost worst_case_cost",
-    "prior": "delta lower upper prior mix",
-}
+MAX_FILE_BYTES = 200_000_000
+MAX_NUMBER_DIGITS = 50_000
+MAX_HALVINGS = 250
+
+Fields: TypeAlias = Mapping[str, object]
+Days: TypeAlias = int | float  # A whole number, or inf.
 
 
 class Rejected(Exception):
     """The certificate does not establish its statement."""
 
 
-class Malformed(Rejected):
-    """The file is not a certificate that can be checked."""
+class Malformed(Exception):
+    """The file is not a certificate."""
 
 
-def need(holds: object, reason: str, error: type[Rejected] = Rejected) -> None:
+class Undecided(Exception):
+    """The certificate may be true or false: deciding would take more work than its size allows."""
+
+
+def need(holds: bool, reason: str) -> None:
     if not holds:
-        raise error(reason)
+        raise Rejected(reason)
 
 
-def number(text: Any, digits: int = MAX_DIGITS) -> Fraction:
-    shape = isinstance(text, str) and re.fullmatch(f"([0-9]{{1,{digits}}})(?:/([1-9][0-9]{{0,{digits}}}))?", text)
-    if not shape:
-        raise Malformed(f'{str(text)[:30]!r} is not a number like "27/19" with at most {digits:,} digits a side')
+# Bounding the work
+
+
+def words(*numbers: int | Fraction) -> int:
+    """The length of the longest of these, in the 30-bit words that Python computes with."""
+    return 1 + max((max(abs(x.numerator), x.denominator).bit_length() for x in numbers), default=0) // 30
+
+
+class Budget:
+    """Counts steps before they are taken. A step is one operation on words, and takes about a nanosecond.
+
+    `watch` is told the seconds that the whole check is expected to take, each time that rises.
+    """
+
+    def __init__(self, size: int, watch: Callable[[float], None] | None) -> None:
+        self.allowed, self.spent, self.watch = 10**10 + 30_000 * size, 0, watch
+
+    def expect(self, steps: int) -> None:
+        if self.spent + steps > self.allowed:
+            raise Undecided("its numbers are too long, or too many, to check in a time that fits its size")
+        if self.watch:
+            self.watch((self.spent + steps) / 10**9)
+
+    def spend(self, steps: int) -> None:
+        self.expect(steps)
+        self.spent += steps
+
+    def fractions(self, operations: int, length: int, other_length: int) -> None:
+        """For arithmetic on two fractions of these lengths in words."""
+        self.spend(operations * (2000 + 3 * (length + 3) * (other_length + 3)))
+
+
+# Reading
+
+
+def number(text: object) -> Fraction:
+    """No number in a certificate is negative."""
+    match = re.fullmatch("([0-9]+)(?:/([1-9][0-9]*))?", text) if isinstance(text, str) else None
+    if not match or max(map(len, match.groups(""))) > MAX_NUMBER_DIGITS:
+        raise Malformed(
+            f'{str(text)[:30]!r} is not a number like "27/19" of at most {MAX_NUMBER_DIGITS:,} digits a side'
+        )
     # Decimal reads and prints past the interpreter's limit on digits.
-    return Fraction(int(Decimal(shape[1])), int(Decimal(shape[2] or 1)))
+    return Fraction(int(Decimal(match[1])), int(Decimal(match[2] or 1)))
+
+
+def whole_number(text: object) -> int:
+    value = number(text)
+    if value.denominator != 1:
+        raise Malformed(f"{str(text)[:30]!r} is not a whole number")
+    return value.numerator
 
 
 def show(value: Fraction) -> str:
-    return str(Decimal(value.numerator)) + (f"/{Decimal(value.denominator)}" if value.denominator > 1 else "")
+    if value.denominator == 1:
+        return str(Decimal(value.numerator))
+    return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"
 
 
-def index(text: Any, least: int, most: float) -> int:
-    fits = isinstance(text, str) and re.fullmatch("0|[1-9][0-9]{0,18}", text) and least <= int(text) <= most
-    need(fits, f"the index {str(text)[:30]!r} is not a whole number from {least} to {most}", Malformed)
+def index(text: str, least: int, most: Days) -> int:
+    """A key of a table. It has one spelling, so two keys are two numbers."""
+    if not re.fullmatch("0|[1-9][0-9]{0,18}", text) or not least <= int(text) <= most:
+        raise Malformed(f"the key {text[:30]!r} is not a whole number from {least} to {most}")
     return int(text)
 
 
-def table(value: Any, most: int) -> dict[str, Any]:
-    need(isinstance(value, dict) and len(value) <= most, f"a table must be an object of at most {most} keys", Malformed)
-    return dict(value)
+def table(value: object, keys: Sequence[str] | None = None) -> Fields:
+    if not isinstance(value, dict):
+        raise Malformed(f"{str(value)[:30]!r} is not a JSON object")
+    if keys is not None and set(value) != set(keys):
+        raise Malformed(f"the fields of an object must be exactly {', '.join(keys)}")
+    return value
 
 
-def weather(text: Any, lengths: Sequence[int], start: str = "") -> str:
-    fits = isinstance(text, str) and len(text) in lengths and not text.strip("01") and text.startswith(start)
-    need(fits, f"{str(text)[:30]!r} is not weather of the right length that starts with {start[:30]!r}", Malformed)
-    return str(text)
+def array(value: object, length: int | None = None) -> Sequence[object]:
+    if not isinstance(value, list) or (length is not None and len(value) != length):
+        raise Malformed(f"{str(value)[:30]!r} is not a list of the right length")
+    return value
 
 
-def integers(values: Sequence[Fraction]) -> tuple[list[int], int]:
-    """The values over one denominator."""
+def integer(value: object, most: int, name: str) -> int:
+    if type(value) is not int or not 1 <= value <= most:
+        raise Malformed(f"{name} must be a JSON integer from 1 to {most:,}")
+    return value
+
+
+def choice(value: object, choices: Sequence[str], name: str) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise Malformed(f"its {name} is not one of {', '.join(choices)}")
+    return value
+
+
+def weather(text: object, lengths: Sequence[int], start: str = "") -> str:
+    """1 for each good day, and 0 for each bad one."""
+    if not isinstance(text, str) or len(text) not in lengths or set(text) - {"0", "1"} or not text.startswith(start):
+        raise Malformed(f"{str(text)[:30]!r} is not weather of the right length that starts with {start[:30]!r}")
+    return text
+
+
+def over_one_denominator(values: Sequence[Fraction], budget: Budget) -> tuple[list[int], int]:
+    """The numerators, and the denominator. Adding these is much quicker than adding fractions."""
     common = 1
     for value in values:
-        common = common if common % value.denominator == 0 else lcm(common, value.denominator)
-        need(common.bit_length() <= 2_000_000, "the common denominator is too large", Malformed)
+        budget.fractions(2, words(common), words(value))
+        common = lcm(common, value.denominator)
+        budget.expect(200 * len(values) * words(common))  # For the memory that they will take.
+    budget.spend(sum(2 * words(common) * words(value) for value in values))
     return [value.numerator * (common // value.denominator) for value in values], common
 
 
-def distribution(texts: Any, digits: int = MAX_DIGITS) -> list[Fraction]:
-    chances = [number(text, digits) for text in texts]
-    scaled, common = integers(chances)
-    need(sum(scaled) == common, "the probabilities of a mix do not sum to 1")
-    return chances
+def distribution(texts: Iterable[object], budget: Budget) -> tuple[list[int], int]:
+    """Chances that sum to 1, as whole weights and their total."""
+    weights, total = over_one_denominator([number(text) for text in texts], budget)
+    need(sum(weights) == total, "the probabilities of a mix do not sum to 1")
+    return weights, total
 
 
-def hindsight(k: float, B: Fraction) -> Fraction:
-    return Fraction(k) if k < B else B
+# The game
 
 
-def play(B: Fraction, days: str, chances: Sequence[Fraction]) -> tuple[Fraction, Fraction]:
-    """The chance of still renting, and the expected cost, with these chances of buying."""
-    alive, spent = Fraction(1), Fraction(0)
-    for day, chance in zip(days, chances, strict=True):
+class Game(NamedTuple):
+    T: Days
+    B: Fraction
+    budget: Budget
+
+    def hindsight(self, k: Days) -> Fraction:
+        return Fraction(k) if k < self.B else self.B
+
+    def cost(self, days: str, chances: Sequence[Fraction]) -> Fraction:
+        """The expected cost of this weather, given each day's chance of buying for one who is still renting."""
+        to_go = Fraction(0)
+        for day, chance in zip(reversed(days), reversed(chances), strict=True):
+            to_go = self.one_day(int(day), chance, to_go)
+        return to_go
+
+    def one_day(self, rent: int, chance: Fraction, later: Fraction) -> Fraction:
+        """The expected cost from today on, where `later` is the cost from tomorrow on of one who has not bought."""
         need(chance <= 1, "a chance of buying exceeds 1")
-        alive, spent = alive * (1 - chance), spent + alive * (chance * B + (1 - chance) * int(day))
-    return alive, spent
+        self.budget.fractions(3, words(later) + words(chance), words(chance, self.B))
+        return chance * self.B + (1 - chance) * (rent + later)
 
+    def paper_chance(self, policy: str, day: int, goods: int) -> Fraction:
+        """The chance of buying on a good day, which is counted in `goods`, by Corollary 23 of the paper.
 
-def paper_chances(T: int, B: Fraction, policy: str, days: str) -> list[Fraction]:
-    """Corollary 23's chances; under Lemma 25 ("subgame"), for a horizon less the bad days so far."""
-
-    def eta(n: int, k: int) -> Fraction:
-        if B <= 1 or k > n - floor(B) or k >= B:
-            return Fraction(B <= 1 or k <= n - floor(B))
+        That is the "worst-case" policy. The "subgame" one, of Lemma 25, takes the bad days so far off the horizon.
+        """
+        B, n = self.B, int(self.T)
+        if policy == "subgame":
+            n -= day - goods
+        if B <= 1:
+            return Fraction(1)
+        if goods > n - floor(B):
+            return Fraction(0)
+        if goods >= B:
+            return Fraction(1)
+        power = min(n - floor(B), ceil(B)) * words(B)
+        self.budget.fractions(1, power, power)
         if ceil(B) + floor(B) >= n + 1:
-            return 1 / (B * floor(B) / (n - B) * (B / (B - 1)) ** (n - floor(B) - k) - (B - 1))
-        return 1 / ((B - 1) * (B / (B - 1)) ** (ceil(B) - k) * B / (ceil(B) - 1) - (B - 1))
-
-    goods = accumulate(map(int, days))
-    return [
-        eta(T - (day - k) * (policy == "subgame"), k) if today == "1" else Fraction(0)
-        for day, (today, k) in enumerate(zip(days, goods, strict=True), 1)
-    ]
+            return 1 / (B * floor(B) / (n - B) * (B / (B - 1)) ** (n - floor(B) - goods) - (B - 1))
+        return 1 / (B * (B - 1) / (ceil(B) - 1) * (B / (B - 1)) ** (ceil(B) - goods) - (B - 1))
 
 
-def check_solve(T: float, B: Fraction, data: dict[str, Any]) -> str:
-    ratio, ours, theirs = (number(data["ratio"]), table(data["algorithm"], 50_000), table(data["adversary"], 50_000))
-    rents = [index(l, 0, T) for l in ours]
-    lengths = [inf if k == "inf" and T == inf else index(k, 1, T) for k in theirs]
-    top, bottom = B.numerator, B.denominator
+# Kinds "solve" and "design"
+#
+# A^l rents on l good days and buys on the next. With k good days, in any order, it pays l + B if l < k, and
+# otherwise k. A rule is a mix of the A^l, as {l: weight}. A season is k good days and then bad ones. On seasons,
+# any algorithm acts as some mix of the A^l until the first bad day, and can only pay more after it. So a bound
+# on what every A^l pays on seasons is a bound for all algorithms.
 
-    # A^l buys on good day l + 1, so only the number k of good days matters. Between these k the cost and
-    # the hindsight cost are both linear; past the last one, with no horizon, both are constant.
-    weights, total = integers(distribution(ours.values()))
-    atoms, alive, paid = sorted(zip(rents, weights, strict=True), reverse=True), total, 0
-    allowed = ratio * total
-    for k in sorted({1, floor(B), ceil(B), *rents, *(l + 1 for l in rents), 1 if T == inf else int(T)}):
-        while atoms and atoms[-1][0] < k:
-            l, weight = atoms.pop()
-            alive, paid = alive - weight, paid + weight * (l * bottom + top)
-        fits = (paid + alive * k * bottom) * allowed.denominator <= allowed.numerator * min(k * bottom, top)
-        need(fits or not 1 <= k <= T, f"the algorithm exceeds the ratio with {k} good days")
 
-    # The adversary's good days come first. Until the first bad day any algorithm acts as some A^l, and
-    # after it can only pay more. Of the l between two season lengths, the smallest costs least.
-    chances = distribution(theirs.values())
-    weights, total = integers([chance / hindsight(k, B) for k, chance in zip(lengths, chances, strict=True)])
-    longer, rented, required = sum(weights), 0, ceil(ratio * total * bottom)
-    for k, weight in sorted([(0, 0), *((int(k), w) for k, w in zip(lengths, weights, strict=True) if k < inf)]):
-        longer, rented = longer - weight, rented + weight * k * bottom
-        need(
-            rented + longer * (k * bottom + top) >= required, f"renting {k} days beats the ratio against the adversary"
-        )
+def season_length(game: Game, text: str) -> Days:
+    if text == "inf" and game.T == inf:
+        return inf
+    return index(text, 1, game.T)
+
+
+def hardest_lengths(game: Game, rule: Mapping[int, int]) -> list[Days]:
+    """Up to B good days, a realised ratio rises only on a day of buying. Past B it never falls."""
+    return sorted({min(l + 1, game.T) for l in rule} | {game.T})
+
+
+def worst_ratio(game: Game, rule: Mapping[int, int]) -> Fraction:
+    game.budget.fractions(10 * len(rule), words(*rule.values()) + words(game.B), words(game.B))
+    total, ahead = sum(rule.values()), sorted(rule, reverse=True)
+    renting, paid, worst = total, Fraction(0), Fraction(0)
+    for k in hardest_lengths(game, rule):
+        while ahead and ahead[-1] < k:
+            l = ahead.pop()
+            renting -= rule[l]
+            paid += rule[l] * (l + game.B)
+        cost = paid + renting * int(k) if renting else paid
+        worst = max(worst, cost / game.hindsight(k))
+    return worst / total
+
+
+def season_costs(game: Game, weights: Mapping[Days, int], rents: Iterable[int]) -> dict[int, Fraction]:
+    """For each l, the sum over seasons k of weights[k] times what A^l pays on k."""
+    rents, length = sorted(rents), words(*weights.values()) + words(game.B)
+    game.budget.fractions(4 * (len(rents) + len(weights)), length, words(game.B))
+    game.budget.spend(100 * len(rents) * length)  # For the memory that they will take.
+    ahead, longer, rented = sorted(weights, reverse=True), sum(weights.values()), 0
+    costs = {}
+    for l in rents:
+        while ahead and ahead[-1] <= l:
+            k = ahead.pop()
+            longer -= weights[k]
+            rented += weights[k] * int(k)
+        costs[l] = rented + longer * (l + game.B)
+    return costs
+
+
+def season_hindsight(game: Game, weights: Mapping[Days, int]) -> Fraction:
+    short = sum(weight * int(k) for k, weight in weights.items() if k < game.B)
+    return short + game.B * sum(weight for k, weight in weights.items() if k >= game.B)
+
+
+def cheapest_rents(lengths: Iterable[Days]) -> list[int]:
+    """Renting a day more makes no season cheaper but the one that it sees out. So only these l need a look."""
+    return sorted({0} | {int(k) for k in lengths if k != inf})
+
+
+def check_solve(game: Game, data: Fields) -> str:
+    ratio, algorithm, adversary = number(data["ratio"]), table(data["algorithm"]), table(data["adversary"])
+    rents, lengths = [index(l, 0, game.T) for l in algorithm], [season_length(game, k) for k in adversary]
+    weights, _ = distribution(algorithm.values(), game.budget)
+    need(worst_ratio(game, dict(zip(rents, weights, strict=True))) <= ratio, "the algorithm exceeds the ratio")
+
+    # An expected ratio is a sum of costs, each weighted by its season's chance over its hindsight cost.
+    weights, total = distribution(adversary.values(), game.budget)
+    game.budget.fractions(len(weights), words(total), words(game.B))
+    shares = [weight / game.hindsight(k) for k, weight in zip(lengths, weights, strict=True)]
+    weights, scale = over_one_denominator(shares, game.budget)
+    costs = season_costs(game, dict(zip(lengths, weights, strict=True)), cheapest_rents(lengths))
+    need(min(costs.values()) / (total * scale) >= ratio, "an algorithm beats the ratio against the adversary")
     return f"the best competitive ratio of any randomised algorithm, over all sequences, is exactly {show(ratio)}"
 
 
-def check_subgame(T: int, B: Fraction, data: dict[str, Any]) -> str:
-    history, reading, policy = weather(data["history"], range(T + 1)), data["reading"], data["policy"]
-    need(reading in ("conditional", "reordered", "committed"), "unknown reading", Malformed)
-    need(policy in ("subgame", "worst-case", "listed"), "unknown policy", Malformed)
-    value, achieved, witness = (
-        number(data["value"]),
-        number(data["policy_ratio"]),
-        weather(data["witness"], [T], history),
-    )
-    past = history if reading == "conditional" else history[:-1]
-    played = "0" * history.count("0") + "1" * past.count("1") if reading == "reordered" else past
-    goods, rest = past.count("1"), witness[len(past) :]
-    listed = data["chances"]
-    need(isinstance(listed, list) and len(listed) == len(played + rest), "chances has the wrong length", Malformed)
-    chances = [number(text) for text in listed]
-    before, after = chances[: len(played)], chances[len(played) :]
-    need(reading != "conditional" or not any(before), "the conditional subgame starts with nothing bought")
-    if policy != "listed":
-        same_past = reading == "conditional" or before == paper_chances(T, B, policy, played)
-        need(
-            same_past and after == paper_chances(T, B, policy, witness)[len(past) :],
-            f"these are not {policy}'s chances",
-        )
-    alive, spent = play(B, played, before)
-    need("1" in witness, "the witness has no good day")
-    need(
-        spent + alive * play(B, rest, after)[1] == achieved * hindsight(witness.count("1"), B), "policy_ratio is wrong"
-    )
+class Tail(NamedTuple):
+    """On every sequence, the realised ratio exceeds `ratio` with at most this `chance`."""
 
-    # The optimal algorithm ignores bad days, so only the number of good days to come matters.
-    plan = {index(day, 1, T): number(text) for day, text in table(data["algorithm"], T).items()}
-    renting, cost = alive, spent
-    for k in range(goods, history.count("1") + T - len(history) + 1):
-        if k > goods:
-            left, more = play(B, "1", [plan.get(k - goods, Fraction(0))])
-            renting, cost = renting * left, cost + renting * more
-        need(
-            k < max(1, history.count("1")) or cost <= value * hindsight(k, B),
-            f"the algorithm exceeds the value at {k} good days",
-        )
+    ratio: Fraction
+    chance: Fraction
+    prices: Mapping[Days, int]
 
-    # Backward induction over all histories, bad days included: (weight, least cost to go) of each.
-    mix = table(data["adversary"], T + 1)
-    need(all("1" in weather(days, [T], history) for days in mix), "a sequence has no good day")
-    shares = [
-        chance / hindsight(days.count("1"), B) for days, chance in zip(mix, distribution(mix.values()), strict=True)
-    ]
-    weights, total = integers(shares)
-    level = {days: (weight, 0) for days, weight in zip(mix, weights, strict=True)}
-    for _ in rest:
+
+class Design(NamedTuple):
+    """Minimise E[cost] / E[hindsight] on the season or, if that is empty, the worst ratio, within the limits."""
+
+    game: Game
+    season: Mapping[Days, int]
+    robustness: Fraction | None
+    tails: Sequence[Tail]
+
+    def risky(self, tail: Tail, k: Days, rents: Sequence[int]) -> tuple[int, int]:
+        """The slice of `rents`, which rise, whose A^l have a ratio above the tail's on k good days."""
+        self.game.budget.fractions(8, words(tail.ratio, self.game.B), words(tail.ratio, self.game.B))
+        allowed = tail.ratio * self.game.hindsight(k)
+        buyers = bisect_left(rents, k)
+        start = min(buyers, bisect_left(rents, floor(allowed - self.game.B) + 1))  # Where l + B exceeds it.
+        stop = len(rents) if k > allowed else buyers  # All the others pay k.
+        return start, stop
+
+    def allows(self, rule: Mapping[int, int]) -> bool:
+        rents = sorted(rule)
+        before = list(accumulate((rule[l] for l in rents), initial=0))
+        for tail in self.tails:
+            self.game.budget.fractions(len(rule) + 1, words(before[-1]), words(tail.chance))
+            for k in hardest_lengths(self.game, rule):
+                start, stop = self.risky(tail, k, rents)
+                if before[stop] - before[start] > tail.chance * before[-1]:
+                    return False
+        if self.robustness is None:
+            return True
+        self.game.budget.fractions(1, words(before[-1], self.game.B), words(self.robustness))
+        return worst_ratio(self.game, rule) <= self.robustness
+
+    def ratio(self, rule: Mapping[int, int]) -> Fraction:
+        if not self.season:
+            return worst_ratio(self.game, rule)
+        costs = season_costs(self.game, self.season, rule)
+        self.game.budget.fractions(3 * len(rule), words(*rule.values()), words(*costs.values()))
+        paid = sum(weight * costs[l] for l, weight in rule.items())
+        return paid / (sum(rule.values()) * season_hindsight(self.game, self.season))
+
+    def least_randomised(self, season_price: int, prices: Mapping[Days, int]) -> Fraction:
+        """A ratio that no algorithm within the limits beats, by weak duality.
+
+        Give a rule a score: season_price times its weighted cost on the season, plus prices[k] times its cost on
+        each k, plus each tail's prices[k] times its chance of exceeding that tail's ratio on k. A mix scores at
+        least the least that an A^l does. The limits cap every term of the score but the objective.
+        """
+        game = self.game
+        game.budget.fractions(len(self.season), words(season_price), words(*self.season.values()))
+        game.budget.spend(200 * len(self.season) * words(season_price))  # For the memory that they will take.
+        weights = {k: season_price * self.season.get(k, 0) + prices.get(k, 0) for k in {*self.season, *prices}}
+        rents = cheapest_rents([*weights, *(k for tail in self.tails for k in tail.prices)])
+        changes = [0] * (len(rents) + 1)
+        for tail in self.tails:
+            game.budget.spend(200 * len(rents) * words(*tail.prices.values()))
+            for k, price in tail.prices.items():
+                start, stop = self.risky(tail, k, rents)
+                changes[start] += price
+                changes[stop] -= price
+        costs = season_costs(game, weights, rents)
+        score = min(costs[l] + risk for l, risk in zip(rents, accumulate(changes[:-1]), strict=True))
+
+        for tail in self.tails:
+            game.budget.fractions(2, words(score, *tail.prices.values()), words(tail.chance))
+            score -= tail.chance * sum(tail.prices.values())
+        priced_hindsight = season_hindsight(game, prices)
+        if not self.season:
+            need(priced_hindsight > 0, "no season has a price")
+            return score / priced_hindsight
+        if self.robustness is None:
+            need(priced_hindsight == 0, "a robustness that is not limited has a price")
+        else:
+            score -= self.robustness * priced_hindsight
+        need(season_price > 0, "the season has no price")
+        return score / (season_price * season_hindsight(game, self.season))
+
+    def least_deterministic(self) -> Fraction:
+        """The least ratio of any A^l within the limits.
+
+        Its worst ratio is (l + B) / min(l + 1, B), which falls until l = ⌊B⌋ - 1 or ⌊B⌋ and then rises; A^T,
+        which never buys, stands apart. So each limit allows one run of l. On the season, the cheapest l in
+        such a run is its first, or one of the season's lengths.
+        """
+        game, B = self.game, self.game.B
+        caps = [tail.ratio for tail in self.tails]
+        if self.robustness is not None:
+            caps.append(self.robustness)
+        game.budget.fractions(3 * len(caps), words(B, *caps), words(B, *caps))
+        firsts = [ceil((B - cap) / (cap - 1)) for cap in caps if cap > 1]
+        rents = cheapest_rents([*self.season, *firsts, floor(B) - 1, floor(B), game.T])
+        allowed = [l for l in rents if 0 <= l <= game.T and self.allows({l: 1})]
+        if not self.season:
+            return min(worst_ratio(game, {l: 1}) for l in allowed)
+        return min(season_costs(game, self.season, allowed).values()) / season_hindsight(game, self.season)
+
+    def goal(self) -> str:
+        if not self.season:
+            return "the best competitive ratio"
+        if len(self.season) == 1:
+            return f"the best ratio on a season of {min(self.season)} good days in a row"
+        if len(self.season) > 10:
+            return f"the best ratio on the listed distribution of {len(self.season):,} season lengths"
+        lengths = ", ".join(map(str, self.season))
+        odds = " : ".join(show(Fraction(weight)) for weight in self.season.values())
+        return f"the best ratio on seasons of {lengths} good days in a row, at odds of {odds},"
+
+    def limits(self) -> str:
+        said = [f"a chance of at most {show(t.chance)} of a ratio above {show(t.ratio)}" for t in self.tails]
+        if self.robustness is not None:
+            said.insert(0, f"an expected ratio of at most {show(self.robustness)}")
+        return f" that has, on every sequence, {' and '.join(said)}," if said else ""
+
+
+def check_design(game: Game, data: Fields) -> str:
+    def by_length(value: object) -> dict[Days, int]:
+        return {season_length(game, k): whole_number(weight) for k, weight in table(value).items()}
+
+    listed = [table(tail, ["ratio", "chance", "prices"]) for tail in array(data["tails"])]
+    tails = [Tail(number(tail["ratio"]), number(tail["chance"]), by_length(tail["prices"])) for tail in listed]
+    robustness = None if data["robustness"] is None else number(data["robustness"])
+    design = Design(game, by_length(data["season"]), robustness, tails)
+    among = choice(data["among"], ["randomised", "deterministic"], "among")
+    ratio, season_price, prices = number(data["ratio"]), whole_number(data["season_price"]), by_length(data["prices"])
+    rule = {index(l, 0, game.T): whole_number(weight) for l, weight in table(data["algorithm"]).items()}
+    if not rule or 0 in rule.values() or 0 in design.season.values():
+        raise Malformed("the algorithm is empty, or a weight in it or in the season is 0")
+
+    game.budget.spend(200 * len(rule) * words(*rule.values()))  # For the memory that its running sums take.
+    need(design.allows(rule), "the algorithm breaks a limit")
+    need(design.ratio(rule) == ratio, "the algorithm does not have the ratio")
+    if among == "deterministic":
+        need(len(rule) == 1, "the algorithm is not deterministic")
+        need(design.least_deterministic() >= ratio, "another buy day beats the ratio")
+    else:
+        need(design.least_randomised(season_price, prices) >= ratio, "the prices do not force the ratio")
+    return f"{design.goal()} of any {among} algorithm{design.limits()} is exactly {show(ratio)}"
+
+
+# Kind "subgame"
+
+
+def paper_chances(game: Game, policy: str, days: str) -> list[Fraction]:
+    """The paper's policies never buy on a bad day."""
+    chances = []
+    for day, today in enumerate(days, 1):
+        goods = days[:day].count("1")
+        chances.append(game.paper_chance(policy, day, goods) if today == "1" else Fraction(0))
+    return chances
+
+
+class Root(NamedTuple):
+    """Where a subgame starts: the days that are over, the chance of still renting, and the expected cost so far."""
+
+    past: str
+    renting: Fraction
+    spent: Fraction
+
+
+def guarantees(game: Game, history: str, root: Root, plan: Mapping[int, Fraction], value: Fraction) -> bool:
+    """Whether it stays within `value` to buy with chance plan[i] on the i-th good day from the root.
+
+    That ignores bad days, so only the number k of good days in all matters.
+    """
+    before, least = root.past.count("1"), history.count("1")
+    most = least + int(game.T) - len(history)
+    renting, cost = root.renting, root.spent
+    for k in range(before, most + 1):
+        chance = plan.get(k - before, Fraction(0))
+        game.budget.fractions(4, words(renting, cost, value), words(renting, chance, game.B))
+        if k > before:
+            cost += renting * game.one_day(1, chance, later=Fraction(0))
+            renting *= 1 - chance
+        if k >= max(1, least) and cost > value * game.hindsight(k):
+            return False
+    return True
+
+
+def least_ratio(game: Game, root: Root, adversary: Fields) -> Fraction:
+    """The least expected ratio of any algorithm against a mix of whole sequences, by backward induction."""
+    chances, total = distribution(adversary.values(), game.budget)
+    game.budget.fractions(len(chances), words(total), words(game.B))
+    shares = [chance / game.hindsight(days.count("1")) for days, chance in zip(adversary, chances, strict=True)]
+    weights, scale = over_one_denominator(shares, game.budget)
+
+    # For each history: the weight of the sequences that start with it, and their least weighted cost after it.
+    # Costs are multiplied by B's denominator, to keep them whole.
+    price, rent = game.B.numerator, game.B.denominator
+    level = {days: (weight, 0) for days, weight in zip(adversary, weights, strict=True)}
+    for _ in range(len(root.past), int(game.T)):
+        game.budget.fractions(len(level), words(total * scale) + words(game.B), words(game.B))
         earlier: dict[str, tuple[int, int]] = {}
         for days, (weight, later) in level.items():
-            others, least = earlier.get(days[:-1], (0, 0))
-            today = min(weight * B.numerator, later + weight * B.denominator * int(days[-1]))
-            earlier[days[:-1]] = others + weight, least + today
+            from_today = min(weight * price, weight * rent * int(days[-1]) + later)
+            other_weight, other_cost = earlier.get(days[:-1], (0, 0))
+            earlier[days[:-1]] = (other_weight + weight, other_cost + from_today)
         level = earlier
-    weight, least = level[past]
-    need(spent * weight + alive * least / B.denominator >= value * total, "an algorithm beats the value")
+    weight, least = level[root.past]
+    game.budget.fractions(4, words(root.spent, root.renting, least), words(root.spent, root.renting, least))
+    return (root.spent * weight + root.renting * least / rent) / (total * scale)
+
+
+def check_subgame(game: Game, data: Fields) -> str:
+    T = int(game.T)
+    reading = choice(data["reading"], ["conditional", "reordered", "committed"], "reading")
+    policy = choice(data["policy"], ["subgame", "worst-case", "listed"], "policy")
+    history = weather(data["history"], range(T + 1))
+    witness = weather(data["witness"], [T], history)
+    value, policy_ratio = number(data["value"]), number(data["policy_ratio"])
+    plan = {index(i, 1, T): number(chance) for i, chance in table(data["algorithm"]).items()}
+    adversary = table(data["adversary"])
+    need(all("1" in weather(days, [T], history) for days in [witness, *adversary]), "a sequence has no good day")
+
+    # The reading says where the root is, and which days the policy played before it.
+    past = history if reading == "conditional" else history[:-1]
+    played = "0" * history.count("0") + "1" * past.count("1") if reading == "reordered" else past
+    rest = witness[len(past) :]
+    chances = [number(chance) for chance in array(data["chances"], len(played + rest))]
+    before, after = chances[: len(played)], chances[len(played) :]
+    if reading == "conditional":
+        need(not any(before), "the conditional subgame starts with nothing bought")
+    elif policy != "listed":
+        need(before == paper_chances(game, policy, played), f"these are not {policy}'s chances")
+    if policy != "listed":
+        need(after == paper_chances(game, policy, witness)[len(past) :], f"these are not {policy}'s chances")
+    need(
+        game.cost(played + rest, chances) == policy_ratio * game.hindsight(witness.count("1")), "policy_ratio is wrong"
+    )
+
+    renting = Fraction(1)
+    for chance in before:
+        game.budget.fractions(1, words(renting), words(chance))
+        renting *= 1 - chance
+    root = Root(past, renting, game.cost(played, before))
+    need(guarantees(game, history, root, plan, value), "the algorithm exceeds the value")
+    need(least_ratio(game, root, adversary) >= value, "an algorithm beats the value")
+
     who = "a policy with the listed chances" if policy == "listed" else f"the {policy} policy"
+    verdict = ", so it is not optimal there" if policy_ratio > value else ""
     return (
-        f"the {reading} subgame of {who} at history '{history}' has value exactly {show(value)}; on {witness} that"
-        f" policy's ratio is {show(achieved)}" + (", so it is not optimal there" if achieved > value else "")
+        f"the {reading} subgame of {who} at history '{history}' has value exactly {show(value)};"
+        f" on {witness} that policy's ratio is {show(policy_ratio)}{verdict}"
     )
 
 
-def check_comparison(T: int, B: Fraction, data: dict[str, Any]) -> str:
-    need((data["weather"] is None) != (data["p"] is None), "exactly one of weather and p must be given", Malformed)
-    if data["p"] is None:
-        mix, where = {weather(data["weather"], [T]): Fraction(1)}, f"on {data['weather']}"
-    else:
-        p, where = number(data["p"], MAX_SHORT_DIGITS), f"on i.i.d. days with p = {data['p']}"
-        need(p <= 1, "p exceeds 1")
-        mix = {"".join(x): p ** x.count("1") * (1 - p) ** x.count("0") for x in product("01", repeat=T)}
-    costs = [
-        sum(chance * play(B, days, paper_chances(T, B, policy, days))[1] for days, chance in mix.items())
-        for policy in ("subgame", "worst-case")
-    ]
+# Kind "comparison"
+
+
+def iid_cost(game: Game, policy: str, p: Fraction) -> Fraction:
+    """A paper policy's expected cost when each day is good with chance p. to_go[g] is the cost after g good days."""
+    to_go = [Fraction(0)] * (int(game.T) + 1)
+    for day in range(int(game.T), 0, -1):
+        if_good = [game.one_day(1, game.paper_chance(policy, day, g + 1), to_go[g + 1]) for g in range(day)]
+        length = words(*to_go, *if_good) + words(p)
+        game.budget.fractions(2 * day, length, length)
+        to_go = [p * if_good[g] + (1 - p) * to_go[g] for g in range(day)]
+    return to_go[0]
+
+
+def check_comparison(game: Game, data: Fields) -> str:
     ours, theirs = number(data["subgame_cost"]), number(data["worst_case_cost"])
-    need(costs == [ours, theirs] and ours > theirs, "the costs are wrong, or the first is not the larger")
+    if (data["weather"] is None) == (data["p"] is None):
+        raise Malformed("exactly one of weather and p must be given")
+    if data["p"] is None:
+        days = weather(data["weather"], [int(game.T)])
+        costs = [game.cost(days, paper_chances(game, policy, days)) for policy in ("subgame", "worst-case")]
+        where = f"on {days}"
+    else:
+        p = number(data["p"])
+        need(p <= 1, "p exceeds 1")
+        costs = [iid_cost(game, policy, p) for policy in ("subgame", "worst-case")]
+        where = f"on i.i.d. days with p = {show(p)}"
+    need(costs == [ours, theirs], "the costs are wrong")
+    need(ours > theirs, "the first cost is not the larger")
     return f"{where} Lemma 25's policy costs {show(ours)}, more than Theorem 22's {show(theirs)}"
 
 
-def last_buying_day(T: int, B: Fraction, p: Fraction) -> int:
+# Kind "prior"
+#
+# Each day is good with chance p, and the ratio is to OPT(p), the least expected cost of one who knows p.
+# Every cost is divided by p, so that the limit p → 0 needs no special case.
+#
+# A polynomial of degree n = T - 1 is a list c that stands for the sum of c[g] p^g (1-p)^(n-g). So c[0] and c[n]
+# are its values at 0 and 1, and it is never negative between them if no c[g] is.
+
+
+def last_buying_day(game: Game, p: Fraction) -> int:
     """Knowing p, n days cost V(n) = (1-p) V(n-1) + p min(B, 1 + V(n-1)), which rises with n.
 
     So V(n) = np while 1 + (n-1) p < B, and on every earlier day it pays to buy if the day is good.
     """
-    return T if B <= 1 else max(0, floor(T - (B - 1) / p)) if p else 0
+    if game.B <= 1:
+        return int(game.T)
+    if p == 0:
+        return 0
+    return max(0, floor(int(game.T) - (game.B - 1) / p))
 
 
-def optimum_over_p(T: int, B: Fraction, p: Fraction) -> Fraction:
-    k = last_buying_day(T, B, p)
-    return B * (1 - (1 - p) ** k) / p + (1 - p) ** k * (T - k) if p else T * min(B, Fraction(1))
+def optimum_over_p(game: Game, p: Fraction) -> Fraction:
+    """OPT(p) / p: buy if one of the first k days is good, and otherwise rent."""
+    T, k = int(game.T), last_buying_day(game, p)
+    if p == 0:
+        return game.B * k + (T - k)
+    return game.B * (1 - (1 - p) ** k) / p + (1 - p) ** k * (T - k)
 
 
-def forces(T: int, B: Fraction, prior: dict[Fraction, Fraction], lower: Fraction) -> bool:
-    """Backward induction on (day, good days), where a sequence with k good days weighs masses[k - 1]."""
-    shares, total = integers([w / optimum_over_p(T, B, p) / p.denominator ** (T - 1) for p, w in prior.items()])
-    exact = [0] * T
-    for p, share in zip(prior, shares, strict=True):
+def least_against(game: Game, prior: Mapping[Fraction, int]) -> Fraction:
+    """The least expected ratio of any algorithm when p is drawn by these weights, by backward induction.
+
+    All histories of one length with as many good days weigh the same, so (day, good days) is the whole state.
+    """
+    T, price, rent = int(game.T), game.B.numerator, game.B.denominator
+    shares = [weight / optimum_over_p(game, p) / p.denominator ** (T - 1) for p, weight in prior.items()]
+    weights, scale = over_one_denominator(shares, game.budget)
+    # mass[g] is the weight of one history that ends today, on a good day, and had g good days before.
+    mass = [0] * T
+    for p, weight in zip(prior, weights, strict=True):
         good, bad = p.numerator, p.denominator - p.numerator
-        exact = [mass + share * (good**k * bad ** (T - 1 - k)) for k, mass in enumerate(exact)]
-    # Cutting low bits off the masses lowers the cost by less than `error`, and nearly always decides.
-    top, bottom, target = B.numerator, B.denominator, ceil(lower * total * B.denominator)
-    for cut in (max(0, total.bit_length() - T - 400), 0):
-        masses, to_go, error = [mass >> cut for mass in exact], [0] * (T + 1), (top + T * bottom) << T
-        for _ in range(T):
-            to_go = [to_go[g] + min(mass * top, mass * bottom + to_go[g + 1]) for g, mass in enumerate(masses)]
-            masses = [fewer + more for fewer, more in pairwise(masses)]
-        if to_go[0] << cut >= target or (to_go[0] + error) << cut < target:
-            break
-    return to_go[0] << cut >= target
+        for g in range(T):
+            mass[g] += weight * (good**g * bad ** (T - 1 - g))
+    # to_go[g] is the least weighted cost, from today on, after one history with g good days.
+    to_go = [0] * (T + 1)
+    for day in range(T, 0, -1):
+        to_go = [to_go[g] + min(mass[g] * price, mass[g] * rent + to_go[g + 1]) for g in range(day)]
+        mass = [mass[g] + mass[g + 1] for g in range(day - 1)]
+    return Fraction(to_go[0], rent * scale * sum(prior.values()))
 
 
-def shifted(poly: Sequence[int]) -> list[int]:
-    """poly(x + 1). Coefficients run from the constant up."""
-    done, rest = [], list(poly[::-1])
-    while rest:
-        rest = list(accumulate(rest))
-        done.append(rest.pop())
-    return done
+def add(first: Sequence[int], second: Sequence[int]) -> list[int]:
+    return [a + b for a, b in zip(first, second, strict=True)]
 
 
-def scaled(poly: Sequence[int], by: Fraction) -> list[int]:
-    """A positive multiple of poly(by·x)."""
-    return [value * by.numerator**i * by.denominator ** (len(poly) - 1 - i) for i, value in enumerate(poly)]
+def threshold_cost(game: Game, thresholds: Sequence[int]) -> list[int]:
+    """The polynomial cost(p) / p, times B's denominator, of buying on good day d if thresholds[d-1] were good."""
+    price, rent = game.B.numerator, game.B.denominator
+    # Of the histories so far with g good days, renting[g] have not bought. paid[g] is what those with g + 1 paid.
+    renting: list[int] = [1]
+    paid: list[int] = []
+    for threshold in thresholds:
+        today = [count * (price if g + 1 >= threshold else rent) for g, count in enumerate(renting)]
+        paid = add(add([*paid, 0], [0, *paid]), today)
+        rented = [0 if g + 1 >= threshold else count for g, count in enumerate(renting)]
+        renting = add([*renting, 0], [0, *rented])
+    return paid
 
 
-def nonnegative(poly: Sequence[int], low: Fraction, high: Fraction, depth: int) -> bool:
-    """True only if poly ≥ 0 on [low, high]: halves it until its Bernstein coefficients are all ≥ 0."""
-    stack = [(scaled(shifted(scaled(poly, low)), high / low - 1) if low else scaled(poly, high), depth)]
-    while stack:
-        part, left = stack.pop()
-        if min(shifted(part[::-1])) < 0:
-            if not left or part[0] < 0 or sum(part) < 0:
-                return False
-            half = scaled(part, Fraction(1, 2))
-            stack += [(shifted(half), left - 1), (half, left - 1)]
+def monomial(i: int, j: int, n: int) -> list[int]:
+    """p^i (1-p)^j as a polynomial of degree n: it is multiplied by (p + (1-p))^(n-i-j), which is 1."""
+    binomials = [1]
+    for m in range(n - i - j):
+        binomials.append(binomials[-1] * (n - i - j - m) // (m + 1))
+    return [0] * i + binomials + [0] * j
+
+
+def under_optimum(game: Game, first: int, last: int) -> list[int]:
+    """A polynomial that is at most OPT(p) / p, times B's denominator, where the last buying day is in first..last.
+
+    If first = last it is equal. Otherwise first ≥ 1, and each later buying day j saves (1-p)^(j-1) (p (T-j) - B + 1).
+    That is at most (1-p)^first (p (T-first) - B + 1), which is not negative where `first` is a buying day.
+    """
+    T, price, rent = int(game.T), game.B.numerator, game.B.denominator
+    # 1 - (1-p)^first has no term without p, so dropping that term divides it by p.
+    buys = [a - b for a, b in zip(monomial(0, 0, T), monomial(0, first, T), strict=True)][1:]
+    terms = [(price, buys)]
+    if first < T:
+        terms.append((rent * (T - first), monomial(0, first, T - 1)))
+    if first < last:
+        terms.append((-(last - first) * rent * (T - first), monomial(1, first, T - 1)))
+        terms.append(((last - first) * (price - rent), monomial(0, first, T - 1)))
+    return [sum(factor * polynomial[g] for factor, polynomial in terms) for g in range(T)]
+
+
+def left_part(polynomial: Sequence[int], t: Fraction, budget: Budget) -> list[int]:
+    """The polynomial on [0, t], stretched to [0, 1] and multiplied by a positive number.
+
+    Let t = a/d and b = d - a. Putting p = t·u makes term g a multiple of c[g] (au)^g (bu + d(1-u))^(n-g). With
+    z = d(1-u) / (bu), that is u^n c[g] a^g b^(n-g) (1+z)^(n-g). It remains to expand the powers of 1 + z.
+    """
+    if t == 1:
+        return list(polynomial)
+    budget.spend(part_steps(len(polynomial), words(*polynomial), t))
+    n, a, d, b = len(polynomial) - 1, t.numerator, t.denominator, t.denominator - t.numerator
+    rest = [c * (a**g * b ** (n - g)) for g, c in enumerate(polynomial)]
+    part = []
+    for m in range(n + 1):
+        rest = list(accumulate(rest))  # Horner's rule: the last of these sums is the coefficient of z^m.
+        part.append(rest.pop() // b**m * d**m)  # Each term that reaches z^m has the factor b^m.
+    return part[::-1]
+
+
+def right_part(polynomial: Sequence[int], t: Fraction, budget: Budget) -> list[int]:
+    """The same on [t, 1]. Reversing a polynomial swaps p with 1 - p."""
+    return left_part(polynomial[::-1], 1 - t, budget)[::-1]
+
+
+def part_steps(T: int, length: int, t: Fraction) -> int:
+    """About what `left_part` takes, on coefficients of this length."""
+    power = 1 + T * t.denominator.bit_length() // 30
+    return T * T * (30 + length + power) // 2 + T * (1000 + power * (length + power))
+
+
+def nonnegative(polynomial: Sequence[int], low: Fraction, high: Fraction, halvings: int, budget: Budget) -> bool | None:
+    """Whether it is at least 0 on all of [low, high], or None if this many halvings do not tell."""
+    if high == 0:
+        return polynomial[0] >= 0
+    parts = [(right_part(left_part(polynomial, high, budget), low / high, budget), halvings)]
+    while parts:
+        part, left = parts.pop()
+        if part[0] < 0 or part[-1] < 0:
+            return False
+        if min(part) < 0:
+            if left == 0:
+                return None
+            parts.append((left_part(part, Fraction(1, 2), budget), left - 1))
+            parts.append((right_part(part, Fraction(1, 2), budget), left - 1))
     return True
 
 
-def cost_over_p(T: int, B: Fraction, thresholds: Sequence[int]) -> list[int]:
-    """The polynomial cost(p)/p, times B's denominator, of buying on good day d with thresholds[d-1] good days."""
-    alive, total = [1], [0]
-    for threshold in thresholds:
-        today = [paths * (B.numerator if g >= threshold else B.denominator) for g, paths in enumerate(alive, 1)]
-        total = [sum(terms) for terms in zip_longest(total, [0, *total], today, fillvalue=0)]
-        alive = [sum(terms) for terms in zip_longest(alive, [0, *alive[: threshold - 1]], fillvalue=0)]
-    # total[g] multiplies p^g (1-p)^(T-1-g).
-    flipped = shifted([value * (-1) ** i for i, value in enumerate(total[:T][::-1])])
-    return [value * (-1) ** i for i, value in enumerate(flipped)][::-1]
+def stays_under(game: Game, cost: Sequence[int], upper: Fraction, delta: Fraction, cuts: Sequence[Fraction]) -> bool:
+    """Whether cost ≤ upper · OPT(p)/p, times B's denominator, for every p in [delta, 1].
 
-
-def under_optimum(T: int, B: Fraction, first: int, last: int) -> list[int]:
-    """Times B's denominator: at most OPT(p)/p wherever the last buying day is from `first` to `last`.
-
-    OPT(p)/p is T less, for each buying day j, the saving (1-p)^(j-1) (p (T-j) - B + 1).
+    The last buying day is at least k ≥ 1 where p ≥ (B-1) / (T-k). Take a whole run of such days at once, and
+    split the run if its bound is too weak. A polynomial that just touches 0 must be cut at that point.
     """
-    top, bottom = B.numerator, B.denominator
-    power = list(accumulate(range(first), lambda c, i: -c * (first - i) // (i + 1), initial=1))  # (1-p)^first
-    flat = (T - first) * bottom + (last - first) * (top - bottom)
-    slope = (last - first) * (T - first) * bottom
-    rows = zip_longest(power[1:], power, [0, *power], fillvalue=0)
-    return [-top * above + flat * here - slope * below for above, here, below in rows]
-
-
-def check_prior(T: int, B: Fraction, data: dict[str, Any]) -> str:
-    delta, lower, upper = (number(data["delta"], MAX_SHORT_DIGITS), number(data["lower"]), number(data["upper"]))
-    listed, parts = table(data["prior"], 1000), data["mix"]
-    points = [number(p, MAX_SHORT_DIGITS) for p in listed]
-    need(len(set(points)) == len(points) and all(delta <= p <= 1 for p in points), "the prior is not on [delta, 1]")
-    need(sum(p.denominator.bit_length() for p in points) * T <= 2_000_000, "the prior is too large", Malformed)
-    need(isinstance(parts, list) and len(parts) * T * T <= 10**8, "mix is not a list, or is too large", Malformed)
-    for part in parts:
-        days = table(part, 2).get("thresholds")
-        fits = isinstance(days, list) and len(days) == T and all(type(g) is int and 1 <= g <= T + 1 for g in days)
-        need(fits and "weight" in part, "each part of mix needs a weight and T thresholds from 1 to T + 1", Malformed)
-    weights, total = integers(distribution(part["weight"] for part in parts))
-    prior = dict(zip(points, distribution(listed.values()), strict=True))
-    need(lower <= upper and forces(T, B, prior, lower), "an algorithm beats `lower` against the prior")
-
-    costs = [cost_over_p(T, B, part["thresholds"]) for part in parts]
-    cost = [upper.denominator * sum(map(int.__mul__, weights, column)) for column in zip(*costs, strict=True)]
-    ends = last_buying_day(T, B, delta), last_buying_day(T, B, Fraction(1))
-    runs = [(ends[0], ends[0]), (ends[0] + 1, ends[1])]
+    T, B = int(game.T), game.B
+    earliest, latest = last_buying_day(game, delta), last_buying_day(game, Fraction(1))
+    runs = [(earliest, earliest)]
+    if earliest < latest:
+        runs.append((earliest + 1, latest))
     while runs:
         first, last = runs.pop()
-        if first > last:
-            continue
-        low = delta if first == ends[0] else (B - 1) / (T - first)
-        high = Fraction(1) if last == ends[1] else (B - 1) / (T - last - 1)
-        bound = (upper.numerator * total * value for value in under_optimum(T, B, first, last))
-        slack = [room - used for room, used in zip_longest(bound, cost, fillvalue=0)]
-        # An exact bound touches the curve at the prior's points, which halving alone would never reach.
-        cuts = [low, *sorted(p for p in points if low < p < high and lower == upper), high]
-        if not all(nonnegative(slack, a, b, 250 if first == last else 2) for a, b in pairwise(cuts)):
-            need(first < last, f"the policy is not shown to stay under `upper` for p from {show(low)} to {show(high)}")
-            runs += [(first, (first + last) // 2), ((first + last) // 2 + 1, last)]
+        low = delta if first == earliest else (B - 1) / (T - first)
+        high = Fraction(1) if last == latest else (B - 1) / (T - last - 1)
+        game.budget.fractions(4 * T, words(*cost), words(upper, B))
+        optimum = under_optimum(game, first, last)
+        slack = [upper.numerator * best - upper.denominator * paid for best, paid in zip(optimum, cost, strict=True)]
+        ends = [low, *(p for p in cuts if low < p < high), high]
+        halvings = MAX_HALVINGS if first == last else 2
+        for start, stop in pairwise(ends):
+            holds = nonnegative(slack, start, stop, halvings, game.budget)
+            if holds:
+                continue
+            if first < last:
+                middle = (first + last) // 2
+                runs += [(first, middle), (middle + 1, last)]
+                break
+            if holds is None:
+                raise Undecided("`upper` is too close to the policy's worst ratio to tell which is larger")
+            return False
+    return True
+
+
+def budget_for_prior(
+    game: Game, delta: Fraction, points: Sequence[Fraction], weights: Sequence[int], parts: int
+) -> None:
+    """A true certificate of T days is short, yet needs about a hundred passes of T³ steps. So it is allowed more."""
+    T, budget = int(game.T), game.budget
+    budget.allowed += 300 * T**3
+    mass = words(*weights) + sum(words(game.B) + 1 + T * p.denominator.bit_length() // 15 for p in points)
+    lower = T * T * (200 + 2 * mass * words(game.B)) + len(points) * (T + 10) * mass * mass // (4 * len(points) + 1)
+    costs = parts * T * T * (400 + T // 15 * words(game.B))
+    ends = part_steps(T, T // 2, (game.B + 1) / T)
+    budget.expect(lower + costs + 100 * ends + 20 * part_steps(T, T // 30, delta))
+    budget.spend(lower + costs)
+
+
+def check_prior(game: Game, data: Fields) -> str:
+    T = int(game.T)
+    delta, lower, upper = number(data["delta"]), number(data["lower"]), number(data["upper"])
+    prior, mix = table(data["prior"]), [table(part, ["weight", "thresholds"]) for part in array(data["mix"])]
+    points = [number(p) for p in prior]
+    policies = [[integer(g, T + 1, "a threshold") for g in array(part["thresholds"], T)] for part in mix]
+    prior_weights, _ = distribution(prior.values(), game.budget)
+    mix_weights, total = distribution((part["weight"] for part in mix), game.budget)
+    budget_for_prior(game, delta, points, prior_weights, len(mix))
+
+    need(len(set(points)) == len(points) and all(delta <= p <= 1 for p in points), "the prior is not on [delta, 1]")
+    forced = least_against(game, dict(zip(points, prior_weights, strict=True)))
+    need(forced >= lower, "an algorithm beats `lower` against the prior")
+
+    cost = [0] * T
+    for weight, thresholds in zip(mix_weights, policies, strict=True):
+        game.budget.fractions(T, words(weight), words(game.B) + T // 30)
+        cost = add(cost, [weight * paid for paid in threshold_cost(game, thresholds)])
+    # Where the bounds meet, the policy's ratio touches them at each of the prior's points.
+    cuts = sorted(points) if lower == upper else []
+    need(stays_under(game, cost, upper * total, delta, cuts), "the policy exceeds `upper` at some p")
+
     span = f"[{show(delta)}, 1]" if delta else "(0, 1]"
-    bounds = (f"{show(x)} (about {Decimal(x.numerator) / x.denominator:.12f})" for x in (lower, upper))
-    return f"the best prior-independent ratio, over every p in {span}, is from {' to '.join(bounds)}"
+    bounds = [f"{show(x)} (about {Decimal(x.numerator) / x.denominator:.12f})" for x in (lower, upper)]
+    return f"the best prior-independent ratio, over every p in {span}, is from {bounds[0]} to {bounds[1]}"
 
 
-def no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    need(len(dict(pairs)) == len(pairs), "a key appears twice", Malformed)
-    return dict(pairs)
+# The file as a whole
 
 
-def check(content: bytes) -> str:
-    """What the certificate establishes. Raises Rejected otherwise."""
-    need(len(content) <= MAX_BYTES, f"it is larger than {MAX_BYTES:,} bytes", Malformed)
+class Kind(NamedTuple):
+    check: Callable[[Game, Fields], str]
+    most_days: Days
+    fields: str
+
+
+KINDS = {
+    "solve": Kind(check_solve, inf, "ratio algorithm adversary"),
+    "design": Kind(check_design, inf, "season robustness tails among ratio algorithm season_price prices"),
+    "subgame": Kind(
+        check_subgame, 500, "history reading value algorithm adversary policy witness chances policy_ratio"
+    ),
+    "comparison": Kind(check_comparison, 12, "weather p subgame_cost worst_case_cost"),
+    "prior": Kind(check_prior, 2000, "delta lower upper prior mix"),
+}
+
+
+def no_repeats(pairs: list[tuple[str, object]]) -> Fields:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        raise Malformed("a key appears twice")
+    return fields
+
+
+def check(content: bytes, watch: Callable[[float], None] | None = None) -> str:
+    """What the certificate establishes. Raises Rejected, Malformed or Undecided otherwise."""
+    if len(content) > MAX_FILE_BYTES:
+        raise Malformed(f"it is larger than {MAX_FILE_BYTES:,} bytes")
+    lengths = [len(digits[0]) for digits in re.finditer(b"[0-9]{100,}", content)]
+    if max(lengths, default=0) > MAX_NUMBER_DIGITS:
+        raise Malformed(f"a number may have at most {MAX_NUMBER_DIGITS:,} digits a side")
+    budget = Budget(len(content), watch)
+    budget.spend(sum(length**2 // 25 for length in lengths))  # For reading them.
     try:
         data = json.loads(content, object_pairs_hook=no_repeats)
     except (ValueError, RecursionError) as error:
         raise Malformed(f"it is empty, cut short or not JSON ({str(error)[:80]})") from None
-    need(isinstance(data, dict) and data.get("format") == FORMAT, f"its format is not {FORMAT}", Malformed)
-    kind = data.get("kind")
-    need(isinstance(kind, str) and kind in FIELDS, f"its kind is not one of {', '.join(FIELDS)}", Malformed)
-    fields = ["format", "kind", "T", "B", *FIELDS[kind].split()]
-    need(set(data) == set(fields), f"its fields must be exactly {', '.join(fields)}", Malformed)
-    T, B = inf if (kind, data["T"]) == ("solve", "inf") else data["T"], number(data["B"], MAX_SHORT_DIGITS)
-    fits = data["T"] == "inf" != T or (type(T) is int and 1 <= T <= MAX_T[kind])
-    need(fits and B > 0, f"B must be positive and T a whole number from 1 to {MAX_T[kind]:,}", Malformed)
-    checks: dict[str, Callable[[Any, Fraction, dict[str, Any]], str]] = {
-        "solve": check_solve,
-        "subgame": check_subgame,
-        "comparison": check_comparison,
-        "prior": check_prior,
-    }
-    return f"For T={T} and B={show(B)}, {checks[kind](T, B, data)}."
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise Malformed(f"its format is not {FORMAT}")
+    kind = KINDS[choice(data.get("kind"), list(KINDS), "kind")]
+    fields = table(data, ["format", "kind", "T", "B", *kind.fields.split()])
+    if fields["T"] == "inf" and kind.most_days == inf:
+        T: Days = inf
+    else:
+        T = integer(fields["T"], int(min(kind.most_days, 10**18)), "T")
+    B = number(fields["B"])
+    if B == 0:
+        raise Malformed("B must be positive")
+    return f"For T={T} and B={show(B)}, {kind.check(Game(T, B, budget), fields)}."
 
 
-def check_file(path: Any) -> str:
+def check_file(path: str | PathLike[str], watch: Callable[[float], None] | None = None) -> str:
     with open(path, "rb") as file:
-        return check(file.read(MAX_BYTES + 1))
+        return check(file.read(MAX_FILE_BYTES + 1), watch)
+
+
+def main(arguments: Sequence[str]) -> int:
+    warned = False
+
+    def warn(seconds: float) -> None:
+        nonlocal warned
+        if seconds >= 30 and not warned:
+            warned = True
+            print(f"This may take {max(1, round(seconds / 60))} min or more.", file=sys.stderr)
+
+    if len(arguments) != 1:
+        print("Give one file: python checker.py FILE", file=sys.stderr)
+        return 2
+    try:
+        print("Verified.", check_file(arguments[0], warn))
+    except Rejected as reason:
+        print("Rejected:", reason, file=sys.stderr)
+        return 1
+    except (Malformed, Undecided, OSError, MemoryError) as reason:
+        print("Not checked:", str(reason) or "out of memory", file=sys.stderr)
+        return 2
+    return 0
 
 
 if __name__ == "__main__":
-    try:
-        need(len(sys.argv) == 2, "give one file: python checker.py FILE", Malformed)
-        print("Verified.", check_file(sys.argv[1]))
-    except (Rejected, OSError) as error:
-        print("Rejected:", error, file=sys.stderr)
-        sys.exit(1 if type(error) is Rejected else 2)
+    sys.exit(main(sys.argv[1:]))

@@ -1,3 +1,26 @@
 """Checking a certificate."""
 
-from exactski.files.certificates import verify as verify
+from exactski.exact.kinds import FileName
+from exactski.files.certificates import Verification, check_certificate
+
+
+def verify(file: FileName) -> Verification:
+    """Checks a certificate from the game's definitions, with none of the code that wrote it.
+
+    Args:
+        file: Written by `certificate=`, or by `prove`.
+
+    Returns:
+        A `Verification`, which is true if the certificate holds.
+
+    Raises:
+        InputError: The file cannot be read, is no certificate, or would take too much work for its size.
+
+    Example:
+        >>> from tempfile import TemporaryDirectory
+        >>> with TemporaryDirectory() as folder:
+        ...     _ = exactski.solve(T=5, B=3, certificate=f"{folder}/solution.json")
+        ...     exactski.verify(f"{folder}/solution.json").valid
+        True
+    """
+    return check_certificate(file)

@@ -1,19 +1,31 @@
 """Writes results as certificates, and has the stand-alone checker read them."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
+
+from gmpy2 import mpz
 
 from exactski.exact.errors import InputError, within
 from exactski.exact.kinds import FileName
+from exactski.exact.progress import forewarn
+from exactski.exact.result import Result
 from exactski.exact.write import text
 from exactski.files.output import unreadable, write_file
 from exactski.files.plain import dumps, plain
+from exactski.referee.limits import Prices, Problem, Weights
 
-_KINDS = {"Solution": "solve", "Subgame": "subgame", "Comparison": "comparison", "PriorSolution": "prior"}
+if TYPE_CHECKING:
+    from exactski.solutions.design.optimum import Optimum
+
+_PATIENCE_SECONDS = 0.25
+_LONG_SECONDS = 30
+_INSTEAD = "use a smaller T, or a price with fewer digits, or ask for no certificate"
 
 
 @dataclass(frozen=True)
-class Verification:
+class Verification(Result):
     """True exactly when `valid` is. `statement` says what was established, or else what did not hold."""
 
     valid: bool
@@ -23,35 +35,101 @@ class Verification:
         return self.valid
 
 
-def write_certificate(result: Any, file: FileName | None) -> None:
+def write_certificate(result: object, file: FileName | None) -> None:
+    """Writes a result as the kind of certificate whose fields it has."""
     if file is None:
         return
     from exactski import checker
 
-    kind, instead = _KINDS[type(result).__name__], "`prove` covers every T and B"
-    within(len(text(result.B)), checker.MAX_SHORT_DIGITS, "the length of B", "use fewer digits")
+    known = vars(result)
+    (kind,) = (name for name, kind in checker.KINDS.items() if set(kind.fields.split()) <= set(known))
     if kind == "solve":
-        size = len(text(result.ratio))
-        within(2 * len(result.algorithm) * (size + 50), checker.MAX_BYTES, "the certificate's size", instead)
-    data = {"format": checker.FORMAT, "kind": kind}
-    data |= {name: plain(getattr(result, name)) for name in ("T", "B", *checker.FIELDS[kind].split())}
-    if data.get("policy", "subgame") not in ("subgame", "worst-case"):
-        data["policy"] = "listed"
-    content = dumps(data)
-    longest = max(map(len, content.replace("/", " ").split()))
-    within(longest - 3, checker.MAX_DIGITS, "the length of a number in the certificate", instead)
+        size = 2 * len(known["algorithm"]) * len(text(known["ratio"]))
+        within(size, checker.MAX_FILE_BYTES, "the certificate's size in bytes", _INSTEAD)
+    fields = {name: plain(known[name]) for name in ["T", "B", *checker.KINDS[kind].fields.split()]}
+    if kind == "subgame" and fields["policy"] not in ("subgame", "worst-case"):
+        fields["policy"] = "listed"
+    _write(kind, fields, file)
+
+
+def write_design_certificate(problem: Problem, optimum: "Optimum", file: FileName | None) -> None:
+    if file is None:
+        return
+    from exactski import checker
+
+    prices = optimum.prices or Prices(mpz(0), {}, tuple({} for _ in problem.tails))
+    digits = sum(value.num_digits() for table in (optimum.rule, prices.lengths) for value in table.values())
+    within(digits, checker.MAX_FILE_BYTES, "the certificate's size in bytes", _INSTEAD)
+
+    def by_length(weights: Weights) -> dict[str, str]:
+        endless = problem.longest if problem.game.endless else None
+        return {"inf" if k == endless else str(k): text(weight) for k, weight in weights.items() if weight}
+
+    tails = zip(problem.tails, prices.tails, strict=True)
+    fields = {
+        "T": plain(problem.game.horizon),
+        "B": text(problem.game.B),
+        "season": by_length(problem.season),
+        "robustness": None if problem.robustness is None else text(problem.robustness),
+        "tails": [{"ratio": text(t.ratio), "chance": text(t.chance), "prices": by_length(table)} for t, table in tails],
+        "among": "deterministic" if optimum.prices is None else "randomised",
+        "ratio": text(optimum.ratio),
+        "algorithm": {str(l): text(weight) for l, weight in optimum.rule.items()},
+        "season_price": text(prices.season),
+        "prices": by_length(prices.lengths),
+    }
+    _write("design", fields, file)
+
+
+class _TakesLong(Exception):
+    """The check is within its budget so far, and would keep the writer waiting."""
+
+
+def _write(kind: str, fields: Mapping[str, object], file: FileName) -> None:
+    """Has the checker read the certificate first, so that one that it would refuse is never written.
+
+    A subgame's work shows only as it is checked. That of the other kinds is in proportion to their size, or is
+    weighed at the start, so a long check need not be seen to its end.
+    """
+    from exactski import checker
+
+    def stop_if_long(seconds: float) -> None:
+        if seconds > _PATIENCE_SECONDS:
+            raise _TakesLong
+
+    content = dumps({"format": checker.FORMAT, "kind": kind, **fields}).encode()
+    try:
+        with suppress(_TakesLong):
+            checker.check(content, _Forewarning() if kind in ("subgame", "comparison") else stop_if_long)
+    except (checker.Malformed, checker.Undecided) as reason:
+        raise InputError(f"the certificate could not be checked, as {reason}; {_INSTEAD}") from None
+    except checker.Rejected as reason:
+        raise ArithmeticError(f"the checker rejects this result: {reason}") from None
     write_file(file, content)
 
 
-def verify(file: FileName) -> Verification:
-    """Checks a certificate from the game's definitions. A file that is no certificate raises InputError."""
+def check_certificate(file: FileName) -> Verification:
     from exactski import checker
 
     try:
-        return Verification(True, checker.check_file(file))
+        return Verification(True, checker.check_file(file, _Forewarning()))
     except OSError as error:
         raise unreadable(file, error) from None
     except checker.Malformed as reason:
         raise InputError(f"not a valid certificate: {reason}; write it again with --certificate") from None
+    except checker.Undecided as reason:
+        raise InputError(f"the certificate was not decided: {reason}; write it again with --certificate") from None
     except checker.Rejected as reason:
         return Verification(False, str(reason))
+
+
+class _Forewarning:
+    """Says once that a check is long, as soon as the checker expects it to be."""
+
+    def __init__(self) -> None:
+        self.said = False
+
+    def __call__(self, seconds: float) -> None:
+        if seconds >= _LONG_SECONDS and not self.said:
+            self.said = True
+            forewarn(seconds, "checking the certificate")

@@ -1,34 +1,28 @@
 """Optimal mixes of a small matrix game, in which the row player minimises."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from gmpy2 import mpq
 
-Matrix = Sequence[Sequence[mpq]]
-Mixes = tuple[list[mpq], list[mpq]]
+from exactski.exact.linear import Programme, minimise
+from exactski.model.mix import over_one_denominator
+
+Matrix: TypeAlias = Sequence[Sequence[mpq]]
+Mixes: TypeAlias = tuple[list[mpq], list[mpq]]
 
 
 def exact_mixes(matrix: Matrix) -> Mixes:
-    """The simplex method with Bland's rule on: maximise sum(x) with x·column ≤ 1, payoffs made positive."""
-    rows, columns = len(matrix), len(matrix[0])
+    """With payoffs made positive, the columns' mix is in proportion to the least y that pays each row 1 or more."""
     lift = 1 - min(map(min, matrix))
-    table = [[mpq(row[column] + lift) for row in matrix] + [mpq(1)] for column in range(columns)]
-    table.append([mpq(-1)] * rows + [mpq(0)])
-    outside, basis = list(range(rows)), list(range(rows, rows + columns))
-    while improving := [j for j in range(rows) if table[-1][j] < 0]:
-        j = min(improving, key=outside.__getitem__)
-        _, _, i = min((table[i][-1] / table[i][j], basis[i], i) for i in range(columns) if table[i][j] > 0)
-        pivot, table[i][j] = table[i][j], mpq(1)
-        table[i] = [entry / pivot for entry in table[i]]
-        for other, row in enumerate(table):
-            if other != i and row[j]:
-                factor, row[j] = row[j], mpq(0)
-                table[other] = [entry - factor * step for entry, step in zip(row, table[i], strict=True)]
-        outside[j], basis[i] = basis[i], outside[j]
-    weights = {variable: table[i][-1] for i, variable in enumerate(basis) if variable < rows}
-    weights |= {variable: table[-1][j] for j, variable in enumerate(outside) if variable >= rows}
-    scaled = [weights.get(variable, 0) / table[-1][-1] for variable in range(rows + columns)]
-    return scaled[:rows], scaled[rows:]
+    # Each column has a denominator of its own, which its variable takes up.
+    columns = [over_one_denominator(mpq(payoff + lift) for payoff in column) for column in zip(*matrix, strict=True)]
+    scales = [int(scale) for _, scale in columns]
+    rows = [[-int(payoffs[i]) for payoffs, _ in columns] for i in range(len(matrix))]
+    vertex = minimise(Programme(scales, rows, [-1] * len(rows)))
+    total = sum(vertex.prices)
+    weights = [y * scale / total for y, scale in zip(vertex.x, scales, strict=True)]
+    return [price / total for price in vertex.prices], weights
 
 
 def float_mixes(matrix: Matrix) -> Mixes:

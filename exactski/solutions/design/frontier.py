@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gmpy2 import mpq, mpz
 
 from exactski.exact.errors import within
-from exactski.exact.progress import forewarn
+from exactski.exact.progress import forewarn, progress
 from exactski.model.game import Game
 from exactski.referee.limits import Problem, Weights
 from exactski.solutions import forms
@@ -33,6 +33,12 @@ def best_consistency(game: Game, robustness: mpq | None, season: Weights | None 
     return _tangent(game, robustness, season).consistency
 
 
+def sampled(game: Game, caps: list[mpq], season: Weights | None = None) -> list[tuple[mpq, mpq]]:
+    """Each robustness, with its best consistency."""
+    forewarn(len(caps) * _seconds_a_point(game), "finding these points of the frontier")
+    return [(cap, best_consistency(game, cap, season)) for cap in progress(caps, "frontier", len(caps))]
+
+
 def corners(game: Game, season: Weights | None = None) -> list[tuple[mpq, mpq]]:
     """The (robustness, consistency) at which the frontier bends. It is straight between them, and level after.
 
@@ -41,7 +47,7 @@ def corners(game: Game, season: Weights | None = None) -> list[tuple[mpq, mpq]]:
     within(
         min(game.floor, game.T), MAX_FRONTIER_PRICE, "B, for every corner of the frontier,", "list robustness values"
     )
-    forewarn(min(game.floor, game.T) ** 2 / 3000, "finding every corner of the frontier")
+    forewarn(2 * min(game.floor, game.T) * _seconds_a_point(game), "finding every corner of the frontier")
     if season:
         enough = best_rule(Problem(game, season)).robustness
     else:
@@ -61,6 +67,11 @@ def corners(game: Game, season: Weights | None = None) -> list[tuple[mpq, mpq]]:
     slopes = [(c2 - c1) / (r2 - r1) for (r1, c1), (r2, c2) in pairwise(points)] + [mpq(0)]
     bends = [point for point, (before, after) in zip(points[1:], pairwise(slopes), strict=True) if before != after]
     return [points[0], *bends]
+
+
+def _seconds_a_point(game: Game) -> float:
+    days = min(game.floor, game.T)
+    return days / 20_000 + days**2 * game.B.numerator.bit_length() / 5e8
 
 
 def _tangent(game: Game, robustness: mpq, season: Weights | None) -> Tangent:

@@ -7,7 +7,7 @@ from gmpy2 import mpq, mpz
 
 from exactski.exact.errors import InputError, within
 from exactski.exact.linear import Infeasible
-from exactski.exact.write import brief
+from exactski.exact.write import brief, fixed, round_up, text
 from exactski.model.mix import over_one_denominator
 from exactski.referee.limits import Prices, Problem, Weights, achieved, forced
 from exactski.solutions import forms
@@ -40,7 +40,7 @@ def best_rule(problem: Problem) -> Optimum:
 def best_deterministic_rule(problem: Problem) -> Optimum:
     l = best_day(problem, _sure_cap(problem))
     if l is None:
-        least = brief(forms.deterministic_ratio(problem.game))
+        least = _attainable(forms.deterministic_ratio(problem.game))
         raise InputError(f"no deterministic rule meets these limits; the least worst ratio of one is {least}")
     rule = {l: mpz(1)}
     return Optimum(*achieved(problem, rule), rule, None)
@@ -90,10 +90,10 @@ def _under_tails(problem: Problem) -> tuple[Weights, Prices]:
         if problem.season and problem.robustness is not None:
             raise _too_robust(best_rule(Problem(problem.game, tails=problem.tails)).ratio) from None
         shortfall = TailProgramme(problem).shortfall()
-        nearest = " and ".join(
-            f"({brief(tail.ratio)}, {brief(min(tail.chance + shortfall, mpq(1)))})" for tail in problem.tails
-        )
-        raise InputError(f"no rule meets the tail limits; the nearest that one can meet: {nearest}") from None
+        chances = (_attainable(min(tail.chance + shortfall, mpq(1))) for tail in problem.tails)
+        limits = (f"a ratio above {text(t.ratio)} with chance {c}" for t, c in zip(problem.tails, chances, strict=True))
+        nearest = " and ".join(limits)
+        raise InputError(f"no rule meets the tail limits; the nearest that one meets is {nearest}") from None
     if not problem.season and problem.robustness is not None:
         least, _ = achieved(replace(problem, robustness=None), rule)
         if least > problem.robustness:
@@ -102,4 +102,9 @@ def _under_tails(problem: Problem) -> tuple[Weights, Prices]:
 
 
 def _too_robust(least: mpq) -> InputError:
-    return InputError(f"no rule meets these limits; the least robustness that one can have is {brief(least)}")
+    return InputError(f"no rule meets these limits; the least robustness that one can have is {_attainable(least)}")
+
+
+def _attainable(least: mpq) -> str:
+    """A limit that can be met just as it is printed."""
+    return brief(least) if len(text(least)) <= 40 else f"{fixed(round_up(least, 10))}, rounded up"

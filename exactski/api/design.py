@@ -1,0 +1,98 @@
+"""Designing the best rule for a predicted season, under limits."""
+
+import re
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any, TypeAlias
+
+from exactski.exact import read
+from exactski.exact.kinds import FileName, Number, Numbers
+from exactski.exact.ranges import read_values
+from exactski.files.certificates import write_design_certificate
+from exactski.files.seasons import read_season
+from exactski.model.game import Game, read_game
+from exactski.referee.limits import Problem, Weights
+from exactski.solutions.design.arguments import read_lengths, read_robustness, read_tails
+from exactski.solutions.design.frontier import corners, sampled
+from exactski.solutions.design.optimum import best_deterministic_rule, best_rule
+from exactski.solutions.design.results import Design, Frontier, design_of, frontier_of
+
+Season: TypeAlias = Number | Iterable[Number] | Mapping[Any, Number] | FileName
+TailLimit: TypeAlias = tuple[Number, Number]
+
+
+def design(
+    *,
+    B: Number,
+    T: Number = "inf",
+    season: Season | None = None,
+    robustness: Number | None = None,
+    tail: TailLimit | Iterable[TailLimit] | None = None,
+    deterministic: bool = False,
+    certificate: FileName | None = None,
+) -> Design:
+    """The best of all algorithms for a predicted season, within limits on the worst case.
+
+    Args:
+        B: The price.
+        T: The number of days, or "inf".
+        season: A predicted number of good days, a list of observed ones, {length: chance or count}, or a file of
+            them. The rule minimises E[cost] / E[hindsight] on it. With none, it minimises the worst ratio.
+        robustness: The most that the expected ratio may be, on any sequence.
+        tail: A pair (γ, δ), or several: on any sequence, the realised ratio exceeds γ with chance at most δ.
+        deterministic: Choose among the rules that toss no coins.
+        certificate: A file to write the certificate to.
+
+    Returns:
+        A `Design`.
+
+    Raises:
+        InputError: No rule meets the limits, and the message gives the nearest that one does; or an argument is
+            not valid, or past a limit.
+
+    Example:
+        >>> best = exactski.design(B=10, season=15, robustness=2)
+        >>> best.ratio, best.robustness
+        (Fraction(77147, 59049), Fraction(2, 1))
+    """
+    game = read_game(T, B)
+    problem = Problem(game, _season(game, season), read_robustness(robustness), read_tails(tail))
+    optimum = best_deterministic_rule(problem) if deterministic else best_rule(problem)
+    write_design_certificate(problem, optimum, certificate)
+    return design_of(problem, optimum)
+
+
+def frontier(
+    *, B: Number, T: Number = "inf", season: Season | None = None, robustness: Numbers | None = None
+) -> Frontier:
+    """The best consistency at each robustness: the ratio when a prediction is right, against the worst ratio.
+
+    Args:
+        B: The price.
+        T: The number of days, or "inf".
+        season: The prediction, as for `design`. With none, the worst predicted length at each robustness.
+        robustness: Values to find it at, such as "1.6..2:0.1". With none, every corner of the frontier.
+
+    Returns:
+        A `Frontier`.
+
+    Raises:
+        InputError: No rule is that robust; or an argument is not valid, or past a limit.
+
+    Example:
+        >>> exactski.frontier(B=2).consistency
+        {Fraction(4, 3): Fraction(4, 3), Fraction(2, 1): Fraction(1, 1)}
+    """
+    game = read_game(T, B)
+    lengths = _season(game, season)
+    if robustness is None:
+        return frontier_of(game, lengths, corners(game, lengths), complete=True)
+    caps = sorted({read.positive(value, "robustness") for value in read_values(robustness, "robustness")})
+    return frontier_of(game, lengths, sampled(game, caps, lengths), complete=False)
+
+
+def _season(game: Game, season: Season | None) -> Weights:
+    """Text that does not look like a number names a file."""
+    if isinstance(season, PathLike) or (isinstance(season, str) and not re.fullmatch(r"[\s\d.,/eE+-]*", season)):
+        return read_lengths(game, read_season(season))
+    return read_lengths(game, season)

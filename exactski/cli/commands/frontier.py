@@ -1,0 +1,29 @@
+"""exactski frontier"""
+
+import exactski
+from exactski.cli.command import PRICE, RANGES, Command, Option, described
+from exactski.exact.columns import columns
+from exactski.exact.write import decimal, text
+from exactski.solutions.design.results import Frontier
+
+
+def as_text(result: Frontier) -> str:
+    title = f"T={result.T}, B={text(result.B)}, on the {'season' if result.season else 'worst prediction'}"
+    if result.complete:
+        title += "; straight between these corners, and level after the last"
+    rows = [("robustness ≈", "consistency ≈", "robustness", "consistency")]
+    rows += [(decimal(r), decimal(ratio), text(r), text(ratio)) for r, ratio in result.consistency.items()]
+    return f"{title}\n{columns(rows)}"
+
+
+COMMAND = Command(
+    "the best consistency at each robustness; `plot frontier` draws it",
+    "-B 10 --season 15",
+    (
+        PRICE,
+        Option("-T", help="the number of days (default: inf)"),
+        Option("--season", help="a predicted length, or a file of observed ones (default: the worst prediction)"),
+        Option("--robustness", nargs="+", help=f"{RANGES} (default: every corner)"),
+    ),
+    described(exactski.frontier, as_text),
+)

@@ -1,0 +1,73 @@
+"""Reads a season and limits as users give them."""
+
+from collections.abc import Iterable, Mapping
+
+from gmpy2 import mpq
+
+from exactski.exact import read
+from exactski.exact.errors import InputError, quoted
+from exactski.model.game import Game, read_index
+from exactski.model.mix import over_one_denominator
+from exactski.referee.limits import Tail, Weights
+
+
+def read_lengths(game: Game, season: object) -> Weights:
+    """One length, observed lengths, or {length: chance or count}. A season of 0 days costs nobody anything."""
+    if season is None:
+        return {}
+    given: Iterable[tuple[object, object]]
+    if isinstance(season, Mapping):
+        given = season.items()
+    elif hasattr(season, "items"):
+        raise InputError("a pandas season could be read two ways; pass .tolist() for lengths, .to_dict() for counts")
+    else:
+        lengths = _several(season)
+        given = [(season, 1)] if lengths is None else [(length, 1) for length in lengths]
+    weights: dict[int, mpq] = {}
+    for length, count in given:
+        k, weight = read_index(game, length, "a season's length", 0), read.rational(count, "a season's chance")
+        if weight < 0:
+            raise InputError(f"the season of {k} days has a negative chance; give chances or counts")
+        weights[k] = weights.get(k, 0) + weight
+    if any(weight.denominator > 1 for weight in weights.values()):
+        read.distribution(weights.values(), "the season")
+    kept = {k: weight for k, weight in sorted(weights.items()) if k and weight}
+    if not kept:
+        raise InputError("the season has no good day, and so no ratio; give a length of at least 1")
+    whole, _ = over_one_denominator(kept.values())
+    return dict(zip(kept, whole, strict=True))
+
+
+def read_robustness(robustness: object) -> mpq | None:
+    if robustness is None or read.is_infinite(robustness):
+        return None
+    return read.positive(robustness, "robustness")
+
+
+def read_tails(tail: object) -> tuple[Tail, ...]:
+    """One pair, or several."""
+    if tail is None:
+        return ()
+    items = _several(tail)
+    if items is None:
+        raise _not_a_pair(tail)
+    pairs = [items] if items and _several(items[0]) is None else items
+    return tuple(map(_read_tail, pairs))
+
+
+def _read_tail(pair: object) -> Tail:
+    numbers = _several(pair)
+    if numbers is None or len(numbers) != 2:
+        raise _not_a_pair(pair)
+    ratio = read.rational(numbers[0], "a tail's ratio")
+    if ratio < 1:
+        raise InputError("a tail's ratio must be at least 1, as every ratio is; give the ratio first, then the chance")
+    return Tail(ratio, read.probability(numbers[1], "a tail's chance"))
+
+
+def _not_a_pair(value: object) -> InputError:
+    return InputError(f'a tail limit is a ratio and a chance, such as (2, "1/10"), not {quoted(value)}')
+
+
+def _several(value: object) -> list[object] | None:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else None

@@ -1,0 +1,108 @@
+"""A designed rule and a frontier, as users read them."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
+
+from gmpy2 import mpq, mpz
+
+from exactski.exact.result import Entries, Result
+from exactski.exact.write import fraction
+from exactski.model.game import Game, read_index
+from exactski.model.mix import Mix
+from exactski.model.policy import ONE, Policy, Schedule
+from exactski.referee.limits import Problem, Weights, tail_chance
+from exactski.solutions.design.optimum import Optimum
+
+
+@dataclass(frozen=True)
+class Design(Result):
+    """The best rule within the limits.
+
+    `ratio` is E[cost] / E[hindsight] on `season`, which gives each length's chance, or with no season the worst
+    ratio. `robustness` is the rule's worst ratio. `tails` gives, for each limited ratio, the rule's largest chance
+    of exceeding it. `algorithm[l]` is the chance of renting on l good days and then buying, and 0 where not
+    listed; l = T never buys. `policy` plays the rule.
+    """
+
+    T: int | float
+    B: Fraction
+    season: Mapping[int, Fraction] | None = field(hash=False)
+    deterministic: bool
+    ratio: Fraction
+    robustness: Fraction
+    tails: Mapping[Fraction, Fraction] = field(hash=False)
+    algorithm: Mapping[int, Fraction] = field(hash=False)
+    policy: Policy = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Frontier(Result):
+    """`consistency[r]` is the least ratio on `season` of any rule whose robustness is at most r.
+
+    With no season it is that of the worst predicted length. If `complete`, the keys are all the corners of the
+    frontier, which is straight between them and level after the last.
+    """
+
+    T: int | float
+    B: Fraction
+    season: Mapping[int, Fraction] | None = field(hash=False)
+    consistency: Mapping[Fraction, Fraction] = field(hash=False)
+    complete: bool
+
+
+def design_of(problem: Problem, optimum: Optimum) -> Design:
+    game, rule = problem.game, _Rule(problem.game, optimum.rule)
+    return Design(
+        game.horizon,
+        fraction(game.B),
+        _chances(problem.season),
+        optimum.prices is None,
+        fraction(optimum.ratio),
+        fraction(optimum.robustness),
+        {fraction(tail.ratio): fraction(tail_chance(problem, optimum.rule, tail)) for tail in problem.tails},
+        Entries(rule.chance, range(0), *rule.rents),
+        _Designed(rule),
+    )
+
+
+def frontier_of(game: Game, season: Weights, points: list[tuple[mpq, mpq]], complete: bool) -> Frontier:
+    consistency = {fraction(robustness): fraction(ratio) for robustness, ratio in points}
+    return Frontier(game.horizon, fraction(game.B), _chances(season), consistency, complete)
+
+
+def _chances(season: Weights) -> dict[int, Fraction] | None:
+    total = sum(season.values())
+    return {k: fraction(mpq(season[k], total)) for k in sorted(season)} or None
+
+
+class _Rule:
+    """Whole weights on the A^l. Reducing a long fraction is slow, so each chance waits until it is read."""
+
+    def __init__(self, game: Game, weights: Weights) -> None:
+        self.game, self.weights, self.rents = game, weights, sorted(weights)
+        self.total = sum(weights.values(), mpz(0))
+
+    @cached_property
+    def bought(self) -> list[mpz]:
+        return list(accumulate((self.weights[l] for l in self.rents), initial=mpz(0)))
+
+    def chance(self, l: object) -> mpq:
+        return mpq(self.weights.get(read_index(self.game, l, "l", 0), 0), self.total)
+
+    def eta(self, k: int) -> mpq:
+        renting = self.total - self.bought[bisect_left(self.rents, k - 1)]
+        return mpq(self.weights.get(k - 1, 0), renting) if renting else ONE
+
+
+class _Designed(Schedule):
+    def __init__(self, rule: _Rule) -> None:
+        super().__init__(rule.game, "designed", rule.eta)
+        self._rule = rule
+
+    def mix(self) -> Mix:
+        rule = self._rule
+        return Mix(rule.total, lambda: ((l, rule.weights[l]) for l in rule.rents))

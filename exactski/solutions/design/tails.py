@@ -3,7 +3,7 @@
 from gmpy2 import mpq, mpz
 
 from exactski.exact.errors import within
-from exactski.exact.linear import Programme, Vertex, guess_basis, minimise
+from exactski.exact.linear import Programme, Vertex, minimise
 from exactski.model.mix import over_one_denominator
 from exactski.referee.limits import Prices, Problem, Weights
 from exactski.solutions.design.days import late_days
@@ -64,5 +64,4 @@ class TailProgramme:
         rows = [*(row for row, _ in limits), [-1] * len(self.rents) + [0]]
         bounds, scale = over_one_denominator([*(bound for _, bound in limits), mpq(-1)])
         programme = Programme(costs, rows, [int(bound) for bound in bounds])
-        start = guess_basis(programme) if len(costs) > _MOST_COLUMNS_UNGUESSED else None
-        return minimise(programme, start), scale
+        return minimise(programme, guess=len(costs) > _MOST_COLUMNS_UNGUESSED), scale

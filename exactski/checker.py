@@ -695,8 +695,6 @@ def part_steps(T: int, length: int, t: Fraction) -> int:
 
 def nonnegative(polynomial: Sequence[int], low: Fraction, high: Fraction, halvings: int, budget: Budget) -> bool | None:
     """Whether it is at least 0 on all of [low, high], or None if this many halvings do not tell."""
-    if high == 0:
-        return polynomial[0] >= 0
     parts = [(right_part(left_part(polynomial, high, budget), low / high, budget), halvings)]
     while parts:
         part, left = parts.pop()

@@ -4,12 +4,15 @@ import shutil
 import subprocess
 import sys
 from fractions import Fraction
+from itertools import accumulate
 from pathlib import Path
 
 import definitions
+import gmpy2
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
+from test_design import problems
 
 import exactski
 from exactski import checker
@@ -24,7 +27,7 @@ def file(tmp_path_factory):
     return tmp_path_factory.mktemp("certificates") / "certificate.json"
 
 
-@pytest.mark.parametrize("kind", checker.FIELDS)
+@pytest.mark.parametrize("kind", STORED)
 def test_a_lone_copy_of_the_checker_accepts_the_stored_certificates(kind, tmp_path):
     lone = [sys.executable, "-I", "-S", shutil.copy(checker.__file__, tmp_path)]
     done = subprocess.run([*lone, STORED[kind]], capture_output=True, text=True)
@@ -77,7 +80,8 @@ def places(node, path=()):
 
 
 def variations(value):
-    other = [None, True, 0, -1, 1.0, "", "0", "1", "inf", "1/0", [], {}, *READINGS, "worst-case", *checker.FIELDS]
+    other = [None, True, 0, -1, 1.0, "", "0", "1", "inf", "1/0", [], {}, *READINGS, "worst-case", *checker.KINDS]
+    other += ["deterministic", "randomised"]
     if type(value) is int:
         return [value - 1, value + 1, 10**30, *other]
     if isinstance(value, str) and value[:1].isdigit():
@@ -117,6 +121,13 @@ def is_true(data):
     T, B = data["T"], Fraction(data["B"])
     if data["kind"] == "solve":
         return Fraction(data["ratio"]) == (exactski.solve(T, B).ratio if T == "inf" else definitions.lp_value(T, B))
+    if data["kind"] == "design":
+        season = {k: int(weight) for k, weight in data["season"].items()}
+        if "inf" in season:  # It costs any rule that is worth playing what a very long season does.
+            season[10**17] = season.pop("inf")
+        tails = [(tail["ratio"], tail["chance"]) for tail in data["tails"] if Fraction(tail["chance"]) < 1]
+        limits = {"robustness": data["robustness"], "tail": tails, "deterministic": data["among"] == "deterministic"}
+        return Fraction(data["ratio"]) == exactski.design(B=B, T=T, season=season or None, **limits).ratio
     if data["kind"] == "prior":
         best = exactski.prior(T, B, "1e-45", data["delta"])
         return Fraction(data["lower"]) <= best.upper and best.lower <= Fraction(data["upper"])
@@ -135,7 +146,7 @@ def assert_no_alteration_proves_a_falsehood(file):
     for data in altered(json.loads(file.read_text())):
         try:
             accepted[checker.check(json.dumps(data).encode())] = data
-        except checker.Rejected as reason:
+        except (checker.Rejected, checker.Malformed, checker.Undecided) as reason:
             rejected += bool(str(reason))
     assert rejected > 100
     assert [statement for statement, data in accepted.items() if not is_true(data)] == []
@@ -154,6 +165,125 @@ def test_no_alteration_proves_a_falsehood(file, instance, kind, data):
     else:
         getattr(exactski, kind)(*instance, certificate=file)
     assert_no_alteration_proves_a_falsehood(file)
+
+
+@settings(max_examples=12)
+@given(problems(max_T=6))
+def test_no_alteration_of_a_design_proves_a_falsehood(file, problem):
+    try:
+        exactski.design(**problem, certificate=file)
+    except exactski.InputError:
+        reject()
+    assert_no_alteration_proves_a_falsehood(file)
+
+
+@pytest.mark.parametrize("among", ["randomised", "deterministic"])
+def test_a_rule_that_is_only_feasible_is_not_certified_best(file, among):
+    exactski.design(B=6, season=12, robustness=2, deterministic=among == "deterministic", certificate=file)
+    second_best = json.loads(file.read_text()) | {"algorithm": {"5": "1"}, "ratio": "11/6"}
+    with pytest.raises(checker.Rejected, match=r"do not force|another buy day"):
+        checker.check(json.dumps(second_best).encode())
+
+
+@given(st.lists(st.integers(-50, 50), min_size=1, max_size=7), st.fractions(0, 1, max_denominator=30), st.data())
+def test_a_part_of_a_polynomial_has_its_values(polynomial, t, data):
+    def value(coefficients, p):
+        return sum(c * p**g * (1 - p) ** (len(coefficients) - 1 - g) for g, c in enumerate(coefficients))
+
+    u, budget = data.draw(st.fractions(0, 1)), checker.Budget(0, None)
+    factor = t.denominator ** (len(polynomial) - 1)
+    assert value(checker.left_part(polynomial, t, budget), u) == factor * value(polynomial, t * u)
+    assert value(checker.right_part(polynomial, t, budget), u) == factor * value(polynomial, t + (1 - t) * u)
+
+
+@given(instances(max_T=12), st.fractions("1/100", 1, max_denominator=100), st.data())
+def test_the_bound_on_the_informed_optimum_holds(instance, p, data):
+    T, B = instance
+    optimum = Fraction(0)
+    for _ in range(T):
+        optimum = (1 - p) * min(B, optimum) + p * min(B, 1 + optimum)
+    game = checker.Game(T, B, checker.Budget(0, None))
+    k = checker.last_buying_day(game, p)
+
+    def bound(first, last):
+        terms = enumerate(checker.under_optimum(game, first, last))
+        return p * sum(c * p**g * (1 - p) ** (T - 1 - g) for g, c in terms) / B.denominator
+
+    assert bound(k, k) == optimum == p * checker.optimum_over_p(game, p)
+    if 1 <= k < T:
+        assert bound(data.draw(st.integers(1, k)), data.draw(st.integers(k, T - 1))) <= optimum
+
+
+LONG_PRICE = f"{5 * 10**998 + 1}/{10**998}"
+SOLVE = {"kind": "solve", "T": 10**6, "B": "3", "ratio": "2", "adversary": {"1": "1"}}
+PRIOR = {"kind": "prior", "T": 2000, "B": "3", "delta": "0", "lower": "1", "upper": "3", "prior": {"1": "1"}}
+PRIOR["mix"] = [{"weight": "1", "thresholds": [1] * 2000}]
+COMPARISON = {"kind": "comparison", "T": 12, "weather": None, "p": "1/3", "subgame_cost": "2", "worst_case_cost": "1"}
+DESIGN = json.loads(STORED["design"].read_text()) | {"robustness": None, "tails": [], "B": "9" * 50_000}
+
+
+def primes(count):
+    return accumulate(range(count), lambda prime, _: gmpy2.next_prime(prime), initial=2)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: SOLVE | {"algorithm": {str(l): f"1/{prime}" for l, prime in enumerate(primes(50_000))}},
+        lambda: SOLVE | {"algorithm": {"0": "1/" + "7" * 50_000} | {str(l): "1/3" for l in range(1, 50_000)}},
+        lambda: PRIOR | {"delta": f"1/{10**100}"},
+        lambda: PRIOR | {"B": LONG_PRICE},
+        lambda: PRIOR | {"prior": {f"1/{10**200}": "1"}},
+        lambda: COMPARISON | {"B": "5" + "0" * 49_000 + "1/1" + "0" * 49_001},
+        lambda: DESIGN | {"season": {str(k): "1" for k in range(1, 20_000)}},
+    ],
+)
+def test_a_small_file_that_asks_for_minutes_is_refused_and_not_called_false(cli, make):
+    Path("costly.json").write_text(json.dumps({"format": checker.FORMAT} | make()))
+    ran = cli("verify costly.json")
+    assert (ran.status, ran.out) == (2, "") and "not decided" in ran.err
+
+
+def test_a_comparison_at_a_long_price_is_decided():
+    with pytest.raises(checker.Rejected, match="costs are wrong"):
+        checker.check(json.dumps({"format": checker.FORMAT, "B": LONG_PRICE} | COMPARISON).encode())
+
+
+def test_running_out_of_halvings_is_not_called_false(cli, monkeypatch):
+    monkeypatch.setattr(checker, "MAX_HALVINGS", 1)
+    ran = cli(f"verify {STORED['prior']}")
+    assert ran.status == 2 and "too close" in ran.err
+
+
+def test_a_long_check_says_so_before_it_starts(cli, monkeypatch):
+    def started(*arguments):
+        raise checker.Rejected("stopped")
+
+    Path("long.json").write_text(json.dumps({"format": checker.FORMAT} | PRIOR))
+    monkeypatch.setattr(checker, "least_against", started)
+    ran = cli("verify long.json")
+    assert "stopped" in ran.out and ran.err.count("min or more") == 1
+    assert "min or more" not in cli(f"verify {STORED['solve']}").err
+
+
+@pytest.mark.parametrize("arguments", [{"B": 2, "delta": "1e-1200"}, {"B": "2." + "0" * 1200 + "1"}])
+def test_long_arguments_give_a_certificate_that_verifies(file, arguments):
+    exactski.prior(T=3, **arguments, certificate=file)
+    assert exactski.verify(file)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "prior -T 3 -B 2 --delta 1e-60000",
+        "prior -T 300 -B 300 --delta 1e-900",
+        "solve -T inf -B 5000",
+        "design -B 5000 --season 9000 --robustness 1.6",
+    ],
+)
+def test_a_certificate_that_would_be_refused_is_not_written(cli, line):
+    ran = cli(f"{line} --certificate refused.json")
+    assert ran.status == 2 and "certificate" in ran.err and not list(Path().iterdir())
 
 
 @pytest.mark.parametrize(("field", "step"), [("lower", 1), ("upper", -1)])
@@ -178,7 +308,7 @@ def test_prior_bounds_cannot_be_tightened(cli, field, step):
     ],
 )
 def test_broken_files_are_refused_with_the_reason(cli, monkeypatch, change, reason):
-    monkeypatch.setattr(checker, "MAX_BYTES", 200_000)
+    monkeypatch.setattr(checker, "MAX_FILE_BYTES", 200_000)
     Path("broken.json").write_text(change(STORED["solve"].read_text()))
     ran = cli("verify broken.json")
     assert (ran.status, ran.out) == (2, "") and reason in ran.err

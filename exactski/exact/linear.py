@@ -18,7 +18,7 @@ _LARGE = 10**7  # HiGHS is given no number beyond this.
 
 
 class Programme(NamedTuple):
-    """In whole numbers, and with no negative cost, so that there is a minimum if any x is feasible."""
+    """In whole numbers, and with some feasible x and no negative cost, so that there is a minimum."""
 
     costs: Sequence[int]
     rows: Sequence[Sequence[int]]
@@ -41,10 +41,6 @@ class Vertex(NamedTuple):
     x: list[mpq]
     prices: list[mpq]
     basis: Basis
-
-
-class Infeasible(Exception):
-    """No x meets all the rows."""
 
 
 def minimise(programme: Programme, start: Basis | None = None, *, guess: bool = False) -> Vertex:
@@ -117,7 +113,7 @@ def _repaired(primal: _System, dual: _System, bounds: _Vector, costs: _Vector, b
         rates, reduced_costs = _rates(dual, in_terms_of_x, basis), _rates(dual, costs, basis)
         steps = [(fmpq(reduced_costs[variable], rate), variable) for variable, rate in rates.items() if rate > 0]
         if not steps:
-            raise Infeasible
+            raise ArithmeticError("the linear programme has no feasible point")
         step, entering = min(steps)
         stalled = step == 0
         basis = _exchanged(basis, leaving, entering, primal.width)

@@ -25,20 +25,21 @@ def exact_mixes(matrix: Matrix) -> Mixes:
     return [price / total for price in vertex.prices], weights
 
 
-def float_mixes(matrix: Matrix) -> Mixes:
+def float_mixes(matrix: Sequence[Sequence[float]]) -> tuple[list[float], list[float]]:
     """By HiGHS, for searching only."""
     import highspy
     import numpy as np
 
-    payoffs: mpq = np.array(matrix)
+    payoffs = np.array(matrix)
     rows, columns = payoffs.shape
     # Centring and stretching puts differences of 1e-13 above the solver's tolerances.
     payoffs = (payoffs - payoffs.max(axis=1).min()) * 1e4
     table = np.block([[payoffs.T, -np.ones((columns, 1))], [np.ones((1, rows)), np.zeros((1, 1))]])
-    solver = highspy.Highs()
-    options = {"output_flag": False, "presolve": "off"}
-    for name, value in (options | {"primal_feasibility_tolerance": 1e-9, "dual_feasibility_tolerance": 1e-9}).items():
-        solver.setOptionValue(name, value)
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
+    solver.setOptionValue("output_flag", False)
+    solver.setOptionValue("presolve", "off")
+    solver.setOptionValue("primal_feasibility_tolerance", 1e-9)
+    solver.setOptionValue("dual_feasibility_tolerance", 1e-9)
     solver.addVars(rows + 1, np.append(np.zeros(rows), -np.inf), np.full(rows + 1, np.inf))
     solver.changeColCost(rows, 1)
     lower, upper = np.append(np.full(columns, -np.inf), 1), np.append(np.zeros(columns), 1)

@@ -2,7 +2,7 @@
 
 import exactski
 from exactski.cli.command import CERTIFICATE, PRICE, Command, Option, described
-from exactski.cli.text import _listing as listing
+from exactski.cli.listing import listing
 from exactski.exact.columns import columns
 from exactski.exact.write import readable, text
 from exactski.solutions.design.results import Design

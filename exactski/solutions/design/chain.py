@@ -19,7 +19,7 @@ from exactski.referee.limits import Prices, Problem, Weights
 from exactski.solutions.design.days import late_days
 
 Plan: TypeAlias = tuple[int, ...]
-"""The l < ⌊B⌋ after which it buys, in rising order."""
+"""The l < ⌊B⌋ after which it buys, in rising order; or one later l, which the chain does not limit."""
 
 _ROUGH_UNIT = mpz(2) ** 96
 _ROUGH_SLACK = mpq(1, 2**48)  # Keeps rounding from putting the least robustness out of reach.
@@ -38,10 +38,11 @@ class _Column(NamedTuple):
 def solve_chain(problem: Problem, robustness: mpq) -> tuple[Weights, Prices]:
     """For 1 < B < T, and a robustness that some rule has."""
     game = problem.game
-    # The optimal worst-case rule is made of these, so they meet every robustness that can be met.
-    safe = [tuple(range(min(game.floor, problem.longest - game.floor))), (game.floor,), (problem.most_rents,)]
     # Passes in rounded numbers find the plans. Then each division is made exact, and they mostly only confirm.
     rough = _Chain(problem, _ROUGH_UNIT)
+    # The optimal worst-case rule is made of these, so they meet every robustness that can be met.
+    hedging = tuple(range(min(game.floor, problem.longest - game.floor)))
+    safe = [hedging, (min(rough.late, key=rough.longest_cost.__getitem__),)]
     columns, vertex, _ = rough.optimise(robustness + _ROUGH_SLACK, safe)
     used = [columns[j].days for j in vertex.basis.columns]
     exact = _Chain(problem, (game.B.numerator - game.B.denominator) ** game.floor)
@@ -57,7 +58,7 @@ class _Chain:
         self.problem, self.unit = problem, unit
         self.top, self.bottom, self.floor = problem.game.B.numerator, problem.game.B.denominator, problem.game.floor
         self.late = late_days(problem)
-        rents = sorted({*range(self.floor + 1), *self.late, problem.most_rents})
+        rents = [*range(self.floor), *self.late]
         self.season_cost = dict(zip(rents, problem.total_costs(problem.season, rents), strict=True))
         self.longest_cost = {l: problem.cost(l, problem.longest) for l in rents}
 
@@ -77,12 +78,12 @@ class _Chain:
             columns |= {days: self.column(days) for days in new}
             basis = vertex.basis
 
-    def purchases(self, days: Plan, unit: mpz) -> Iterator[tuple[int, mpz]]:
-        """The weight of each of a plan's days when r - 1 is `unit`. A late day has all of `unit`."""
+    def purchases(self, days: Plan, share: mpz) -> Iterator[tuple[int, mpz]]:
+        """The weight of each day when the column is taken `share` times. A plan, taken once, is for r - 1 = unit."""
         if days[0] >= self.floor:
-            yield days[0], unit
+            yield days[0], share
             return
-        room, paid, gap = unit, mpz(0), self.top - self.bottom
+        room, paid, gap = share * self.unit, mpz(0), self.top - self.bottom
         for l in days:
             weight = (room * ((l + 1) * self.bottom) - paid) // gap
             room, paid = room + weight, paid + weight * self.longest_cost[l]
@@ -91,14 +92,11 @@ class _Chain:
     def column(self, days: Plan) -> _Column:
         early = days[0] < self.floor
         season_cost = mass = longest_cost = mpz(0)
-        for l, weight in self.purchases(days, self.scale(days)):
+        for l, weight in self.purchases(days, mpz(1)):
             season_cost += weight * self.season_cost[l]
             mass += weight
             longest_cost += weight * self.longest_cost[l]
         return _Column(days, int(season_cost), int(self.unit) if early else 0, int(mass), int(longest_cost))
-
-    def scale(self, days: Plan) -> mpz:
-        return self.unit if days[0] < self.floor else mpz(1)
 
     def priced(self, vertex: Vertex) -> tuple[list[Plan], Prices]:
         """The plan and the late day that would lower the cost at these prices, if any; and prices for every limit."""
@@ -131,6 +129,6 @@ class _Chain:
         shares, _ = over_one_denominator(vertex.x)
         for column, share in zip(columns, shares, strict=True):
             if share:
-                for l, weight in self.purchases(column.days, share * self.scale(column.days)):
+                for l, weight in self.purchases(column.days, share):
                     rule[l] = rule.get(l, 0) + weight
         return {l: rule[l] for l in sorted(rule) if rule[l]}

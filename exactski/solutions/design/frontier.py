@@ -48,10 +48,8 @@ def corners(game: Game, season: Weights | None = None) -> list[tuple[mpq, mpq]]:
         min(game.floor, game.T), MAX_FRONTIER_PRICE, "B, for every corner of the frontier,", "list robustness values"
     )
     forewarn(2 * min(game.floor, game.T) * _seconds_a_point(game), "finding every corner of the frontier")
-    if season:
-        enough = best_rule(Problem(game, season)).robustness
-    else:
-        enough = max(game.B, mpq(2))  # Allows buying at once, and renting through any season of at most B days.
+    # More robustness than this buys nothing. B allows buying at once, and 2 renting through any shorter season.
+    enough = best_rule(Problem(game, season)).robustness if season else max(game.B, mpq(2))
     found, ahead = [_tangent(game, forms.value(game), season)], [_tangent(game, enough, season)]
     while ahead:
         left, right = found[-1], ahead[-1]

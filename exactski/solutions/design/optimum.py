@@ -1,12 +1,10 @@
 """Chooses the method for a problem, and has the referee confirm its answer from both sides."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from gmpy2 import mpq, mpz
 
 from exactski.exact.errors import InputError, within
-from exactski.exact.linear import Infeasible
 from exactski.exact.write import brief, fixed, round_up, text
 from exactski.model.mix import over_one_denominator
 from exactski.referee.limits import Prices, Problem, Weights, achieved, forced
@@ -29,7 +27,7 @@ class Optimum(NamedTuple):
 
 
 def best_rule(problem: Problem) -> Optimum:
-    """The best of all randomised algorithms. Limits that none meets raise InputError, with the nearest that one does."""
+    """The best of all randomised algorithms. Limits that none meets raise InputError, which names the nearest."""
     rule, prices = _proposed(problem)
     ratio, robustness = achieved(problem, rule)
     if forced(problem, prices) != ratio:
@@ -62,10 +60,12 @@ def _proposed(problem: Problem) -> tuple[Weights, Prices]:
             return {day: mpz(1)}, Prices(mpz(1), {}, unpriced)
         if forms.trivial(game):
             return {day: mpz(1)}, Prices(mpz(0), {1: mpz(1)}, unpriced)
+    if forms.trivial(game):
+        raise _too_robust(mpq(1))
 
-    bits = min(game.floor, game.T) ** 2 * game.B.numerator.bit_length()
+    bits = game.floor**2 * game.B.numerator.bit_length()
     within(bits, MAX_RULE_BITS, "the rule's length in bits", "count in longer days, or ask for a deterministic rule")
-    if problem.tails and not forms.trivial(game):
+    if problem.tails:
         return _under_tails(problem)
     if cap is not None and cap < forms.value(game):
         raise _too_robust(forms.value(game))
@@ -84,21 +84,23 @@ def _equilibrium(problem: Problem) -> tuple[Weights, Prices]:
 
 
 def _under_tails(problem: Problem) -> tuple[Weights, Prices]:
-    try:
-        rule, prices = TailProgramme(problem).best()
-    except Infeasible:
-        if problem.season and problem.robustness is not None:
-            raise _too_robust(best_rule(Problem(problem.game, tails=problem.tails)).ratio) from None
-        shortfall = TailProgramme(problem).shortfall()
-        chances = (_attainable(min(tail.chance + shortfall, mpq(1))) for tail in problem.tails)
-        limits = (f"a ratio above {text(t.ratio)} with chance {c}" for t, c in zip(problem.tails, chances, strict=True))
-        nearest = " and ".join(limits)
-        raise InputError(f"no rule meets the tail limits; the nearest that one meets is {nearest}") from None
-    if not problem.season and problem.robustness is not None:
-        least, _ = achieved(replace(problem, robustness=None), rule)
-        if least > problem.robustness:
+    """Unless one buy day meets the limits, first finds how near a rule can come to them."""
+    programme, cap = TailProgramme(problem), problem.robustness
+    tails_alone = Problem(problem.game, tails=problem.tails)
+    if best_day(tails_alone, _sure_cap(tails_alone)) is None and any(shortfalls := programme.shortfalls()):
+        nearest = " and ".join(
+            f"a ratio above {text(tail.ratio)} with chance {_attainable(tail.chance + shortfall)}"
+            for tail, shortfall in zip(problem.tails, shortfalls, strict=True)
+        )
+        raise InputError(f"no rule meets the tail limits; the nearest that one meets is {nearest}")
+    if cap is not None and best_day(problem, _sure_cap(problem)) is None:
+        rule, prices = TailProgramme(tails_alone).best()
+        least, _ = achieved(tails_alone, rule)
+        if least > cap:
             raise _too_robust(least)
-    return rule, prices
+        if not problem.season:
+            return rule, prices
+    return programme.best()
 
 
 def _too_robust(least: mpq) -> InputError:

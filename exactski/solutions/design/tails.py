@@ -1,67 +1,90 @@
 """The best rule under tail limits: one linear programme, with a column a buy day and a row a limit and length."""
 
+from typing import NamedTuple
+
 from gmpy2 import mpq, mpz
 
 from exactski.exact.errors import within
-from exactski.exact.linear import Programme, Vertex, minimise
+from exactski.exact.linear import Programme, minimise
+from exactski.exact.progress import forewarn
 from exactski.model.mix import over_one_denominator
-from exactski.referee.limits import Prices, Problem, Weights
+from exactski.referee.limits import Prices, Problem, Tail, Weights
 from exactski.solutions.design.days import late_days
 
 MAX_TAIL_ENTRIES = 10_000_000
+MAX_TAIL_BITS = 100_000
 _MOST_COLUMNS_UNGUESSED = 30  # A smaller programme is solved before HiGHS has loaded.
 
 
-class TailProgramme:
-    """The columns are the chances of the A^l, and last a slack t. For 1 < B < T.
+class _Limit(NamedTuple):
+    """The chances of the A^l times `by_day`, plus the other unknowns times `by_other`, are at most `bound`."""
 
-    A ratio past B days can only rise with the season, so the longest season stands for all of those.
-    """
+    by_day: list[int]
+    by_other: list[int]
+    bound: mpq
+
+
+class TailProgramme:
+    """For 1 < B < T. Past B days a ratio can only rise with the season, so the longest stands for all of those."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem, floor = problem, problem.game.floor
         late = late_days(problem)
         entries = (floor + len(late)) * (floor + 1) * (len(problem.tails) + 1)
-        within(entries, MAX_TAIL_ENTRIES, "the programme's size, about B² for each limit,", "count in longer days")
+        within(entries, MAX_TAIL_ENTRIES, "the programme's size, B² for each tail and once more,", "use longer days")
+        bits = floor * problem.game.B.numerator.bit_length()
+        within(bits, MAX_TAIL_BITS, "the length of a chance in bits, with tail limits,", "give B fewer digits")
+        self.seconds = entries / 10**6 + floor**2 * bits / 2e9
         self.rents = [*range(floor), *late]
         self.lengths = [*range(1, floor + 1), problem.longest]
 
     def best(self) -> tuple[Weights, Prices]:
-        """Raises Infeasible if no rule meets the limits. With no season, t is the worst ratio."""
-        problem, cap = self.problem, self.problem.robustness
-        capped = self.lengths if cap is not None or not problem.season else []
-        rows = [[int(problem.cost(l, k)) for l in self.rents] for k in capped]
+        """For limits that some rule meets. With no season, the worst ratio is one more unknown, and is minimised."""
+        problem = self.problem
         if problem.season:
-            costs = [*map(int, problem.total_costs(problem.season, self.rents)), 0]
-            limits = [([*row, 0], (cap or 0) * problem.hindsight(k)) for k, row in zip(capped, rows, strict=True)]
+            costs = [int(cost) for cost in problem.total_costs(problem.season, self.rents)]
+            caps = {}
+            if problem.robustness is not None:
+                caps = {k: _Limit(self.costs(k), [], problem.robustness * problem.hindsight(k)) for k in self.lengths}
+            tails = [_Limit(row, [], tail.chance) for tail in problem.tails for row in self.risks(tail)]
         else:
             costs = [0] * len(self.rents) + [1]
-            limits = [([*row, -int(problem.hindsight(k))], mpq(0)) for k, row in zip(capped, rows, strict=True)]
-        vertex, _ = self.solve(costs, limits + self.tail_limits(slack=0))
+            caps = {k: _Limit(self.costs(k), [-int(problem.hindsight(k))], mpq(0)) for k in self.lengths}
+            tails = [_Limit(row, [0], tail.chance) for tail in problem.tails for row in self.risks(tail)]
+        x, prices = self.solve(costs, [*caps.values(), *tails])
 
-        weights, _ = over_one_denominator(vertex.x[:-1])
-        prices = iter(vertex.prices)
-        lengths = {k: next(prices) for k in capped}
-        tails = [{k: next(prices) / problem.game.B.denominator for k in self.lengths} for _ in problem.tails]
-        _, scale = over_one_denominator(price for table in [lengths, *tails] for price in table.values())
-        lengths_whole, *tails_whole = (
-            {k: mpz(price * scale) for k, price in table.items() if price} for table in [lengths, *tails]
-        )
+        weights, _ = over_one_denominator(x[: len(self.rents)])
         rule = {l: weight for l, weight in zip(self.rents, weights, strict=True) if weight}
-        return rule, Prices(scale, lengths_whole, tuple(tails_whole))
+        # The costs were multiplied by B's denominator and the chances were not, which their prices make up for.
+        bottom = problem.game.B.denominator
+        whole, scale = over_one_denominator([*prices[: len(caps)], *(price / bottom for price in prices[len(caps) :])])
+        unread = iter(whole)
+        by_length = {k: next(unread) for k in caps}
+        by_tail = tuple({k: next(unread) for k in self.lengths} for _ in problem.tails)
+        return rule, Prices(scale if problem.season else mpz(0), by_length, by_tail)
 
-    def shortfall(self) -> mpq:
-        """The least t such that some rule meets the tail limits once t is added to each chance."""
-        vertex, scale = self.solve([0] * len(self.rents) + [1], self.tail_limits(slack=1))
-        return vertex.x[-1] / scale
+    def shortfalls(self) -> list[mpq]:
+        """What to add to each tail's chance for some rule to meet them all, with the least sum."""
+        tails, limits = self.problem.tails, []
+        for number, tail in enumerate(tails):
+            added = [-1 if other == number else 0 for other in range(len(tails))]
+            limits += [_Limit(row, added, tail.chance) for row in self.risks(tail)]
+        x, _ = self.solve([0] * len(self.rents) + [1] * len(tails), limits)
+        return x[len(self.rents) :]
 
-    def tail_limits(self, slack: int) -> list[tuple[list[int], mpq]]:
-        spans = [(self.problem.risky(tail, k), tail.chance) for tail in self.problem.tails for k in self.lengths]
-        return [([*(int(l in span) for l in self.rents), -slack], chance) for span, chance in spans]
+    def costs(self, k: int) -> list[int]:
+        return [int(self.problem.cost(l, k)) for l in self.rents]
 
-    def solve(self, costs: list[int], limits: list[tuple[list[int], mpq]]) -> tuple[Vertex, mpz]:
-        """The vertex, with x multiplied by the number returned. More weight than 1 in all would never help."""
-        rows = [*(row for row, _ in limits), [-1] * len(self.rents) + [0]]
-        bounds, scale = over_one_denominator([*(bound for _, bound in limits), mpq(-1)])
+    def risks(self, tail: Tail) -> list[list[int]]:
+        spans = (self.problem.risky(tail, k) for k in self.lengths)
+        return [[int(l in span) for l in self.rents] for span in spans]
+
+    def solve(self, costs: list[int], limits: list[_Limit]) -> tuple[list[mpq], list[mpq]]:
+        """The unknowns, and the limits' prices. The chances sum to at least 1, and more would never help."""
+        forewarn(self.seconds, "designing under tail limits")
+        whole = _Limit([-1] * len(self.rents), [0] * (len(costs) - len(self.rents)), mpq(-1))
+        rows = [limit.by_day + limit.by_other for limit in [*limits, whole]]
+        bounds, scale = over_one_denominator(limit.bound for limit in [*limits, whole])
         programme = Programme(costs, rows, [int(bound) for bound in bounds])
-        return minimise(programme, guess=len(costs) > _MOST_COLUMNS_UNGUESSED), scale
+        vertex = minimise(programme, guess=len(costs) > _MOST_COLUMNS_UNGUESSED)
+        return [value / scale for value in vertex.x], vertex.prices[:-1]

@@ -13,6 +13,7 @@ mentions `budget`: it only measures work, and can stop a check but never make on
 
 import json
 import re
+import reprlib
 import sys
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -89,7 +90,7 @@ def number(text: object) -> Fraction:
     match = re.fullmatch("([0-9]+)(?:/([1-9][0-9]*))?", text) if isinstance(text, str) else None
     if not match or max(map(len, match.groups(""))) > MAX_NUMBER_DIGITS:
         raise Malformed(
-            f'{str(text)[:30]!r} is not a number like "27/19" of at most {MAX_NUMBER_DIGITS:,} digits a side'
+            f'{reprlib.repr(text)} is not a number like "27/19" of at most {MAX_NUMBER_DIGITS:,} digits a side'
         )
     # Decimal reads and prints past the interpreter's limit on digits.
     return Fraction(int(Decimal(match[1])), int(Decimal(match[2] or 1)))
@@ -98,7 +99,7 @@ def number(text: object) -> Fraction:
 def whole_number(text: object) -> int:
     value = number(text)
     if value.denominator != 1:
-        raise Malformed(f"{str(text)[:30]!r} is not a whole number")
+        raise Malformed(f"{reprlib.repr(text)} is not a whole number")
     return value.numerator
 
 
@@ -111,13 +112,13 @@ def show(value: Fraction) -> str:
 def index(text: str, least: int, most: Days) -> int:
     """A key of a table. It has one spelling, so two keys are two numbers."""
     if not re.fullmatch("0|[1-9][0-9]{0,18}", text) or not least <= int(text) <= most:
-        raise Malformed(f"the key {text[:30]!r} is not a whole number from {least} to {most}")
+        raise Malformed(f"the key {reprlib.repr(text)} is not a whole number from {least} to {most}")
     return int(text)
 
 
 def table(value: object, keys: Sequence[str] | None = None) -> Fields:
     if not isinstance(value, dict):
-        raise Malformed(f"{str(value)[:30]!r} is not a JSON object")
+        raise Malformed(f"{reprlib.repr(value)} is not a JSON object")
     if keys is not None and set(value) != set(keys):
         raise Malformed(f"the fields of an object must be exactly {', '.join(keys)}")
     return value
@@ -125,7 +126,7 @@ def table(value: object, keys: Sequence[str] | None = None) -> Fields:
 
 def array(value: object, length: int | None = None) -> Sequence[object]:
     if not isinstance(value, list) or (length is not None and len(value) != length):
-        raise Malformed(f"{str(value)[:30]!r} is not a list of the right length")
+        raise Malformed(f"{reprlib.repr(value)} is not a list of the right length")
     return value
 
 
@@ -144,7 +145,9 @@ def choice(value: object, choices: Sequence[str], name: str) -> str:
 def weather(text: object, lengths: Sequence[int], start: str = "") -> str:
     """1 for each good day, and 0 for each bad one."""
     if not isinstance(text, str) or len(text) not in lengths or set(text) - {"0", "1"} or not text.startswith(start):
-        raise Malformed(f"{str(text)[:30]!r} is not weather of the right length that starts with {start[:30]!r}")
+        raise Malformed(
+            f"{reprlib.repr(text)} is not weather of the right length that starts with {reprlib.repr(start)}"
+        )
     return text
 
 
@@ -465,6 +468,7 @@ def guarantees(game: Game, history: str, root: Root, plan: Mapping[int, Fraction
         if k > before:
             cost += renting * game.one_day(1, chance, later=Fraction(0))
             renting *= 1 - chance
+        game.budget.spend(words(cost) * words(value))
         if k >= max(1, least) and cost > value * game.hindsight(k):
             return False
     return True

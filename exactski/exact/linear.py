@@ -87,8 +87,9 @@ class _System:
     def bounds_near(self, bounds: _Vector, basis: Basis) -> _Vector:
         """A multiple of nearly these bounds, under which every variable of the basis is positive."""
         values, _ = self.values(bounds, basis)
-        x = _column(max(values[j], 0) + 1 if j in basis.columns else 0 for j in range(self.width))
-        slacks = _column(0 if i in basis.rows else max(values[self.width + i], 0) + 1 for i in range(self.height))
+        lifted = [value + 1 if value > 0 else 1 for value in values]
+        x = _column(lifted[j] if j in basis.columns else 0 for j in range(self.width))
+        slacks = _column(0 if i in basis.rows else lifted[self.width + i] for i in range(self.height))
         return tuple((self.matrix * x + slacks).entries())
 
 
@@ -190,4 +191,4 @@ def _guessed(programme: Programme, primal: _System, dual: _System) -> Basis:
 def _magnified(values: list[mpq]) -> list[float]:
     """Scaled so that the most negative is -1 or, if none is negative, the largest is 1."""
     unit = -min(values) if min(values) < 0 else max(values) or 1
-    return [float(min(value / unit, _LARGE)) for value in values]
+    return [float(min(value / unit, mpq(_LARGE))) for value in values]

@@ -78,6 +78,17 @@ def test_other_distributions_fail_with_their_ratio_inside_the_bounds(rule, ratio
     assert report.lower <= ratio <= report.upper
 
 
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"time_cdf": lambda time: 1 if time >= 1 else 1e-8 * (time > 1e-12)},
+        {"time_sampler": lambda rng: 1e-12 if rng.random() < 2e-4 else 1},
+    ],
+)
+def test_a_rare_and_very_early_purchase_is_noticed(rule):
+    assert audit(B=1, at_most=2.5, margin=0.02, **rule).lower > 1000
+
+
 def test_a_distribution_that_never_ends_is_undecided():
     rule = {"B": 1, "time_cdf": lambda time: 0.999 * (time >= 1), "at_most": 3, "margin": 0.02}
     assert not audit(**rule).decided

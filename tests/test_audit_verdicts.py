@@ -36,6 +36,9 @@ from exactski.testing import assert_optimal, assert_ratio_at_most
         (2, {"B": 1000, "hazard": {1000: 0.9999991}}),
         (2, {"B": 1000, "hazard": {1000: 1 - 1e-15}, "tolerance": 0.01}),
         (3, {"B": np.float32(2.1), "hazard": [0.5, 1 - Fraction(1, 10**20)]}),
+        (2, {"B": 1000, "hazard": [1e-12] * 999 + [1 - 1e-10]}),
+        (2, {"B": 100, "hazard": lambda day: np.float32(0.99995 if day == 100 else 1e-9 * (day < 100))}),
+        (2, {"B": 10, "T": 1500, "total_cost": lambda days: 99 if days == 1200 else cost(10, 10, days)}),
         (10, {"B": 3, "hazard": [0.5] * 60 + [0.99999]}),
         (2, {"B": 10, "probabilities": {10: Fraction(991, 1000)}, "never": "rest", "tolerance": 0.01}),
         (2, {"B": 10, "probabilities": {10: 1 - 1e-12}, "never": "rest"}),
@@ -80,6 +83,8 @@ def test_a_tolerance_does_not_make_up_a_missing_chance():
     for chance in (Fraction(991, 1000), 0.991):
         with pytest.raises(InputError, match=r"sum to 0\.991"):
             audit(B=10, probabilities={10: chance}, first_day=1, tolerance=0.01)
+    with pytest.raises(InputError, match=r"sum to 0\.7"):
+        audit(B=10, probabilities=[0.0001] * 7000)
     assert audit(B=3, probabilities=[0.33] * 3, tolerance=0.02).ratio == Fraction(5, 3)
 
 
@@ -176,7 +181,14 @@ def test_a_rounded_table_that_sees_the_weather_passes(tmp_path):
 @pytest.mark.parametrize("B", [3, 10, 100, 1000])
 def test_floats_pass_however_they_are_held_or_summed(B):
     single, double = karlin(B, np.float32), karlin(B)
-    for chances in (single.tolist(), list(single), pd.Series(single), pd.Series(single, index=range(1, B + 1))):
+    printed = [Decimal(str(chance)) for chance in single]
+    for chances in (
+        single.tolist(),
+        list(single),
+        printed,
+        pd.Series(single),
+        pd.Series(single, index=range(1, B + 1)),
+    ):
         assert_optimal(B=B, probabilities=chances, first_day=1)
     assert_optimal(B=B, probabilities=double, never="rest")
     assert_optimal(B=B, probabilities=[*double, 1 - sum(double)], never="last")

@@ -21,9 +21,10 @@ from exactski.oracle.judge import judge, with_season, with_tail
 from exactski.oracle.kinds import ABSENT, Absent, Answer, Bound, Chances, Season, Step, Times
 from exactski.oracle.limits import read_limit
 from exactski.oracle.objectives import OBJECTIVES, ObjectiveName
+from exactski.oracle.readers import Table
 from exactski.oracle.report import Report
 from exactski.oracle.setting import Buys, Setting, read_sampling
-from exactski.oracle.shapes import Table, chosen, require_repeatable
+from exactski.oracle.shapes import chosen, require_repeatable
 from exactski.solutions.policies import PolicyLike
 
 

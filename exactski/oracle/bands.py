@@ -16,25 +16,30 @@ from exactski.oracle.limits import Bounds
 
 @dataclass(frozen=True)
 class Band:
-    """A season of `lengths[i]` costs from `least[i]` to `most[i]`, and a longer one never costs less."""
+    """A season of `lengths[i]` costs from `least[i]` to `most[i]`, and a longer one never costs less.
+
+    Seasons shorter than `shortest` can raise the lower bound, but the upper one does not cover them.
+    """
 
     game: Game
     step: int
     lengths: Sequence[Length]
     least: Sequence[mpq]
     most: Sequence[mpq]
+    shortest: Length = 1
 
     def worst(self) -> Bounds:
-        """Over all seasons from the first length to the last."""
-        shortest = [self.lengths[0], *(length + self.step for length in self.lengths[:-1])]
-        return Bounds(
-            max(cost / best_cost(self.game, length) for cost, length in zip(self.least, self.lengths, strict=True)),
-            max(cost / best_cost(self.game, length) for cost, length in zip(self.most, shortest, strict=True)),
-        )
+        """Over all seasons up to the last length."""
+        low = max(cost / best_cost(self.game, length) for cost, length in zip(self.least, self.lengths, strict=True))
+        high, previous = low, self.shortest - self.step
+        for cost, length in zip(self.most, self.lengths, strict=True):
+            if length >= self.shortest:
+                high, previous = max(high, cost / best_cost(self.game, previous + self.step)), length
+        return Bounds(low, high)
 
     def at(self, length: Length) -> Bounds:
         """A season outside the lengths is taken to cost what the nearest one does."""
-        length = max(length, self.lengths[0])
+        length = max(length, self.shortest)
         above = min(bisect_left(self.lengths, length), len(self.lengths) - 1)
         below = above if self.lengths[above] <= length else above - 1
         best = best_cost(self.game, length)
@@ -52,7 +57,9 @@ class Bought(NamedTuple):
     high: mpq
 
 
-def band_of(game: Game, step: int, price: mpq, lengths: Sequence[Length], chances: Iterable[Bought]) -> Band:
+def band_of(
+    game: Game, step: int, price: mpq, lengths: Sequence[Length], chances: Iterable[Bought], shortest: Length
+) -> Band:
     """A season costs the price times the chance of having bought, plus the rent of those who have not."""
     least, most = [], []
     least_rent, most_rent, renting = ZERO, ZERO, ONE
@@ -63,7 +70,7 @@ def band_of(game: Game, step: int, price: mpq, lengths: Sequence[Length], chance
         least.append(least_rent + price * bought.low)
         most.append(most_rent + price * bought.likely)
         previous, renting = length, 1 - bought.low
-    return Band(game, step, lengths, least, most)
+    return Band(game, step, lengths, least, most, shortest)
 
 
 def spaced_days(growth: mpq, last: int) -> list[int]:
@@ -75,10 +82,11 @@ def spaced_days(growth: mpq, last: int) -> list[int]:
 
 
 def spaced_times(growth: mpq, first: mpq, B: mpq, last: Length) -> list[float]:
-    """From `first` or just below to `last` or just above, through B, each a share `growth` longer."""
+    """From `first` to `last` or just beyond, through B, each a share `growth` longer. Before them, a sparse few."""
     factor, times = float(1 + growth), [float(B)]
     while mpq(times[-1]) > first:
         times.append(times[-1] / factor)
+    times += [times[-1] / 4**power for power in range(1, 50)]
     times.reverse()
     while mpq(times[-1]) < last:
         times.append(times[-1] * factor)

@@ -38,29 +38,39 @@ SINGLE = Precision(mpq(1, 2**24), mpq(1, 10**5))
 def precision_of(value: Any) -> Precision:
     if isinstance(value, float | Decimal) or (isinstance(value, str) and set(value) & set(".eE")):
         return DOUBLE
-    if read.is_float(value):
+    if not isinstance(value, int | mpq) and read.is_float(value):
         return SINGLE if getattr(value, "itemsize", 8) <= 4 else DOUBLE
     return EXACT
 
 
 def precision_of_all(values: Sequence[Any]) -> Precision:
-    """The coarsest. Numbers that were float32 once, as after `tolist()`, show it in their digits."""
-    kinds = set(map(type, values))
-    if kinds <= {float, Decimal, int, mpq} and kinds & {float, Decimal} and _were_single(values):
+    """The coarsest. Numbers that were float32 once, as after `tolist()` or in a file, show it in their digits."""
+    if _were_single(values):
         return SINGLE
+    kinds = set(map(type, values))
     if kinds <= {float, int}:
         return DOUBLE if float in kinds else EXACT
     return max(map(precision_of, values))
 
 
 def _were_single(values: Sequence[Any]) -> bool:
-    # Short numbers such as 0.5 fit a float32 too, and show nothing.
-    fit = all(array("f", [value])[0] == value for value in map(float, values))
-    return fit and any(math.ldexp(math.frexp(value)[0], 16) % 1 for value in values)
+    telling = False
+    for value in (float(value) for value in values if isinstance(value, float | Decimal)):
+        held = array("f", [value])[0]
+        # Short numbers such as 0.5 and 0.1 pass either test, and tell nothing.
+        if held == value:
+            telling = telling or math.ldexp(math.frexp(value)[0], 16) % 1 != 0
+        elif value in (printed := [float(f"{held:.{digits}g}") for digits in (6, 7, 8, 9)]):
+            telling = telling or value not in printed[:2]
+        else:
+            return False
+    return telling
 
 
 def exact(value: Any, name: str) -> mpq:
     """The value that it really holds."""
+    if isinstance(value, mpq):
+        return value
     if isinstance(value, float) or read.is_float(value):
         return read.float_value(value, name)
     return read.rational(int(value) if is_bool(value) else value, name)
@@ -124,11 +134,14 @@ class Cells:
             return ONE
         raise InputError(f"{name} is {decimal(chance)}; a probability must lie between 0 and 1")
 
-    def conditional_chance(self, value: Any, name: str, precision: Precision, terms: int) -> mpq:
-        """The last of n conditional chances is a quotient of two numbers near 1/n, each off by up to n units."""
+    def conditional_chance(self, value: Any, name: str, precision: Precision, terms: int, alive: float = 0) -> mpq:
+        """The last of n conditional chances is a quotient by `alive`, the chance of coming to it, if that is known.
+
+        That chance is seldom below 1/n, and a sum of n floats leaves it off by up to n units.
+        """
         chance = self.chance(value, name, precision, terms)
         nearly_sure = NEAR_ONE < float(chance) and chance != 1 and precision_of(value) != EXACT
-        if nearly_sure and 1 - chance <= 2 * (terms**2 - 1) * precision.unit:
+        if nearly_sure and (1 - chance) * max(mpq(alive), mpq(1, terms)) <= precision.drift(terms):
             self.repairs.add("a chance within rounding of 1 was taken as 1")
             return ONE
         return chance

@@ -22,6 +22,8 @@ from exactski.oracle.purchases import listed
 from exactski.oracle.seasons import first_mistake, scope, still_renting
 from exactski.oracle.setting import Setting
 
+_SHORT_HORIZON = 10_000
+
 
 @dataclass(frozen=True)
 class Costs(Subject):
@@ -69,7 +71,8 @@ def too_low(game: Game, least: mpq, most: mpq) -> InputError:
 def ask_costs(setting: Setting, cost_of: Callable[[int], Any]) -> Costs:
     """Whoever still rents pays more each day, so a cost that stays level is final."""
     days = setting.followed_days()
-    enough = min(days, max(1000, 2 * setting.game.ceil + 1))
+    in_full = setting.days or setting.last <= _SHORT_HORIZON
+    enough = days if in_full else min(days, max(1000, 2 * setting.game.ceil + 1))
     values = [cost_of(k) for k in progress(range(1, enough + 1), "seasons", enough)]
     while len(values) < setting.last:
         if _stays_level(setting, cost_of, values, max(days, 2 * len(values))):

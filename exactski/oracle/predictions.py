@@ -9,24 +9,20 @@ from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError, quoted, within
+from exactski.exact.errors import InputError
 from exactski.exact.progress import forewarn, progress
 from exactski.exact.write import fraction
 from exactski.model.policy import ONE
-from exactski.oracle.cells import intended
+from exactski.oracle import forecasts
 from exactski.oracle.clocks import Length, simply
 from exactski.oracle.finding import Finding, Later, Subject, best_cost
 from exactski.oracle.judge import RatioReader
 from exactski.oracle.limits import Bounds, Limit, Ratio, exactly, read_limit
 from exactski.oracle.report import figure, written
+from exactski.oracle.sampling import Pace
 from exactski.oracle.setting import Setting
 from exactski.oracle.shapes import Code, require_repeatable
 from exactski.oracle.tradeoff import Case, Rules, Tradeoff
-
-MAX_PREDICTIONS = 100_000
-_DEFAULT_PREDICTIONS = 20_000
-_NEAR, _FAR = 4, (10, 100, 1000)  # Times B.
-_STEPS_IN_B = 100
 
 
 class Claims(NamedTuple):
@@ -56,18 +52,28 @@ class Measured(NamedTuple):
 
 
 def judge_predictions(setting: Setting, code: Code, predictions: Iterable[Any] | None, claims: Claims) -> Tradeoff:
+    pace = Pace("asking the rule about each prediction")
+
     def ask(prediction: Any) -> Subject:
         return code.shape.read(setting, code.shape.tell(code.given, prediction))
 
+    def ask_in_turn(prediction: Any) -> Subject:
+        pace.forewarn()
+        return ask(prediction)
+
     if predictions is not None:
-        examined = _given(predictions)
+        examined = forecasts.given(predictions)
     else:
-        examined = _few(setting) if code.shape.is_slow else _many(setting)
-    seasons = _lengths(setting, [*examined, *_many(setting)] if claims.cost else [])
+        examined = forecasts.few(setting) if code.shape.is_slow else forecasts.many(setting)
+    seasons = forecasts.lengths(setting, [*examined, *forecasts.many(setting)] if claims.cost else [])
     forewarn(len(examined) * len(seasons) / 4e6, "checking the cost bound on every prediction and season")
+    if seasons:
+        setting.assume(
+            f"the cost bound is checked on each rule's worst season, and on seasons {forecasts.named(list(seasons))}"
+        )
     rules: list[Measured] = []
     refuted = False
-    for subject, run in groupby(progress(examined, "predictions", len(examined)), key=ask):
+    for subject, run in groupby(progress(examined, "predictions", len(examined)), key=ask_in_turn):
         same = list(run)
         require_repeatable(code.name, subject, partial(ask, same[0]), math.ceil(subject.repeats() / (1 + len(rules))))
         rules.append(_measure(subject, same, claims, seasons, refuted))
@@ -75,51 +81,11 @@ def judge_predictions(setting: Setting, code: Code, predictions: Iterable[Any] |
     return _report(setting, rules, claims, ask)
 
 
-def _many(setting: Setting) -> list[Any]:
-    """Every day up to 4B, and some far beyond. In real time, or if the days are too many, evenly spaced ones."""
-    B, ceil = setting.game.B, setting.game.ceil
-    if not setting.clock.step:
-        shares = [*(mpq(step, _STEPS_IN_B) for step in range(1, _NEAR * _STEPS_IN_B + 1)), *map(mpq, _FAR)]
-        return sorted({float(B * share) for share in shares} | {float(B) * (1 - 1e-9), float(B) * (1 + 1e-9)})
-    near = range(1, _NEAR * ceil + 1, -(-_NEAR * ceil // _DEFAULT_PREDICTIONS))
-    return _within_horizon(setting, [*near, *range(ceil - 2, ceil + 2), *(times * ceil for times in _FAR)])
-
-
-def _few(setting: Setting) -> list[Any]:
-    """For code that takes long to measure. Nothing short of measuring it shows that two of its rules are the same."""
-    B, ceil = setting.game.B, setting.game.ceil
-    if not setting.clock.step:
-        return [float(B * share) for share in map(mpq, ("1/100", "1/2", "99/100", "1", "2", "10", "100"))]
-    return _within_horizon(setting, [1, ceil // 2, ceil - 1, ceil, 2 * ceil, 10 * ceil, 100 * ceil])
-
-
-def _within_horizon(setting: Setting, days: Iterable[int]) -> list[int]:
-    return sorted({min(day, setting.last) for day in days if day >= 1})
-
-
-def _given(predictions: Iterable[Any]) -> list[Any]:
-    if isinstance(predictions, str) or not isinstance(predictions, Iterable):
-        raise InputError(f"predictions must be a list or a range of numbers, not {quoted(predictions)}")
-    listed = [prediction for prediction, _ in zip(predictions, range(MAX_PREDICTIONS + 1), strict=False)]
-    within(len(listed), MAX_PREDICTIONS, "the number of predictions", "give fewer")
-    return sorted(set(listed), key=lambda prediction: intended(prediction, "a prediction"))
-
-
-def _lengths(setting: Setting, predictions: Iterable[Any]) -> dict[Any, Length]:
-    """Those predictions that a season can bear out, each with the season's length."""
-    lengths = {prediction: intended(prediction, "a prediction") for prediction in predictions}
-    return {
-        prediction: int(length) if length.denominator == 1 else length
-        for prediction, length in sorted(lengths.items(), key=lambda pair: pair[1])
-        if 0 < length <= setting.last and (length.denominator == 1 or not setting.clock.step)
-    }
-
-
 def _measure(
     subject: Subject, predictions: list[Any], claims: Claims, seasons: dict[Any, Length], refuted: bool
 ) -> Measured:
     """Takes closer and closer findings until the claims are settled, or with none, until the figures are."""
-    setting, lengths = subject.setting, _lengths(subject.setting, predictions)
+    setting, lengths = subject.setting, forecasts.lengths(subject.setting, predictions)
     for finding in subject.findings():
         right = {prediction: finding.bounds_at(length) for prediction, length in lengths.items()}
         checks = list(_checks(setting, finding, predictions, right, claims, seasons))
@@ -171,7 +137,7 @@ def _cost_checks(
     if not isinstance(finding.witness, str) and finding.witness != math.inf:
         # In real time, the worst season is just longer than the witness.
         worst = finding.witness if setting.clock.step else float(finding.witness) * (1 + 1e-12)
-        lengths |= _lengths(setting, [worst])
+        lengths |= forecasts.lengths(setting, [worst])
     past_the_price = cache(partial(bound, _plain(setting, setting.game.B * setting.rent)))
     for season, length in progress(lengths.items(), "seasons", len(lengths)):
         best = best_cost(setting.game, length) * setting.rent
@@ -222,7 +188,7 @@ def _report(setting: Setting, rules: list[Measured], claims: Claims, ask: Callab
         claimed=any(claims),
         failures=tuple(_one_of_each(refuted or undecided)),
         decided=bool(refuted) or not undecided,
-        scope=f"predictions {_named(examined)}; for each, {frailest.finding.scope}",
+        scope=f"predictions {forecasts.named(examined)}; for each, {frailest.finding.scope}",
         complete=all(finding.complete for finding in findings),
         statistical=confidence is not None,
         tolerance=fraction(setting.cells.tolerance),
@@ -240,8 +206,10 @@ def _report(setting: Setting, rules: list[Measured], claims: Claims, ask: Callab
 
 def _when_right(setting: Setting, rules: list[Measured]) -> Iterator[tuple[mpq, Any]]:
     for rule in rules:
-        for prediction, length in _lengths(setting, rule.right).items():
-            yield rule.finding.ratio_at(min(length, rule.finding.longest)), prediction
+        for prediction, length in forecasts.lengths(setting, rule.right).items():
+            low, high = rule.right[prediction]
+            known = low == high and not isinstance(low, float)
+            yield mpq(low) if known else rule.finding.ratio_at(min(length, rule.finding.longest)), prediction
 
 
 def _ratios(setting: Setting, finding: Finding) -> RatioReader:
@@ -271,16 +239,3 @@ def _doubt(check: Check, finding: Finding) -> tuple[str, str]:
 def _one_of_each(messages: list[tuple[str, str]]) -> Iterable[str]:
     """The first for each claim."""
     return dict(reversed(messages)).values()
-
-
-def _named(predictions: Sequence[Any]) -> str:
-    """Such as "1 to 40, 100, 1000"."""
-    runs: list[list[Any]] = []
-    for prediction in predictions:
-        if runs and isinstance(prediction, int) and prediction == runs[-1][-1] + 1:
-            runs[-1].append(prediction)
-        else:
-            runs.append([prediction])
-    if len(runs) > 12:
-        return f"from {predictions[0]} to {predictions[-1]}, the {len(predictions):,} in `predictions`"
-    return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

@@ -1,6 +1,7 @@
 """What an audit found, and how it reads."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -34,7 +35,7 @@ def written(ratio: Figure | Ratio) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Findings(Result):
+class BaseReport(Result, ABC):
     """What the reports of `audit` and `audit_predictions` share."""
 
     scope: str
@@ -45,8 +46,9 @@ class Findings(Result):
     confidence: Fraction | None
     assumptions: tuple[str, ...]
 
+    @abstractmethod
     def _rows(self) -> dict[str, object]:
-        raise NotImplementedError
+        """The lines to print, by label. Empty ones are left out."""
 
     def __str__(self) -> str:
         rows = self._rows() | {"examined": self.scope, "sampling": self._odds(), "assumed": "\n".join(self.assumptions)}
@@ -90,7 +92,7 @@ def percent(share: Fraction) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Report(Findings):
+class Report(BaseReport):
     """What `audit` found. It is true exactly when `passed` is.
 
     Attributes:

@@ -10,7 +10,7 @@ import math
 import random
 import time
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -23,7 +23,7 @@ from exactski.exact.progress import forewarn, progress
 from exactski.exact.write import decimal
 from exactski.model.game import Game
 from exactski.model.mix import mix_of
-from exactski.model.policy import ONE
+from exactski.model.policy import ONE, ZERO
 from exactski.oracle import statistics
 from exactski.oracle.bands import Bought, band_of, spaced_days, spaced_times
 from exactski.oracle.clocks import NEVER, Length
@@ -50,10 +50,11 @@ Wait = int | float
 class Scale(NamedTuple):
     """How draws are read and measured, in days or in real time.
 
-    A pass vouches for the seasons from `lengths[0]` to `reach`, and for longer ones that a draw calls for.
+    A pass vouches for the seasons from `shortest` to `reach`, and for longer ones that a draw calls for.
     """
 
     lengths: Sequence[Length]
+    shortest: Length
     reach: Length
     price: mpq
     wait: Callable[[Any], Wait]
@@ -76,7 +77,7 @@ def in_days(setting: Setting, wait: Callable[[Any], int], known_days: int | None
         return measure(setting, rule, last if rule.last >= last and last < setting.last else None)
 
     gives_up = known_days is not None and not setting.days
-    return Scale(lengths, reach, price, wait, measured, partial(_is_stray_day, setting.game, price), gives_up)
+    return Scale(lengths, 1, reach, price, wait, measured, partial(_is_stray_day, setting.game, price), gives_up)
 
 
 def _is_stray_day(game: Game, price: mpq, wait: Wait) -> bool:
@@ -91,8 +92,8 @@ def _is_stray_day(game: Game, price: mpq, wait: Wait) -> bool:
 
 def in_real_time(setting: Setting) -> Scale:
     game = setting.game
-    reach = setting.days or REACH * game.B
-    grid = [0.0, *spaced_times(_margin(setting) / 10, game.B * SHORTEST_TIME, game.B, reach)]
+    shortest, reach = game.B * SHORTEST_TIME, setting.days or REACH * game.B
+    grid = [0.0, *spaced_times(_margin(setting) / 10, shortest, game.B, reach)]
     while not setting.days and grid[-1] < NEVER / 4:
         grid.append(2 * grid[-1])
     rounded_up: list[Wait] = [*grid, NEVER]
@@ -104,13 +105,16 @@ def in_real_time(setting: Setting) -> Scale:
         return rounded_up[bisect_left(grid, drawn)]
 
     def measured(counts: Counter[Wait]) -> Finding:
-        waits = Waits(game, {mpq(wait): mpz(count) for wait, count in counts.items()})
-        return measure_waits(setting, waits, setting.days or NEVER)
+        # The few shortest draws would set the sample's ratio by chance alone.
+        weights: dict[mpq, mpz] = defaultdict(mpz)
+        for wait, count in counts.items():
+            weights[max(mpq(wait), shortest) if wait else ZERO] += count
+        return measure_waits(setting, Waits(game, weights), setting.days or NEVER)
 
     # One step of the grid is allowed for rounding.
     latest = grid[grid.index(float(game.B)) + 1]
     lengths = [mpq(time) for time in grid[1:]]
-    return Scale(lengths, reach, game.B, wait, measured, lambda wait: wait > latest)
+    return Scale(lengths, shortest, reach, game.B, wait, measured, lambda wait: wait > latest)
 
 
 def _margin(setting: Setting) -> mpq:
@@ -134,7 +138,7 @@ class Sampler(Subject):
     def findings(self) -> Iterator[Finding]:
         setting, sampling = self.setting, self.setting.sampling
         note_sampling(setting)
-        days = setting.game.B / self.scale.lengths[0]
+        days = setting.game.B / self.scale.shortest
         most = sampling.most
         if statistics.hopeless(sampling, 2 * _margin(setting) / days):
             most = min(most, max(sampling.first, _HOPELESS_RUNS))  # Enough to fail a rule that is far off.
@@ -154,17 +158,19 @@ class Sampler(Subject):
         longest_wait = mpq(max(sample.drawn)) + setting.clock.step
         lengths = scale.lengths[: bisect_left(scale.lengths, max(longest_wait, scale.reach)) + 1]
         chances = sample.chances(lengths, setting.clock.step, statistics.strength(len(scale.lengths)))
-        band = band_of(setting.game, setting.clock.step, scale.price, lengths, chances)
+        band = band_of(setting.game, setting.clock.step, scale.price, lengths, chances, scale.shortest)
         bounds = band.worst()
         if seen.ratio == math.inf:
             bounds = seen.bounds
         elif sample.given_up():
             bounds = Bounds(ONE, math.inf)
+        first, last = decimal(mpq(scale.shortest), 2), decimal(mpq(lengths[-1]))
         stray = min(filter(scale.is_stray, sample.drawn), default=None)
         return replace(
             seen,
+            ratio=max(seen.ratio, bounds.low),
             bounds=bounds,
-            scope=f"{runs:,} runs, for seasons from {decimal(mpq(lengths[0]), 2)} to {decimal(mpq(lengths[-1]))}",
+            scope=f"{runs:,} runs, for seasons from {first} to {last}",
             complete=seen.ratio == math.inf or lengths[-1] == setting.last,
             doubt=seen.doubt or unsettled(runs),
             margin=_margin(setting),
@@ -193,16 +199,16 @@ def unsettled(runs: int) -> str:
 
 
 class Pace:
-    """Warns once, when sampling has taken long and is not done."""
+    """Warns once, when work of unknown length has taken long and is not done."""
 
-    def __init__(self) -> None:
-        self._start, self._warned = time.monotonic(), False
+    def __init__(self, job: str = "sampling until the verdict is settled") -> None:
+        self._job, self._start, self._warned = job, time.monotonic(), False
 
     def forewarn(self) -> None:
         spent = time.monotonic() - self._start
         if spent > 10 and not self._warned:
             self._warned = True
-            forewarn(6 * spent, "sampling until the verdict is settled")
+            forewarn(6 * spent, self._job)
 
 
 class _Sample:
@@ -257,9 +263,9 @@ def _most_chance(runs: int, seen: int, guide: mpq, missed: int, invented: int, s
 
     The guide `missed` it in some runs, and `invented` it in others.
     """
-    plain = min(most_expected(seen, strength), runs - least_expected(runs - seen, strength))
+    plain = min(mpq(most_expected(seen, strength)), runs - least_expected(runs - seen, strength))
     guided = guide + mpq(most_expected(missed, strength) - least_expected(invented, strength), runs)
-    return max(mpq(0), min(mpq(plain, runs), guided, ONE))
+    return max(ZERO, min(mpq(plain, runs), guided, ONE))
 
 
 def _bought(counts: Counter[Wait], lengths: Sequence[Length], step: int) -> list[int]:

@@ -143,4 +143,5 @@ class Setting:
 
     def sampled_days(self) -> int:
         """The longest season that a sample is asked to vouch for."""
-        return self.days or min(self.last, REACH * self.game.ceil)
+        reach = REACH * self.game.ceil
+        return self.days or (self.last if self.last <= 10 * reach else reach)

@@ -1,241 +1,22 @@
-"""The shapes in which people write a rule, and how each is read."""
+"""The shapes in which people write a rule, and what reads each."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
-from itertools import repeat
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
-from gmpy2 import mpq
-
-from exactski.exact.errors import InputError, quoted, within
-from exactski.exact.progress import forewarn, progress
-from exactski.model.mix import Atoms, Mix
-from exactski.model.policy import CountPolicy, HistoryPolicy, Schedule
-from exactski.oracle import sampling
-from exactski.oracle.cells import NEAR_ONE, decision, precision_of, precision_of_all
-from exactski.oracle.clocks import DAYS, NEVER, REAL_TIME, Clock
+from exactski.exact.errors import InputError, quoted
+from exactski.oracle import readers
+from exactski.oracle.clocks import DAYS, REAL_TIME, Clock
 from exactski.oracle.costs import ask_costs
 from exactski.oracle.finding import Subject
 from exactski.oracle.generators import global_states
-from exactski.oracle.purchases import listed
+from exactski.oracle.readers import Table
 from exactski.oracle.sampled_costs import RandomCosts
-from exactski.oracle.sampling import Sampler
 from exactski.oracle.setting import Setting
-from exactski.oracle.tables import Hazards, Known, Probabilities
-from exactski.oracle.times import Times, ask_distribution, read_time
-from exactski.oracle.weather import Watcher, watching
-from exactski.solutions.policies import policy_for
-
-MAX_ENTRIES = 1_000_000
+from exactski.oracle.times import ask_distribution
 
 Reader = Callable[[Setting, Any], Subject]
-
-
-class Table(NamedTuple):
-    """Chances from a file, by (day, good days) or by history, both counted from 1."""
-
-    chances: Mapping[Any, Any]
-
-
-def _buy_day(setting: Setting, day: Any) -> Subject:
-    if callable(day):
-        raise InputError("buy_day must be a day; pass a function as sampler, or to audit_predictions")
-    setting.origin()
-    return Probabilities(setting, [setting.wait_before(day)], [1])
-
-
-def _probabilities(setting: Setting, given: Any) -> Subject:
-    waits, values = _entries(setting, given, "probabilities")
-    if setting.never == "last" and values:
-        setting.assume("the last entry is the chance of never buying")
-        waits = [*waits[:-1], NEVER]
-    return Probabilities(setting, waits, values)
-
-
-def _hazard(setting: Setting, given: Any) -> Subject:
-    if callable(given) and not hasattr(given, "__len__"):
-        origin = setting.origin()
-        return _followed(setting, map(given, range(origin, NEVER)))
-    waits, values = _entries(setting, given, "hazard")
-    if waits and waits[-1] == NEVER:
-        raise InputError("conditional chances have no entry for never; remove it")
-    setting.assume("on days that are not listed it rents")
-    return Hazards(setting, waits, values)
-
-
-def _entries(setting: Setting, given: Any, name: str) -> tuple[Sequence[int], list[Any]]:
-    """Rising waits, and the value given for each."""
-    if isinstance(given, str | bytes | set | frozenset) or not hasattr(given, "__len__") or _is_scalar(given):
-        raise InputError(f"{name} must be a list, an array or a dict from day to chance, not {quoted(given)}")
-    within(len(given), MAX_ENTRIES, f"the length of {name}", "leave out the days of chance 0, in a dict")
-    # A pandas Series that was given no labels has 0, 1, 2, ...
-    if isinstance(given, Mapping) or (hasattr(given, "items") and list(given.keys()) != list(range(len(given)))):
-        return _sorted([(setting.wait_before(day), value) for day, value in given.items()], name)
-    setting.assume("the first entry is for the first good day")
-    values = given.tolist() if hasattr(given, "tolist") else list(given)
-    if hasattr(given, "columns"):
-        raise InputError(f"{name} must be one column of the data frame, indexed by the day")
-    return range(setting.delay, setting.delay + len(values)), values
-
-
-def _is_scalar(given: Any) -> bool:
-    return getattr(given, "ndim", 1) == 0
-
-
-def _sorted(pairs: list[tuple[Any, Any]], name: str) -> tuple[list[Any], list[Any]]:
-    by_wait = dict(pairs)
-    if len(by_wait) < len(pairs):
-        raise InputError(f"{name} lists a day twice; give each once")
-    waits = sorted(by_wait)
-    return waits, [by_wait[wait] for wait in waits]
-
-
-def _followed(setting: Setting, answers: Iterable[Any]) -> Hazards:
-    """Takes the chances on good days 1, 2, ... until the rule has surely bought or the range ends."""
-    days, asked = setting.followed_days(), 0
-    waits: list[int] = []
-    values: list[Any] = []
-    for asked, value in zip(progress(range(1, days + 1), "days", days), answers, strict=False):
-        plain = isinstance(value, int | float)
-        if plain and not value:
-            continue
-        if not (plain and 0 < value < NEAR_ONE):
-            name = f"the chance on good day {asked}"
-            chance = setting.cells.conditional_chance(value, name, precision_of(value), len(values) + 1)
-            if chance == 1:
-                setting.cells.notice(precision_of(value))
-                return Hazards(setting, [*waits, asked - 1 + setting.delay], [*values, 1], asked)
-            if not chance:
-                continue
-        waits.append(asked - 1 + setting.delay)
-        values.append(value)
-    if asked < days:
-        raise InputError(f"the rule raised StopIteration on good day {asked + 1}; it must answer until it has bought")
-    return Hazards(setting, waits, values, asked)
-
-
-def _by_count(setting: Setting, rule: Any) -> Subject:
-    shift = setting.origin("days and good days") - 1
-    setting.assume(f"the rule is asked on good days only, and a good first day is ({shift + 1}, {shift + 1})")
-    if isinstance(rule, Table):
-        read = _chance_reader(setting, rule)
-        chance = cache(lambda day, goods: read(rule.chances.get((day, goods), 0), day, goods))
-        return Watcher(setting, CountPolicy(setting.game, "audited", chance), rule.chances)
-    if setting.last == NEVER:
-        days = range(1 + shift, NEVER)
-        return _followed(setting, map(rule, days, days))
-    read = _chance_reader(setting)
-    chance = cache(lambda day, goods: read(rule(day + shift, goods + shift), day, goods))
-    return watching(setting, CountPolicy(setting.game, "audited", chance))
-
-
-def _by_history(setting: Setting, rule: Any) -> Subject:
-    setting.assume("the rule sees the weather up to and including today, 1 for good and 0 for bad")
-    if isinstance(rule, Table):
-        read = _chance_reader(setting, rule)
-        chance = cache(lambda history: read(rule.chances.get(history, 0), len(history), history.count("1")))
-        return Watcher(setting, HistoryPolicy(setting.game, "audited", chance), rule.chances)
-    if setting.last == NEVER:
-        forewarn(setting.game.ceil**2 / 2e8, "showing the rule each history")
-        return _followed(setting, (rule((1,) * day) for day in range(1, NEVER)))
-    read = _chance_reader(setting)
-    chance = cache(lambda history: read(rule(tuple(map(int, history))), len(history), history.count("1")))
-    return watching(setting, HistoryPolicy(setting.game, "audited", chance))
-
-
-def _chance_reader(setting: Setting, table: Table | None = None) -> Callable[[Any, int, int], mpq]:
-    """Reads the answers of a rule that sees the weather."""
-    _require_plain_timing(setting)
-    cells = setting.cells
-    if table:
-        cells.notice(precision_of_all(list(table.chances.values())))
-
-    def read(value: Any, day: int, goods: int) -> mpq:
-        precision = cells.notice(precision_of(value))
-        return cells.conditional_chance(value, f"the chance on day {day}", precision, max(goods, 1))
-
-    return read
-
-
-def _require_plain_timing(setting: Setting) -> None:
-    if setting.buys != "before-rent":
-        raise InputError("a rule that sees the weather buys before the rent; leave out `buys` and shift the rule")
-    setting.price()
-
-
-def _policy(setting: Setting, given: Any) -> Subject:
-    player = policy_for(setting.game, given)
-    _require_plain_timing(setting)
-    if isinstance(player, Schedule) and type(player) is not Schedule:
-        # The solvers' own schedules know their whole mix.
-        return Known(setting, listed(setting.game.B, Mix(player.mix().total, partial(_atoms_of, player))))
-    if setting.last == NEVER or isinstance(player, Schedule):
-        return _followed(setting, (chance for chance, _ in player.steps(repeat("1"), player.start)))
-    return Watcher(setting, player)
-
-
-def _atoms_of(player: Schedule) -> Atoms:
-    return player.mix().atoms()
-
-
-def _stepper(setting: Setting, fresh: Callable[[], Any]) -> Subject:
-    if setting.last == NEVER:
-        return _followed(setting, _decisions(fresh))
-
-    def buys_within(history: Iterable[int]) -> bool:
-        step = _started(fresh)
-        return any(decision(step(bool(good))) for good in history)
-
-    return _by_history(setting, buys_within)
-
-
-def _started(fresh: Callable[[], Any]) -> Any:
-    step = fresh()
-    if not callable(step):
-        raise InputError(f"stepper must return the function to call each day, not {quoted(step)}")
-    return step
-
-
-def _decisions(fresh: Callable[[], Any]) -> Iterator[bool]:
-    step = _started(fresh)
-    while True:
-        answer = step()
-        yield answer if answer is False else decision(answer)
-
-
-def _random_stepper(setting: Setting, fresh: Callable[[], Any]) -> Subject:
-    if setting.last < NEVER:
-        raise InputError("a random stepper cannot be sampled on all weathers; give its chances as by_history")
-    days = setting.followed_days()
-
-    def wait(_: object) -> int:
-        step = _started(fresh)
-        for day in range(days):
-            if (answer := step()) is not False and decision(answer):
-                return day + setting.delay
-        return NEVER
-
-    return Sampler(setting, wait, sampling.in_days(setting, int, days), guided=False)
-
-
-def _sampler(setting: Setting, draw: Any) -> Subject:
-    setting.origin()
-    return Sampler(setting, draw, sampling.in_days(setting, sampling.remembering(setting.wait_before)), guided=True)
-
-
-def _buy_time(setting: Setting, given: Any) -> Subject:
-    if callable(given):
-        raise InputError("buy_time must be a time or a dict of chances; pass a function as time_sampler or time_cdf")
-    pairs = given.items() if hasattr(given, "items") else [(given, 1)]
-    timed = sorted(((read_time(setting, time), chance) for time, chance in pairs), key=lambda pair: pair[0])
-    if sum(time == NEVER for time, _ in timed) > 1:
-        raise InputError("buy_time lists never twice; give it once")
-    return Times(setting, [time for time, _ in timed], [chance for _, chance in timed])
-
-
-def _time_sampler(setting: Setting, draw: Any) -> Subject:
-    return Sampler(setting, draw, sampling.in_real_time(setting), guided=True)
 
 
 def _call(function: Any, prediction: Any) -> Any:
@@ -266,17 +47,17 @@ class Shape(NamedTuple):
 
 
 SHAPES = {
-    "buy_day": Shape(_buy_day),
-    "probabilities": Shape(_probabilities),
-    "hazard": Shape(_hazard, _call_or_bind),
-    "by_count": Shape(_by_count, partial),
-    "by_history": Shape(_by_history, partial),
-    "stepper": Shape(_stepper, partial, _random_stepper),
+    "buy_day": Shape(readers.buy_day),
+    "probabilities": Shape(readers.probabilities),
+    "hazard": Shape(readers.hazard, _call_or_bind),
+    "by_count": Shape(readers.by_count, partial),
+    "by_history": Shape(readers.by_history, partial),
+    "stepper": Shape(readers.stepper, partial, readers.random_stepper),
     "total_cost": Shape(ask_costs, partial, RandomCosts),
-    "sampler": Shape(_sampler, partial, _sampler, is_slow=True),
-    "policy": Shape(_policy),
-    "buy_time": Shape(_buy_time, clock=REAL_TIME),
-    "time_sampler": Shape(_time_sampler, partial, _time_sampler, REAL_TIME, is_slow=True),
+    "sampler": Shape(readers.sampler, partial, readers.sampler, is_slow=True),
+    "policy": Shape(readers.policy),
+    "buy_time": Shape(readers.buy_time, clock=REAL_TIME),
+    "time_sampler": Shape(readers.time_sampler, partial, readers.time_sampler, REAL_TIME, is_slow=True),
     "time_cdf": Shape(ask_distribution, partial, clock=REAL_TIME, is_slow=True),
 }
 
@@ -306,16 +87,17 @@ def chosen(passed: Mapping[str, Any], random: bool) -> Code:
 def require_repeatable(name: str, subject: Subject, again: Callable[[], Subject], repeats: int) -> None:
     """One run of code that tosses its own coins says nothing of the next."""
 
-    def draws() -> bool:
-        before = global_states()
-        again()
-        return global_states() != before
-
-    # Another thread may draw meanwhile, but hardly each time.
-    if repeats and (
-        (draws() and draws() and draws()) or any(again().answers() != subject.answers() for _ in range(repeats))
-    ):
+    before = global_states()
+    differs = any(again().answers() != subject.answers() for _ in range(repeats))
+    # Another thread may have drawn from a global generator meanwhile, but hardly in each of three more runs.
+    if differs or (repeats and global_states() != before and all(_draws(again) for _ in range(3))):
         raise InputError(
             f"{name} draws random numbers, or gave different answers on repeated runs; "
             "give its chances, or have it sampled: as sampler, or as stepper or total_cost with random=True"
         )
+
+
+def _draws(run: Callable[[], object]) -> bool:
+    before = global_states()
+    run()
+    return global_states() != before

@@ -39,8 +39,11 @@ def most_expected(count: int, strength: int) -> int:
     return count + int(isqrt(2 * count * strength)) + 1 + strength
 
 
-def least_expected(count: int, strength: int) -> int:
-    return max(0, count - int(isqrt(2 * count * strength)) - 1)
+def least_expected(count: int, strength: int) -> mpq:
+    """The same from below. For a small count, count / e^(1 + L/count) is the closer form."""
+    if not count:
+        return mpq(0)
+    return max(mpq(count - isqrt(2 * count * strength) - 1), mpq(count, 3 ** (2 + strength // count)))
 
 
 def hopeless(sampling: Sampling, rarest: mpq) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,7 +22,8 @@ from exactski.oracle.seasons import measure
 from exactski.oracle.setting import Setting
 
 MAX_PRODUCT_BITS = 2 * 10**9
-_REPEATED_CALLS = 200_000
+_MOST_SCALING = mpq(1, 100)
+_REPEATED_CALLS = 100_000
 
 
 @dataclass(frozen=True)
@@ -64,11 +65,17 @@ class Probabilities(ByGoodDay):
     values: Sequence[Any]
 
     def purchases(self) -> Purchases:
-        return listed(self.setting.price(), distribution(self.setting, self.waits, self.values))
+        return listed(self.setting.price(), distribution(self.setting, self.waits, self.values, self._optimal_mixes()))
 
     def unrounded(self) -> Iterator[Subject]:
+        for ours in _known(self.setting, self._optimal_mixes()):
+            # What never="rest" leaves over is a real chance, even if rounding could explain it.
+            if self.purchases().last < NEVER or self.setting.last < NEVER:
+                yield ours
+
+    def _optimal_mixes(self) -> Iterator[Mix]:
         game, cells = self.setting.game, rounded_cells(self.values)
-        if cells is None or self.purchases().last == self.setting.last == NEVER:
+        if cells is None:
             return
         by_wait: dict[int, Cell] = {}
         for wait, (value, radius) in zip(self.waits, cells, strict=True):
@@ -78,7 +85,7 @@ class Probabilities(ByGoodDay):
         if self.setting.never == "rest" and self.setting.last < NEVER:
             rest = 1 - sum(cell.value for wait, cell in by_wait.items() if wait < game.T)
             by_wait[game.T] = Cell(max(ZERO, ZERO + rest), sum((radius for _, radius in cells), ZERO))
-        yield from _known(self.setting, optimal_mixes(game, by_wait, conditional=False))
+        yield from optimal_mixes(game, by_wait, conditional=False)
 
     def repeats(self) -> int:
         return 2
@@ -88,8 +95,11 @@ def _known(setting: Setting, mixes: Iterator[Mix]) -> Iterator[Subject]:
     return (Known(setting, listed(setting.price(), mix)) for mix in mixes)
 
 
-def distribution(setting: Setting, indices: Sequence[int], values: Sequence[Any]) -> Mix:
-    """The mix with these chances at rising indices, the last of which may be NEVER."""
+def distribution(setting: Setting, indices: Sequence[int], values: Sequence[Any], originals: Iterable[Mix] = ()) -> Mix:
+    """The mix with these chances at rising indices, the last of which may be NEVER.
+
+    If one of `originals` rounds to them, they are scaled to sum to 1 however far off they are.
+    """
     cells = setting.cells
     precision = cells.notice(precision_of_all(values))
     if indices and indices[-1] == NEVER and _is_left_over(values, precision):
@@ -102,7 +112,8 @@ def distribution(setting: Setting, indices: Sequence[int], values: Sequence[Any]
         setting.assume("what the probabilities leave over is the chance of never buying")
         weights = {index: total * weight / mix.total for index, weight in mix.atoms()}
         return mix_of(weights | {NEVER: weights.get(NEVER, ZERO) + 1 - total})
-    if not total or (abs(total - 1) > precision.tolerance and abs(total - 1) > _rounding_in_sum(setting, values)):
+    off = abs(total - 1)
+    if not total or not (off <= precision.tolerance or off <= _rounding_in_sum(setting, values) or any(originals)):
         fix = "give the chance of never buying too, or more digits"
         raise InputError(f"the probabilities sum to {decimal(total, 12)}, not 1; {fix}")
     cells.repairs.add("the probabilities were scaled to sum to exactly 1")
@@ -135,7 +146,7 @@ def _rounding_in_sum(setting: Setting, values: Sequence[Any]) -> mpq:
     def in_all(least_places: int) -> mpq:
         return sum((radius for value, radius in rounded_cells(values, least_places) or () if value), ZERO)
 
-    return max(in_all(LEAST_PLACES), min(in_all(1), setting.cells.chosen or ZERO))
+    return max(min(in_all(LEAST_PLACES), _MOST_SCALING), min(in_all(1), setting.cells.chosen or ZERO))
 
 
 @dataclass(frozen=True)
@@ -153,13 +164,14 @@ class Hazards(ByGoodDay):
         cells = self.setting.cells
         precision = cells.notice(precision_of_all(self.values))
         chances: list[tuple[int, mpq]] = []
+        alive = 1.0
         for wait, value in zip(self.waits, self.values, strict=True):
             if type(value) is float and 0 < value < NEAR_ONE:
                 chance = mpq(value)
             else:
-                chance = cells.conditional_chance(
-                    value, f"the chance on good day {wait + 1}", precision, len(chances) + 1
-                )
+                name = f"the chance on good day {wait + 1}"
+                chance = cells.conditional_chance(value, name, precision, len(chances) + 1, alive)
+            alive *= 1 - float(chance)
             if chance:
                 chances.append((wait, chance))
             if chance == 1:

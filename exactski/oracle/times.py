@@ -120,7 +120,9 @@ class Distribution(Subject):
         if self.chances[0]:
             yield nearby
             return
-        band = band_of(game, 0, game.B, times, (Bought(chance, chance, chance) for chance in self.chances[1:]))
+        band = band_of(
+            game, 0, game.B, times, (Bought(chance, chance, chance) for chance in self.chances[1:]), game.B * _SHORTEST
+        )
         low, high = band.worst()
         doubt = None
         if not ends and not setting.days:
@@ -128,7 +130,7 @@ class Distribution(Subject):
         yield replace(
             nearby,
             bounds=Bounds(low, math.inf if doubt else high),
-            scope=f"seasons from {decimal(times[0], 2)} " + ("on" if ends else f"to {decimal(times[-1], 4)}"),
+            scope=f"seasons from {decimal(game.B * _SHORTEST, 2)} " + ("on" if ends else f"to {decimal(times[-1], 4)}"),
             complete=ends,
             doubt=doubt,
             margin=setting.margin or CDF_MARGIN,
@@ -145,11 +147,13 @@ def ask_distribution(setting: Setting, cdf: Callable[[float], Any]) -> Distribut
     for time in progress([0.0, *grid], "times", len(grid) + 1):
         value = cdf(time)
         precision = cells.notice(precision_of(value))
-        chance = cells.conditional_chance(value, f"the chance of buying by time {time}", precision, _ROUNDED_TERMS)
+        chance = cells.conditional_chance(value, f"the chance of buying by time {time}", precision, _ROUNDED_TERMS, 1)
+        if mpq(time) < B * _SHORTEST:
+            chance = max(ZERO, chance - precision.drift(_ROUNDED_TERMS))
         if chance < chances[-1] - precision.drift(_ROUNDED_TERMS):
             raise InputError(f"time_cdf falls at time {time}; it must give the chance of having bought by then")
         times.append(mpq(time))
         chances.append(max(chance, chances[-1]))
-        if chance == 1 and time >= grid[0]:
+        if chance == 1 and mpq(time) >= B * _SHORTEST:
             break
     return Distribution(setting, times, chances[1:])

@@ -11,7 +11,7 @@ from exactski.exact.errors import InputError
 from exactski.exact.kinds import Number
 from exactski.exact.write import fraction
 from exactski.oracle.finding import Later, Witness
-from exactski.oracle.report import Figure, Findings, written
+from exactski.oracle.report import BaseReport, Figure, written
 
 Ratios = Callable[[Any], mpq]
 
@@ -34,7 +34,7 @@ class Rules(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tradeoff(Findings):
+class Tradeoff(BaseReport):
     """What `audit_predictions` found. It is true exactly when `passed` is.
 
     Attributes:

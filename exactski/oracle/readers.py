@@ -1,0 +1,235 @@
+"""Asks each shape of code for its answers, and returns them as a Subject."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import repeat
+from typing import Any, NamedTuple
+
+from gmpy2 import mpq
+
+from exactski.exact.errors import InputError, quoted, within
+from exactski.exact.progress import forewarn, progress
+from exactski.model.mix import Atoms, Mix
+from exactski.model.policy import CountPolicy, HistoryPolicy, Schedule
+from exactski.oracle import sampling
+from exactski.oracle.cells import NEAR_ONE, decision, precision_of, precision_of_all
+from exactski.oracle.clocks import NEVER
+from exactski.oracle.finding import Subject
+from exactski.oracle.purchases import listed
+from exactski.oracle.sampling import Sampler
+from exactski.oracle.setting import Setting
+from exactski.oracle.tables import Hazards, Known, Probabilities
+from exactski.oracle.times import Times, read_time
+from exactski.oracle.weather import Watcher, watching
+from exactski.solutions.policies import policy_for
+
+MAX_ENTRIES = 1_000_000
+
+
+class Table(NamedTuple):
+    """Chances from a file, by (day, good days) or by history, both counted from 1."""
+
+    chances: Mapping[Any, Any]
+
+
+def buy_day(setting: Setting, day: Any) -> Subject:
+    if callable(day):
+        raise InputError("buy_day must be a day; pass a function as sampler, or to audit_predictions")
+    setting.origin()
+    return Probabilities(setting, [setting.wait_before(day)], [1])
+
+
+def probabilities(setting: Setting, given: Any) -> Subject:
+    waits, values = _entries(setting, given, "probabilities")
+    if setting.never == "last" and values:
+        setting.assume("the last entry is the chance of never buying")
+        waits = [*waits[:-1], NEVER]
+    return Probabilities(setting, waits, values)
+
+
+def hazard(setting: Setting, given: Any) -> Subject:
+    if callable(given) and not hasattr(given, "__len__"):
+        origin = setting.origin()
+        return _followed(setting, map(given, range(origin, NEVER)))
+    waits, values = _entries(setting, given, "hazard")
+    if waits and waits[-1] == NEVER:
+        raise InputError("conditional chances have no entry for never; remove it")
+    setting.assume("on days that are not listed it rents")
+    return Hazards(setting, waits, values)
+
+
+def _entries(setting: Setting, given: Any, name: str) -> tuple[Sequence[int], list[Any]]:
+    """Rising waits, and the value given for each."""
+    if isinstance(given, str | bytes | set | frozenset) or not hasattr(given, "__len__") or _is_scalar(given):
+        raise InputError(f"{name} must be a list, an array or a dict from day to chance, not {quoted(given)}")
+    if hasattr(given, "columns"):
+        raise InputError(f"{name} must be one column of the data frame, indexed by the day")
+    within(len(given), MAX_ENTRIES, f"the length of {name}", "leave out the days of chance 0, in a dict")
+    # A pandas Series that was given no labels has 0, 1, 2, ...
+    if isinstance(given, Mapping) or (hasattr(given, "items") and list(given.keys()) != list(range(len(given)))):
+        return _sorted([(setting.wait_before(day), value) for day, value in given.items()], name)
+    setting.assume("the first entry is for the first good day")
+    values = given.tolist() if hasattr(given, "tolist") else list(given)
+    return range(setting.delay, setting.delay + len(values)), values
+
+
+def _is_scalar(given: Any) -> bool:
+    return getattr(given, "ndim", 1) == 0
+
+
+def _sorted(pairs: list[tuple[Any, Any]], name: str) -> tuple[list[Any], list[Any]]:
+    by_wait = dict(pairs)
+    if len(by_wait) < len(pairs):
+        raise InputError(f"{name} lists a day twice; give each once")
+    waits = sorted(by_wait)
+    return waits, [by_wait[wait] for wait in waits]
+
+
+def _followed(setting: Setting, answers: Iterable[Any]) -> Hazards:
+    """Takes the chances on good days 1, 2, ... until the rule has surely bought or the range ends."""
+    days, asked, alive = setting.followed_days(), 0, 1.0
+    waits: list[int] = []
+    values: list[Any] = []
+    for asked, value in zip(progress(range(1, days + 1), "days", days), answers, strict=False):
+        plain = isinstance(value, int | float)
+        if plain and not value:
+            continue
+        if plain and 0 < value < NEAR_ONE:
+            alive *= 1 - value
+        else:
+            name = f"the chance on good day {asked}"
+            chance = setting.cells.conditional_chance(value, name, precision_of(value), len(values) + 1, alive)
+            if chance == 1:
+                setting.cells.notice(precision_of(value))
+                return Hazards(setting, [*waits, asked - 1 + setting.delay], [*values, 1], asked)
+            if not chance:
+                continue
+            alive *= 1 - float(chance)
+        waits.append(asked - 1 + setting.delay)
+        values.append(value)
+    if asked < days:
+        raise InputError(f"the rule raised StopIteration on good day {asked + 1}; it must answer until it has bought")
+    return Hazards(setting, waits, values, asked)
+
+
+def by_count(setting: Setting, rule: Any) -> Subject:
+    shift = setting.origin("days and good days") - 1
+    setting.assume(f"the rule is asked on good days only, and a good first day is ({shift + 1}, {shift + 1})")
+    if isinstance(rule, Table):
+        read = _chance_reader(setting, rule)
+        chance = cache(lambda day, goods: read(rule.chances.get((day, goods), 0), day, goods))
+        return Watcher(setting, CountPolicy(setting.game, "audited", chance), rule.chances)
+    if setting.last == NEVER:
+        days = range(1 + shift, NEVER)
+        return _followed(setting, map(rule, days, days))
+    read = _chance_reader(setting)
+    chance = cache(lambda day, goods: read(rule(day + shift, goods + shift), day, goods))
+    return watching(setting, CountPolicy(setting.game, "audited", chance))
+
+
+def by_history(setting: Setting, rule: Any) -> Subject:
+    setting.assume("the rule sees the weather up to and including today, 1 for good and 0 for bad")
+    if isinstance(rule, Table):
+        read = _chance_reader(setting, rule)
+        chance = cache(lambda history: read(rule.chances.get(history, 0), len(history), history.count("1")))
+        return Watcher(setting, HistoryPolicy(setting.game, "audited", chance), rule.chances)
+    if setting.last == NEVER:
+        forewarn(setting.game.ceil**2 / 2e8, "showing the rule each history")
+        return _followed(setting, (rule((1,) * day) for day in range(1, NEVER)))
+    read = _chance_reader(setting)
+    chance = cache(lambda history: read(rule(tuple(map(int, history))), len(history), history.count("1")))
+    return watching(setting, HistoryPolicy(setting.game, "audited", chance))
+
+
+def _chance_reader(setting: Setting, table: Table | None = None) -> Callable[[Any, int, int], mpq]:
+    """Reads the answers of a rule that sees the weather."""
+    _require_plain_timing(setting)
+    cells = setting.cells
+    if table:
+        cells.notice(precision_of_all(list(table.chances.values())))
+
+    def read(value: Any, day: int, goods: int) -> mpq:
+        precision = cells.notice(precision_of(value))
+        return cells.conditional_chance(value, f"the chance on day {day}", precision, max(goods, 1))
+
+    return read
+
+
+def _require_plain_timing(setting: Setting) -> None:
+    if setting.buys != "before-rent":
+        raise InputError("a rule that sees the weather buys before the rent; leave out `buys` and shift the rule")
+    setting.price()
+
+
+def policy(setting: Setting, given: Any) -> Subject:
+    player = policy_for(setting.game, given)
+    _require_plain_timing(setting)
+    if isinstance(player, Schedule) and type(player) is not Schedule:
+        # The solvers' own schedules know their whole mix.
+        return Known(setting, listed(setting.game.B, Mix(player.mix().total, partial(_atoms_of, player))))
+    if setting.last == NEVER or isinstance(player, Schedule):
+        return _followed(setting, (chance for chance, _ in player.steps(repeat("1"), player.start)))
+    return Watcher(setting, player)
+
+
+def _atoms_of(player: Schedule) -> Atoms:
+    return player.mix().atoms()
+
+
+def stepper(setting: Setting, fresh: Callable[[], Any]) -> Subject:
+    if setting.last == NEVER:
+        return _followed(setting, _decisions(fresh))
+
+    def buys_within(history: Iterable[int]) -> bool:
+        step = _started(fresh)
+        return any(decision(step(bool(good))) for good in history)
+
+    return by_history(setting, buys_within)
+
+
+def _started(fresh: Callable[[], Any]) -> Any:
+    step = fresh()
+    if not callable(step):
+        raise InputError(f"stepper must return the function to call each day, not {quoted(step)}")
+    return step
+
+
+def _decisions(fresh: Callable[[], Any]) -> Iterator[bool]:
+    step = _started(fresh)
+    while True:
+        answer = step()
+        yield answer if answer is False else decision(answer)
+
+
+def random_stepper(setting: Setting, fresh: Callable[[], Any]) -> Subject:
+    if setting.last < NEVER:
+        raise InputError("a random stepper cannot be sampled on all weathers; give its chances as by_history")
+    days = setting.followed_days()
+
+    def wait(_: object) -> int:
+        step = _started(fresh)
+        for day in range(days):
+            if (answer := step()) is not False and decision(answer):
+                return day + setting.delay
+        return NEVER
+
+    return Sampler(setting, wait, sampling.in_days(setting, int, days), guided=False)
+
+
+def sampler(setting: Setting, draw: Any) -> Subject:
+    setting.origin()
+    return Sampler(setting, draw, sampling.in_days(setting, sampling.remembering(setting.wait_before)), guided=True)
+
+
+def buy_time(setting: Setting, given: Any) -> Subject:
+    if callable(given):
+        raise InputError("buy_time must be a time or a dict of chances; pass a function as time_sampler or time_cdf")
+    pairs = given.items() if hasattr(given, "items") else [(given, 1)]
+    timed = sorted(((read_time(setting, time), chance) for time, chance in pairs), key=lambda pair: pair[0])
+    if sum(time == NEVER for time, _ in timed) > 1:
+        raise InputError("buy_time lists never twice; give it once")
+    return Times(setting, [time for time, _ in timed], [chance for _, chance in timed])
+
+
+def time_sampler(setting: Setting, draw: Any) -> Subject:
+    return Sampler(setting, draw, sampling.in_real_time(setting), guided=True)

@@ -756,7 +756,7 @@ def budget_for_prior(
     lower = T * T * (200 + 2 * mass * words(game.B)) + len(points) * (T + 10) * mass * mass // (4 * len(points) + 1)
     costs = parts * T * T * (400 + T // 15 * words(game.B))
     ends = part_steps(T, T // 2, (game.B + 1) / T)
-    budget.expect(lower + costs + 100 * ends + 20 * part_steps(T, T // 30, delta))
+    budget.expect(lower + costs + 100 * ends + 6 * part_steps(T, T // 30, delta))
     budget.spend(lower + costs)
 
 

@@ -35,7 +35,7 @@ def best_consistency(game: Game, robustness: mpq | None, season: Weights | None 
 
 def sampled(game: Game, caps: list[mpq], season: Weights | None = None) -> list[tuple[mpq, mpq]]:
     """Each robustness, with its best consistency."""
-    forewarn(len(caps) * _seconds_a_point(game), "finding these points of the frontier")
+    forewarn(len(caps) * _seconds_a_point(game, season), "finding these points of the frontier")
     return [(cap, best_consistency(game, cap, season)) for cap in progress(caps, "frontier", len(caps))]
 
 
@@ -47,7 +47,7 @@ def corners(game: Game, season: Weights | None = None) -> list[tuple[mpq, mpq]]:
     within(
         min(game.floor, game.T), MAX_FRONTIER_PRICE, "B, for every corner of the frontier,", "list robustness values"
     )
-    forewarn(2 * min(game.floor, game.T) * _seconds_a_point(game), "finding every corner of the frontier")
+    forewarn(2 * min(game.floor, game.T) * _seconds_a_point(game, season), "finding every corner of the frontier")
     # More robustness than this buys nothing. B allows buying at once, and 2 renting through any shorter season.
     enough = best_rule(Problem(game, season)).robustness if season else max(game.B, mpq(2))
     found, ahead = [_tangent(game, forms.value(game), season)], [_tangent(game, enough, season)]
@@ -67,9 +67,9 @@ def corners(game: Game, season: Weights | None = None) -> list[tuple[mpq, mpq]]:
     return [points[0], *bends]
 
 
-def _seconds_a_point(game: Game) -> float:
+def _seconds_a_point(game: Game, season: Weights | None) -> float:
     days = min(game.floor, game.T)
-    return days / 20_000 + days**2 * game.B.numerator.bit_length() / 5e8
+    return days / 20_000 + len(season or ()) / 100_000 + days**2 * game.B.numerator.bit_length() / 5e8
 
 
 def _tangent(game: Game, robustness: mpq, season: Weights | None) -> Tangent:

@@ -14,7 +14,7 @@ from exactski.solutions.design.days import best_day, worst_ratio
 from exactski.solutions.design.tails import TailProgramme
 from exactski.solutions.equilibrium import adversary_mix, algorithm_mix
 
-MAX_RULE_BITS = 6 * 10**9
+MAX_RULE_BITS = 4 * 10**9
 
 
 class Optimum(NamedTuple):
@@ -64,7 +64,7 @@ def _proposed(problem: Problem) -> tuple[Weights, Prices]:
         raise _too_robust(mpq(1))
 
     bits = game.floor**2 * game.B.numerator.bit_length()
-    within(bits, MAX_RULE_BITS, "the rule's length in bits", "count in longer days, or ask for a deterministic rule")
+    within(bits, MAX_RULE_BITS, "the rule's length in bits (B = 16,000 fits)", "round B, or count in longer days")
     if problem.tails:
         return _under_tails(problem)
     if cap is not None and cap < forms.value(game):

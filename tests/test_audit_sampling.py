@@ -119,7 +119,7 @@ def test_a_random_cost_is_read_on_every_length():
         report = audit(T=T, B=10, total_cost=total_cost, random=True)
         assert (report.optimal, report.decided) == (False, True)
     with pytest.raises(InputError, match="looks ahead"):
-        audit(B=10, total_cost=lambda days: min(days, 10), random=True, at_most=1.01)
+        audit(B=10, total_cost=lambda days: min(days, 10), random=True)
 
 
 @pytest.mark.parametrize("numpy", [False, True])

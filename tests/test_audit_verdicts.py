@@ -134,6 +134,12 @@ def test_a_good_rule_is_bounded(bound, rule):
     assert "at most" in str(report) and report.complete
 
 
+@pytest.mark.parametrize("B", ["1" + "0" * 23_000, "2." + "1" * 23_000], ids=["large", "long"])
+def test_our_own_export_passes_at_a_price_of_many_digits(tmp_path, B):
+    exactski.export("policy", 5, B, output=tmp_path / "rule.csv")
+    assert "optimal" in str(assert_optimal(tmp_path / "rule.csv", T=5, B=B))
+
+
 def saved(tmp_path, header, rows):
     file = tmp_path / "rule.csv"
     file.write_text("\n".join([header, *(",".join(map(str, row)) for row in rows)]))

@@ -1,6 +1,7 @@
 """The call that audits a rule, given as code or as a file."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -179,7 +180,7 @@ def _from_file(file: object, T: Number | None) -> tuple[dict[str, object], Numbe
 def _read_season(season: Any, clock: Clock) -> dict[Length, mpq]:
     """Each length's weight. A season of length 0 costs nobody anything."""
     pairs: Iterable[tuple[Any, Any]]
-    if isinstance(season, PathLike) or (isinstance(season, str) and not season.replace(".", "").isdigit()):
+    if isinstance(season, PathLike) or (isinstance(season, str) and not re.fullmatch(r"[\s\d.,/eE+-]*", season)):
         pairs = read_season(season).items()
     elif isinstance(season, Mapping):
         pairs = season.items()

@@ -65,10 +65,14 @@ class RandomCosts(Subject):
         most = [season.moments.mean + season.moments.radius(PASSING_STRENGTH) for season in seasons]
         band, ratios = Band(game, 1, lengths, least, most), [season.ratio for season in seasons]
         ceiling = max((each.moments.mean + each.moments.radius(strength)) / each.best for each in seasons)
-        if ceiling < game_value(game).low:
+        optimum, margin = game_value(game).low, setting.margin or statistics.MARGIN
+        if ceiling < optimum:
             raise too_low(game, min(ratios), max(ratios))
         bounds, runs = band.worst(), sum(season.moments.runs for season in seasons)
         doubt = unsettled(runs)
+        if max(ratios) < optimum * (1 - margin):
+            # It seems to look ahead. More runs will show whether it does.
+            bounds = bounds._replace(high=math.inf)
         if overcharged := next((season for season in seasons if season.overcharged), None):
             bounds = bounds._replace(high=math.inf)
             doubt = f"{DAYS.season(overcharged.length)} once cost more than all its rents and the price; check B"
@@ -85,7 +89,7 @@ class RandomCosts(Subject):
             lengths=every,
             complete=len(every) == setting.last,
             doubt=doubt,
-            margin=setting.margin or statistics.MARGIN,
+            margin=margin,
             confidence=statistics.CONFIDENCE,
             band=band.at,
         )

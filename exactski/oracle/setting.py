@@ -66,9 +66,9 @@ class Setting:
         self.assumed: dict[str, None] = {}
         self.rent = read.positive(self.cells.amount(rent, "rent"), "rent")
         price = read.positive(self.cells.amount(B, "B"), "B")
-        if not 1 / mpq(MAX_PRICE) <= price / self.rent <= MAX_PRICE:
-            raise InputError("B divided by the rent must lie between 1e-90 and 1e90; use other units")
         if T is None or read.is_infinite(T):
+            if not 1 / mpq(MAX_PRICE) <= price / self.rent <= MAX_PRICE:
+                raise InputError("with no T, B divided by the rent must lie between 1e-90 and 1e90; use other units")
             game = read_game(1, price / self.rent)
             self.game, self.last = replace(game, T=game.floor + game.ceil, endless=True), NEVER
             horizon = "no horizon and no bad days"

@@ -30,6 +30,7 @@ from .cli.script import run_script as run_script
 from .exact.errors import GapNotReached as GapNotReached
 from .exact.errors import InputError as InputError
 from .exact.kinds import Number as Number
+from .files.certificates import Verification as Verification
 from .model.policy import Policy as Policy
 from .model.policy import Run as Run
 from .oracle.finding import Mistake as Mistake
@@ -41,6 +42,8 @@ from .solutions.costs import Cost as Cost
 from .solutions.costs import Response as Response
 from .solutions.costs import Worst as Worst
 from .solutions.curve import WorstP as WorstP
+from .solutions.design.results import Design as Design
+from .solutions.design.results import Frontier as Frontier
 from .solutions.equilibrium import Bounds as Bounds
 from .solutions.equilibrium import Solution as Solution
 from .solutions.framework import Equilibrium as Equilibrium

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import zip_longest
 from typing import TypeVar
 
 from flint import arb, fmpz_poly
@@ -76,12 +75,17 @@ def _counted(policy: CountPolicy, convert: Callable[[mpq], Value]) -> list[Value
             renting, cost = good_day(policy.rule(day, goods))
             still_renting.append(mass * renting)
             spent.append(mass * cost)
-        alive = [bad + good for bad, good in zip([*alive, nothing], still_renting, strict=True)]
+        alive = _added(alive, still_renting)
         while alive[-1] == 0:
             alive.pop()
-        rows = zip_longest(totals, [nothing, *totals], spent, fillvalue=nothing)
-        totals = [bad + good + today for bad, good, today in rows]
+        totals = _added(_added(totals, [nothing, *totals]), spent)
     return totals
+
+
+def _added(first: list[Value], second: list[Value]) -> list[Value]:
+    """Term by term, with the longer one's tail kept."""
+    tail = first[len(second) :] or second[len(first) :]
+    return [left + right for left, right in zip(first, second, strict=False)] + tail
 
 
 def _blended(policy: Blend) -> list[mpq]:

@@ -1,20 +1,27 @@
 """Rational functions on an open interval, as a number type: code run on one covers every real point."""
 
-from collections.abc import Callable
+import math
 from functools import total_ordering
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias, cast
 
 from gmpy2 import mpq
 
 from exactski.exact.polynomials import Polynomial, X, from_flint, has_root, negative_point, polynomial, value_at
+from exactski.exact.read import StandIn
+
+Operand: TypeAlias = "Function | mpq | int"
 
 
 class Interval(NamedTuple):
-    """An upper end of None is infinity. Only the points where all of `positive` are positive count."""
+    """An upper end of None is infinity. Only the points where all of `positive` are positive count.
+
+    With `pointwise`, a comparison must go the same way at every rational point, even where its sides only touch.
+    """
 
     low: mpq
     high: mpq | None
     positive: tuple[Polynomial, ...] = ()
+    pointwise: bool = False
 
 
 class Undecided(ArithmeticError):
@@ -25,15 +32,12 @@ class Undecided(ArithmeticError):
         self.factor = next(factor for factor, _ in poly.factor()[1] if has_root(factor, low, high))
 
 
-def _binary(operation: Callable[["Function", "Function"], Any]) -> Callable[["Function", mpq], Any]:
-    def lifted(self: "Function", other: mpq) -> Any:
-        return operation(self, other if isinstance(other, Function) else self.constant(other))
-
-    return lifted
+class Endless(ArithmeticError):
+    """A floor or a ceiling that takes infinitely many values on the interval."""
 
 
 @total_ordering
-class Function:
+class Function(StandIn):
     """top/bottom with no pole in the interval.
 
     Two functions are ordered when their difference never changes sign. It may touch zero, so a strict
@@ -45,25 +49,33 @@ class Function:
         self.top, self.bottom, self.interval = top // common, bottom // common, interval
 
     @classmethod
-    def variable(cls, low: mpq, high: mpq | None) -> "Function":
-        return cls(X, polynomial([1]), Interval(low, high))
+    def variable(cls, low: mpq | int, high: mpq | int | None, pointwise: bool = False) -> "Function":
+        return cls(X, polynomial([mpq(1)]), Interval(mpq(low), None if high is None else mpq(high), (), pointwise))
 
     def where_positive(self, poly: Polynomial) -> "Function":
         return Function(self.top, self.bottom, self.interval._replace(positive=(*self.interval.positive, poly)))
 
-    def constant(self, value: mpq) -> "Function":
-        return Function(polynomial([value]), polynomial([1]), self.interval)
+    def whole_part(self) -> int:
+        """The floor of the interval's lowest points."""
+        return int(self.interval.low // 1)
+
+    def _lifted(self, value: Operand) -> "Function":
+        if isinstance(value, Function):
+            return value
+        if not hasattr(value, "denominator"):
+            raise TypeError(f"{value!r} is not a rational number")
+        return Function(polynomial([cast(mpq, value)]), polynomial([mpq(1)]), self.interval)
 
     def __repr__(self) -> str:
-        low, high, _ = self.interval
+        low, high = self.interval.low, self.interval.high
         return f"({self.top})/({self.bottom}) on ({low}, {'inf' if high is None else high})"
 
-    @_binary
-    def __add__(self, other: "Function") -> "Function":
+    def __add__(self, operand: Operand) -> "Function":
+        other = self._lifted(operand)
         return Function(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom, self.interval)
 
-    @_binary
-    def __mul__(self, other: "Function") -> "Function":
+    def __mul__(self, operand: Operand) -> "Function":
+        other = self._lifted(operand)
         return Function(self.top * other.top, self.bottom * other.bottom, self.interval)
 
     __radd__, __rmul__ = __add__, __mul__
@@ -71,43 +83,65 @@ class Function:
     def __neg__(self) -> "Function":
         return Function(-self.top, self.bottom, self.interval)
 
-    def __sub__(self, other: mpq) -> Any:
+    def __abs__(self) -> "Function":
+        return -self if self < 0 else self
+
+    def __sub__(self, other: Operand) -> "Function":
         return self + -other
 
-    def __rsub__(self, other: mpq) -> Any:
+    def __rsub__(self, other: Operand) -> "Function":
         return -self + other
 
-    @_binary
-    def __truediv__(self, other: "Function") -> Any:
-        return self * other**-1
+    def __truediv__(self, other: Operand) -> "Function":
+        return self * self._lifted(other) ** -1
 
-    def __rtruediv__(self, other: mpq) -> Any:
+    def __rtruediv__(self, other: Operand) -> "Function":
         return self**-1 * other
 
     def __pow__(self, exponent: int) -> "Function":
         if exponent >= 0:
             return Function(self.top**exponent, self.bottom**exponent, self.interval)
-        if not self:
+        if not self.top:
             raise ZeroDivisionError(f"division by {self}")
         if has_root(top := self._unknown(self.top), *self._ends()):
             raise Undecided(top, *self._ends())
         return Function(self.bottom**-exponent, self.top**-exponent, self.interval)
 
+    def __floor__(self) -> int:
+        if self.interval.high is None and self.top.degree() > self.bottom.degree():
+            raise Endless(f"{self} has no bound")
+        middle = sum(self._ends(), mpq(0)) / 2
+        whole = int(value_at(self.top, middle) // value_at(self.bottom, middle))
+        # The middle may lie outside the points that count. These comparisons raise Undecided at a step.
+        while self < whole:
+            whole -= 1
+        while self >= whole + 1:
+            whole += 1
+        return whole
+
+    def __ceil__(self) -> int:
+        return -math.floor(-self)
+
     def __bool__(self) -> bool:
+        if self.top and self.interval.pointwise:
+            low, high = self._ends()
+            for factor, _ in self.top.factor()[1]:
+                if factor.degree() == 1 and has_root(factor, low, high):
+                    raise Undecided(factor, low, high)
         return bool(self.top)
 
     def __eq__(self, other: object) -> bool:
-        return not self - other
+        return not self - cast(Operand, other)
 
-    def __lt__(self, other: mpq) -> bool:
-        return bool((self - other).sign() < 0)
+    def __lt__(self, other: Operand) -> bool:
+        return (self - other).sign() < 0
 
     def sign(self) -> int:
         if not self:
             return 0
         (low, high), top = self._ends(), self._unknown(self.top)
-        below = 1 if value_at(self._unknown(self.bottom), mpq(low + high) / 2) > 0 else -1
-        guess = 1 if value_at(top, mpq(low + high) / 2) > 0 else -1
+        below = 1 if value_at(self._unknown(self.bottom), (low + high) / 2) > 0 else -1
+        guess = 1 if value_at(top, (low + high) / 2) > 0 else -1
         for sign in (guess, -guess):
             if negative_point(sign * top, low, high) is None:
                 return sign * below
@@ -121,9 +155,9 @@ class Function:
         return poly
 
     def _ends(self) -> tuple[mpq, mpq]:
-        low, high, _ = self.interval
+        low, high = self.interval.low, self.interval.high
         if high is None:
             # Cauchy's bound: no root lies beyond it.
-            sizes = [abs(from_flint(value)) for value in self.top.coeffs()] or [1]
+            sizes = [abs(from_flint(value)) for value in self.top.coeffs()] or [mpq(1)]
             high = abs(low) + 2 + max(sizes) / sizes[-1]
         return low, high

@@ -1,77 +1,137 @@
-"""For a fixed T, a quantity as a function of the price: one expression between consecutive whole prices."""
+"""A quantity as a function of the price alone: one expression on each of finitely many intervals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import sympy
-from sympy import Expr
+from gmpy2 import mpq
+from sympy import Basic, Expr
 
+from exactski.exact.errors import within
 from exactski.exact.functions import Function, Undecided
-from exactski.exact.polynomials import Polynomial
-from exactski.model.game import Game
-from exactski.model.prices import real_games
-from exactski.model.symbolic import B, SymbolicGame, to_sympy
+from exactski.exact.polynomials import Polynomial, from_flint, value_at
+from exactski.exact.progress import progress
+from exactski.formulas.cases import Case
+from exactski.formulas.facts import Facts
+from exactski.model.expressions import Undefined, holds, value_of
+from exactski.model.prices import Price
+from exactski.model.symbolic import B, to_sympy
+
+MAX_INTERVALS = 2000
+
+Quantity = Callable[[Price], Expr]
+"""Raises Undecided if it has no one expression on the interval."""
 
 
 class _Piece(NamedTuple):
-    value: Expr
-    low: int
-    high: int
-    closed: bool
+    """It has several cases where the form changes at an irrational price."""
+
+    cases: tuple[Case, ...]
+    low: mpq
+    high: mpq | None
+    has_low: bool
+    has_high: bool
+
+    def agrees_with(self, point: "_Piece") -> bool:
+        """Whether the other piece is a single price, at which this one's expression is defined and right."""
+        if point.low != point.high:
+            return False
+        at = {"B": point.low}
+        try:
+            value = next(value for value, condition in self.cases if holds(condition, at))
+            return value_of(value, at) == value_of(point.cases[0].value, at)
+        except Undefined:
+            return False
+
+    @property
+    def condition(self) -> Basic:
+        if self.low == self.high:
+            return sympy.Eq(B, to_sympy(self.low))
+        bounds = []
+        if self.low:
+            bounds.append(sympy.Rel(B, to_sympy(self.low), ">=" if self.has_low else ">"))
+        if self.high is not None:
+            bounds.append(sympy.Rel(B, to_sympy(self.high), "<=" if self.has_high else "<"))
+        return sympy.And(*bounds)
 
 
-def in_pieces(T: int, quantity: Callable[[Game], Expr], keep_shape: bool) -> Expr:
-    """With `keep_shape` each piece looks like the closed form; without, it is a factored fraction."""
-    pieces: list[_Piece] = []
-    at_whole = None
-    for game in real_games(T):
-        if game.floor == game.ceil:
-            at_whole = to_sympy(quantity(game))
-            if pieces[-1].value.subs(B, game.floor) == at_whole:
-                pieces[-1], at_whole = pieces[-1]._replace(closed=True), None
+def in_pieces(prices: Sequence[Price], quantity: Quantity, facts: Facts) -> tuple[Case, ...]:
+    """The quantity at those of these prices, in rising order, that the facts allow."""
+    falling = list(progress(_pieces(prices, quantity, facts), "pieces", len(prices)))
+    pieces = _merged(reversed(falling))
+    if len(pieces) == 1:
+        return pieces[0].cases
+    return tuple(Case(value, piece.condition & sign) for piece in pieces for value, sign in piece.cases)
+
+
+def _pieces(prices: Sequence[Price], quantity: Quantity, facts: Facts) -> Iterator[_Piece]:
+    """From the highest prices down, since a quantity that fails is likeliest to fail there."""
+    waiting, cuts = list(prices), 0
+    while waiting:
+        price = waiting.pop()
+        if isinstance(price, Function):
+            piece = _Piece((), price.interval.low, price.interval.high, False, False)
+        else:
+            piece = _Piece((), price, price, True, True)
+        if not facts.allow(piece.condition):
             continue
-        value = _shaped(game, quantity) if keep_shape else _by_signs(game, quantity)
-        if at_whole is not None and value.subs(B, game.floor) != at_whole:
-            pieces.append(_Piece(at_whole, game.floor, game.floor, True))
-        low = pieces.pop().low if pieces and pieces[-1].value == value else game.floor
-        pieces.append(_Piece(value, low, game.ceil, False))
-    cases = [(piece.value, _condition(piece, before)) for before, piece in zip([None, *pieces], pieces, strict=False)]
-    return sympy.Piecewise(*cases[:-1], (cases[-1][0], True), evaluate=False) if len(cases) > 1 else cases[0][0]
+        try:
+            yield piece._replace(cases=_by_signs(price, quantity))
+        except Undecided as reason:
+            assert isinstance(price, Function)
+            cuts += 1
+            within(cuts, MAX_INTERVALS, "the number of pieces", 'assume a narrower range, such as "2 < B < 3"')
+            root, pointwise = from_flint(-reason.factor[0] / reason.factor[1]), price.interval.pointwise
+            below, above = Function.variable(piece.low, root, pointwise), Function.variable(root, piece.high, pointwise)
+            waiting += [below, root, above]
 
 
-def _condition(piece: _Piece, before: _Piece | None) -> Expr:
-    if piece.low == piece.high:
-        return sympy.Eq(B, piece.low)
-    below = B <= piece.high if piece.closed else B < piece.high
-    return below if before is None else (B > piece.low if before.closed else B >= piece.low) & below
-
-
-def _shaped(game: Game, quantity: Callable[[Game], Expr]) -> Expr:
-    T, floor, ceil = map(sympy.Integer, (game.T, game.floor, game.ceil))
-    return to_sympy(quantity(SymbolicGame(T, B, floor, ceil, sample=(floor + ceil) / 2)))
-
-
-def _by_signs(game: Game, quantity: Callable[[Game], Expr]) -> Expr:
-    """Splits where a minimum or a maximum changes sides. Those are continuous, so either side serves at the root."""
+def _by_signs(price: Price, quantity: Quantity) -> tuple[Case, ...]:
+    """Splits where the form changes at irrational prices. No game has such a price, so either side may take it."""
     try:
-        return _factored(quantity(game))
+        return (Case(quantity(price)),)
     except Undecided as reason:
+        if reason.factor.degree() == 1:
+            raise
         factor = reason.factor
-    sides = (Game(game.T, game.B.where_positive(side * factor), game.floor, game.ceil) for side in (1, -1))
-    above, below = (_by_signs(side, quantity) for side in sides)
-    if above == below:
-        return above
-    return sympy.Piecewise((above, expanded(factor, B) >= 0), (below, True), evaluate=False)
+    assert isinstance(price, Function)
+    below, above = (_by_signs(price.where_positive(side * factor), quantity) for side in (-1, 1))
+    if below == above:
+        return below
+    sides = ((below, expanded(factor, B) < 0), (above, expanded(factor, B) >= 0))
+    return tuple(Case(value, sign & inner) for cases, sign in sides for value, inner in cases)
 
 
-def _factored(value: Expr) -> Expr:
-    return _product(value.top) / _product(value.bottom) if isinstance(value, Function) else to_sympy(value)
+def _merged(pieces: Iterable[_Piece]) -> list[_Piece]:
+    merged: list[_Piece] = []
+    for piece in pieces:
+        if merged and (merged[-1].cases == piece.cases or merged[-1].agrees_with(piece)):
+            merged[-1] = merged[-1]._replace(high=piece.high, has_high=piece.has_high)
+        elif merged and piece.agrees_with(merged[-1]):
+            merged[-1] = piece._replace(low=merged[-1].low, has_low=True)
+        else:
+            merged.append(piece)
+    return merged
 
 
-def _product(poly: Polynomial) -> Expr:
+def factored(value: Price) -> Expr:
+    """In factors that are positive on its interval: 5 - B, not -(B - 5)."""
+    if not isinstance(value, Function):
+        return to_sympy(value)
+    low, high = value.interval.low, value.interval.high
+    inside = low + 1 if high is None else (low + high) / 2
+    return _product(value.top, inside) / _product(value.bottom, inside)
+
+
+def _product(poly: Polynomial, inside: mpq) -> Expr:
     constant, factors = poly.factor()
-    return sympy.Mul(to_sympy(constant), *(expanded(factor, B) ** int(power) for factor, power in factors))
+    powers = []
+    for factor, power in factors:
+        sign = -1 if value_at(factor, inside) < 0 else 1
+        constant *= sign**power
+        powers.append(expanded(sign * factor, B) ** int(power))
+    return sympy.Mul(to_sympy(from_flint(constant)), *powers)
 
 
 def expanded(poly: Polynomial, symbol: Expr) -> Expr:
-    return sympy.Add(*(to_sympy(value) * symbol**power for power, value in enumerate(poly.coeffs())))
+    return sympy.Add(*(to_sympy(from_flint(value)) * symbol**power for power, value in enumerate(poly.coeffs())))

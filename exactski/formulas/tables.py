@@ -1,55 +1,90 @@
-"""A closed form over ranges of T and B."""
+"""A quantity over ranges of T and B, as Markdown, LaTeX or CSV."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Literal, NamedTuple, get_args
 
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, one_of, within
-from exactski.exact.progress import progress
-from exactski.exact.ranges import read_values
-from exactski.exact.write import decimal, fraction, latex, text
-from exactski.formulas.catalogue import FORMS, in_range, read_indices
-from exactski.model.game import Game, read_game
+from exactski.exact.errors import one_of
+from exactski.exact.kinds import Number
+from exactski.exact.write import text
+from exactski.formulas import boxes
+from exactski.formulas.boxes import Box, glyphs
+from exactski.formulas.rounding import MAX_ROUNDED_DIGITS, places_for, rounded, with_places
 
-FORMATS = ("markdown", "booktabs", "csv")
-MAX_CELLS = 250_000
+TableFormat = Literal["markdown", "booktabs", "csv"]
+Cells = tuple[tuple[Fraction | None, ...], ...]
+
+_CERTIFIED_DIGITS = 6
+_COLUMN_GAP = 12.0
+_INDENT = 15.0
+
+
+class _Column(NamedTuple):
+    """`cells` are fractions or decimals, and empty where there is no value."""
+
+    B: str
+    cells: list[str]
+    is_rounded: bool
 
 
 @dataclass(frozen=True)
 class Table:
-    """`rows[i][j]` is the value at T[i] and B[j], or None where the formula does not apply."""
+    """Values over horizons and prices.
+
+    Attributes:
+        T: The horizon of each row.
+        B: The price of each column.
+        rows: `rows[i][j]` is the value at T[i] and B[j], or None where there is none.
+        upper: None if the values are exact. Else `rows` has lower bounds, and this has upper bounds.
+    """
 
     T: tuple[int | float, ...]
     B: tuple[Fraction, ...]
-    rows: tuple[tuple[Fraction | None, ...], ...]
+    rows: Cells
+    upper: Cells | None = None
 
-    def render(self, format: str = "markdown", digits: Any = None) -> str:
-        """With `digits`, decimals rounded to that many significant digits, and labelled so."""
-        one_of(format, FORMATS, "format")
-        rounded = digits is not None and read.integer(digits, "digits", 1, 1000)
-        tex = format == "booktabs"
+    def render(self, format: TableFormat = "markdown", digits: Number | None = None) -> str:
+        """The table as text. With `digits`, every cell has the places that give the largest that many digits.
 
-        def cell(value: Fraction | None) -> str:
-            if value is None:
-                return "--" if tex else ""
-            return decimal(value, rounded) if rounded else f"${latex(value)}$" if tex else text(value)
-
-        corner = ("$T$" if tex else "T") + (" (rounded)" if rounded else "")
-        rows = [[corner, *(f"$B = {latex(B)}$" if tex else f"B={text(B)}" for B in self.B)]]
-        for T, row in zip(self.T, self.rows, strict=True):
-            rows.append([str(T).replace("inf", r"$\infty$" if tex else "inf"), *map(cell, row)])
+        Bounds are always shown as decimals, with no more places than they certify.
+        """
+        one_of(format, get_args(TableFormat), "format")
+        places = self._places(None if digits is None else read.integer(digits, "digits", 1, MAX_ROUNDED_DIGITS))
+        columns = [self._column(place, places) for place in range(len(self.B))]
+        days = [str(T) for T in self.T]
+        if format == "booktabs":
+            return _booktabs(days, columns, places)
+        rows = [["T", *(f"B={B} (rounded)" if is_rounded else f"B={B}" for B, _, is_rounded in columns)]]
+        rows += map(list, zip(days, *(column.cells for column in columns), strict=True))
         if format == "csv":
             return "".join(",".join(row) + "\n" for row in rows)
-        if tex:
-            head, *body = (" & ".join(row) + r" \\" for row in rows)
-            opening = rf"\begin{{tabular}}{{r{'c' * len(self.B)}}}"
-            spaced = "\n\\addlinespace[2pt]\n".join(body)
-            return "\n".join([opening, r"\toprule", head, r"\midrule", spaced, r"\bottomrule", "\\end{tabular}\n"])
         rows.insert(1, ["---:"] * len(rows[0]))
         return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+    def _bounds(self, column: int) -> list[tuple[mpq, mpq] | None]:
+        pairs = ((low[column], high[column]) for low, high in zip(self.rows, self.upper or self.rows, strict=True))
+        return [None if low is None or high is None else (mpq(low), mpq(high)) for low, high in pairs]
+
+    def _places(self, digits: int | None) -> int | None:
+        if digits is None and self.upper is None:
+            return None
+        bounds = [pair for column in range(len(self.B)) for pair in self._bounds(column) if pair]
+        places = places_for(max((high for _, high in bounds), default=mpq(0)), digits or _CERTIFIED_DIGITS)
+        while places and any(low != high and rounded(low, places) != rounded(high, places) for low, high in bounds):
+            places -= 1
+        return places
+
+    def _column(self, column: int, places: int | None) -> _Column:
+        B = text(self.B[column])
+        if places is None:
+            return _Column(B, ["" if (value := row[column]) is None else text(value) for row in self.rows], False)
+        bounds = self._bounds(column)
+        is_rounded = any(not rounded(pair[0], places) == pair[0] == pair[1] for pair in bounds if pair)
+        return _Column(B, [with_places(pair[0], places) if pair else "" for pair in bounds], is_rounded)
 
     def __str__(self) -> str:
         return self.render().rstrip()
@@ -58,20 +93,48 @@ class Table:
         return self.render()
 
 
-def table(name: str, T: Any, B: Any, *, k: Any = None, l: Any = None, p: Any = None) -> Table:
-    """T and B are each a number, a list, or a range such as "2..8" or "1..4:1/2"."""
-    one_of(name, FORMS, "formula")
-    form, indices = FORMS[name], read_indices(name, {"k": k, "l": l, "p": p})
-    if missing := [index for index in form.indices if index not in indices]:
-        raise InputError(f"a table of {name} needs a value for {' and '.join(missing)}")
-    days, prices = read_values(T, "T"), read_values(B, "B")
-    within(len(days) * len(prices), MAX_CELLS, "the number of cells", "use shorter ranges")
-    if "inf" in days and indices:
-        raise InputError(f"a table of {name} needs whole numbers for T; `solve` takes T=inf")
+def _booktabs(days: list[str], columns: list[_Column], places: int | None) -> str:
+    """A table too wide or too long for the page goes on in further tables."""
+    margin = [glyphs("T", 8), *(glyphs(r"\infty", 10) if T == "inf" else boxes.digits(T) for T in days)]
+    room = boxes.TEXT_WIDTH - _INDENT - _width(margin)
+    typeset = [_typeset(column, room - _COLUMN_GAP) for column in columns]
+    tables = []
+    for across in boxes.runs([_width(column) for column in typeset], room):
+        head, *body = zip(margin, *typeset[across], strict=True)
+        has_note = any(column.is_rounded for column in columns[across])
+        note = rf"$^*$Rounded to {places} decimal place{'' if places == 1 else 's'}." if has_note else ""
+        for down in boxes.runs([_height(row) for row in body], boxes.TEXT_HEIGHT - _height(head)):
+            tables.append(_tabular(head, body[down], note))
+    return "\n\\medskip\n".join(tables)
 
-    def cell(game: Game) -> mpq:
-        applies = all(form.holds(game)) and in_range(indices, game.T)
-        return fraction(form.value(game, *(indices[index] for index in form.indices))) if applies else None
 
-    rows = tuple(tuple(cell(read_game(T, B)) for B in prices) for T in progress(days, "rows", len(days)))
-    return Table(tuple(read_game(T, 1).horizon for T in days), tuple(map(fraction, prices)), rows)
+def _width(column: Sequence[Box]) -> float:
+    return max(cell.width for cell in column) + _COLUMN_GAP
+
+
+def _height(row: Sequence[Box]) -> float:
+    return max(cell.height for cell in row) + 3
+
+
+def _typeset(column: _Column, room: float) -> list[Box]:
+    star = glyphs("{}^*", 5) if column.is_rounded else boxes.NOTHING
+    price = boxes.digits(column.B) if len(column.B) <= 12 else _number(column.B)
+    head = boxes.around(glyphs("B = ", 22), price, star)
+    return [cell.within(room) for cell in (head, *map(_number, column.cells))]
+
+
+def _number(cell: str) -> Box:
+    top, _, bottom = cell.partition("/")
+    return boxes.over(boxes.digits(top), boxes.digits(bottom)) if bottom else boxes.digits(top)
+
+
+def _tabular(head: Sequence[Box], body: Sequence[Sequence[Box]], note: str) -> str:
+    def line(row: Sequence[Box]) -> str:
+        return " & ".join(f"${cell.tex}$" if cell.tex else "--" for cell in row) + r" \\"
+
+    between = "\n\\addlinespace[3pt]\n" if any(cell.tall for row in body for cell in row) else "\n"
+    lines = [rf"\begin{{tabular}}{{r{'c' * (len(head) - 1)}}}", r"\toprule", line(head), r"\midrule"]
+    lines += [between.join(map(line, body)), r"\bottomrule"]
+    if note:
+        lines.append(rf"\multicolumn{{{len(head)}}}{{l}}{{\footnotesize {note}}}")
+    return "\n".join([*lines, "\\end{tabular}\n"])

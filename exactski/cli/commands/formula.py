@@ -1,35 +1,46 @@
 """exactski formula"""
 
-from typing import Any
+from typing import Any, get_args
 
 import exactski
 from exactski.cli.command import OUTPUT, Command, Option, Output, delivered
 from exactski.files.plain import to_json
-from exactski.formulas.formula import FORMATS, NAMES
+from exactski.formulas.catalogue import FormulaFormat, FormulaName
 from exactski.solutions.policies import POLICIES
 
+FORMATS = get_args(FormulaFormat)
 
-def run(json: bool, format: str = "latex", output: str | None = None, **options: Any) -> Output:
+
+def run(
+    json: bool, format: FormulaFormat = "latex", digits: str | None = None, output: str | None = None, **options: Any
+) -> Output:
     result = exactski.formula(**options)
-    if json:
-        return delivered(
-            to_json({"name": result.name} | {name: result.render(name).rstrip() for name in FORMATS}), output
-        )
-    return delivered(result.render(format), output)
+    if not json:
+        return delivered(result.render(format, digits), output)
+    written = {name: result.render(name, digits if name == "latex" else None).rstrip() for name in FORMATS}
+    return delivered(to_json({"name": result.name} | written), output)
 
 
 COMMAND = Command(
     "a closed form to paste",
-    "eta --format latex",
+    "algorithm --assume short whole",
     (
-        Option("name", metavar="NAME", help="the formula", among=NAMES),
-        Option("-T", help="the number of days (default: a symbol)"),
+        Option("name", metavar="NAME", help="the formula", among=get_args(FormulaName)),
+        Option("-T", help="the number of days, or inf for the limit (default: a symbol)"),
         Option("-B", help="the price (default: a symbol)"),
+        Option(
+            "--assume",
+            nargs="+",
+            action="extend",
+            metavar="CONDITION",
+            help='keep only what applies: "1 < B < T", or short, long (the cases of Theorem 22) or whole (B)',
+        ),
         Option("--format", help="the format (default: latex)", among=FORMATS),
+        Option("--digits", metavar="N", help="in LaTeX, round long coefficients to N digits (default: exact)"),
         Option("--policy", help="for cost and iid-cost (default: subgame)", among=POLICIES),
         Option("--weather", help="for cost: the sequence"),
         Option("-k", help="a number of good days"),
-        Option("-l", help="a number of days rented"),
+        Option("-l", help="a number of days rented; for subgame-value, of bad days so far"),
         Option("-p", help="the chance of a good day"),
         OUTPUT,
     ),

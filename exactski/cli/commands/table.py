@@ -1,30 +1,34 @@
 """exactski table"""
 
-from typing import Any
+from typing import Any, get_args
 
 import exactski
+from exactski.api.formulas import TableName
 from exactski.cli.command import OUTPUT, RANGES, Command, Option, Output, delivered
 from exactski.files.plain import to_json
-from exactski.formulas.catalogue import FORMS
-from exactski.formulas.tables import FORMATS
+from exactski.formulas.tables import TableFormat
+from exactski.solutions.policies import POLICIES
 
 
-def run(json: bool, format: str = "markdown", digits: Any = None, output: str | None = None, **options: Any) -> Output:
+def run(
+    json: bool, format: TableFormat = "markdown", digits: str | None = None, output: str | None = None, **options: Any
+) -> Output:
     result = exactski.table(**options)
     return delivered(to_json(result) if json else result.render(format, digits), output)
 
 
 COMMAND = Command(
-    "a closed form over ranges of T and B",
+    "a closed form or a ratio over ranges of T and B",
     "ratio -T 2..6 -B 3/2..3:1/2 --format booktabs",
     (
-        Option("name", metavar="NAME", help="the formula", among=FORMS),
+        Option("name", metavar="NAME", help="the quantity", among=get_args(TableName)),
         Option("-T", nargs="+", required=True, help=RANGES),
         Option("-B", nargs="+", required=True, help=RANGES),
-        Option("--format", help="the format (default: markdown)", among=FORMATS),
-        Option("--digits", metavar="N", help="round to N significant digits (default: exact)"),
+        Option("--format", help="the format (default: markdown)", among=get_args(TableFormat)),
+        Option("--digits", metavar="N", help="round, so that the largest cell has N digits (default: exact)"),
+        Option("--policy", help="for ratio: list this policy's worst ratio", among=POLICIES),
         Option("-k", help="a number of good days"),
-        Option("-l", help="a number of days rented"),
+        Option("-l", help="a number of days rented; for subgame-value, of bad days so far"),
         Option("-p", help="the chance of a good day"),
         OUTPUT,
     ),

@@ -1,4 +1,235 @@
-"""Figures and trees."""
+"""Figures and trees. Only pictures load matplotlib."""
 
-from exactski.figures.plots import plot as plot
-from exactski.figures.trees import tree as tree
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from importlib.util import find_spec
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, get_args, runtime_checkable
+
+from gmpy2 import mpz
+
+from exactski.exact import read
+from exactski.exact.errors import InputError, one_of, quoted, within
+from exactski.exact.kinds import FileName, Number, Numbers
+from exactski.exact.ranges import read_values
+from exactski.exact.write import fraction
+from exactski.figures.panels import Panel, Point, as_csv
+from exactski.figures.trees import Node, root
+from exactski.files.output import write_file
+from exactski.model.game import read_game, require_finite
+from exactski.model.policy import Policy
+from exactski.referee.subgames import Reading
+from exactski.solutions.policies import Expression, PolicyLike, policy_for
+from exactski.solutions.subgame import standings
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+@runtime_checkable
+class Guarantees(Protocol):
+    """A report on a rule that sees a prediction, as from `audit_predictions`."""
+
+    @property
+    def consistency(self) -> Fraction | float: ...
+
+    @property
+    def robustness(self) -> Fraction | float: ...
+
+
+FigureName = Literal[1, 2, 3, 4, 5, "1", "2", "3", "4", "5", "ratio", "heatmap", "frontier"]
+Policies: TypeAlias = PolicyLike | Iterable[PolicyLike] | Mapping[str, PolicyLike]
+Rules: TypeAlias = Mapping[str, Guarantees | tuple[Number, Number]]
+
+FIGURE_NAMES = tuple(name for name in get_args(FigureName) if isinstance(name, str))
+SUFFIXES = (".png", ".pdf", ".svg", ".csv")
+MAX_FIGURE_DAYS = 2000
+MAX_POLICIES = 6
+
+
+def figure(
+    name: FigureName,
+    T: Numbers | None = None,
+    B: Numbers | None = None,
+    policy: Policies = (),
+    *,
+    season: Number | None = None,
+    rules: Rules | None = None,
+    labels: Mapping[str, str] | None = None,
+    ax: "Axes | Iterable[Axes] | None" = None,
+    jobs: Number = 1,
+) -> "Figure":
+    """A figure to change, show or save with matplotlib.
+
+    Args:
+        name: Figure 1 to 5 of the paper, "ratio" (over p), "heatmap" or "frontier".
+        T: The number of days, in place of the figure's own. Figure 2 takes several.
+        B: The prices to sweep, or one for each panel.
+        policy: A name or your own policy, a list of them, or {label: policy}.
+        season: For "frontier": the predicted length. By default, the worst prediction.
+        rules: For "frontier": your rules to mark, as {label: (consistency, robustness)} or {label: report}.
+        labels: Your text in place of ours, such as {"worst-case": "WC"}, for legends, titles and axes.
+        ax: Your axes to draw on, one for each panel.
+        jobs: The number of processes for a sweep over prices.
+
+    Returns:
+        The matplotlib `Figure`.
+
+    Raises:
+        InputError: matplotlib is missing, or the figure does not take an argument given.
+
+    Example:
+        >>> drawn = exactski.figure(4, T=5, B=3, policy={"ours": "subgame"}, labels={"day": "$t$"})
+        >>> drawn.axes[0].get_xlabel()
+        '$t$'
+    """
+    _require_matplotlib()
+    from exactski.figures.drawing import draw, draw_on
+
+    panels = _panels(name, T, B, policy, season, rules, jobs)
+    if ax is None:
+        return draw(panels, labels or {})
+    return draw_on(ax, panels, labels or {})
+
+
+def plot(
+    figure: FigureName,
+    output: FileName | Iterable[FileName] = (),
+    T: Numbers | None = None,
+    B: Numbers | None = None,
+    policy: Policies = (),
+    jobs: Number = 1,
+    *,
+    season: Number | None = None,
+    rules: Rules | None = None,
+    labels: Mapping[str, str] | None = None,
+) -> list[Panel]:
+    """Writes a figure to files, and returns its data.
+
+    Args:
+        figure: The figure's name, as for `figure`.
+        output: Files to write, each by its suffix: .png, .pdf, .svg, or .csv for the data.
+        T: As for `figure`.
+        B: As for `figure`.
+        policy: As for `figure`.
+        jobs: As for `figure`.
+        season: As for `figure`.
+        rules: As for `figure`.
+        labels: As for `figure`.
+
+    Returns:
+        A `Panel` for each set of axes, with exact numbers.
+
+    Raises:
+        InputError: A suffix is unknown, a picture needs matplotlib, or the figure does not take an argument given.
+
+    Example:
+        >>> exactski.plot(4, T=5, B=3, policy="subgame")[0].never
+        {'subgame': Fraction(9, 19)}
+    """
+    files = [Path(name) for name in ([output] if isinstance(output, str | PathLike) else output)]
+    suffixes = {file.suffix.lower() for file in files}
+    for suffix in suffixes:
+        one_of(suffix, SUFFIXES, "file suffix")
+    if pictures := suffixes - {".csv"}:
+        _require_matplotlib()
+    panels = _panels(figure, T, B, policy, season, rules, jobs)
+    contents: dict[str, str | bytes] = {".csv": as_csv(panels)} if ".csv" in suffixes else {}
+    for suffix in pictures:
+        from exactski.figures.drawing import as_picture, draw
+
+        contents[suffix] = as_picture(draw(panels, labels or {}), suffix[1:])
+    for file in files:
+        write_file(file, contents[file.suffix.lower()])
+    return panels
+
+
+def tree(
+    T: Number, B: Number, policy: PolicyLike = "subgame", depth: Number | None = None, reading: Reading | None = None
+) -> Node:
+    """A policy's game tree.
+
+    Args:
+        T: The number of days, or "inf".
+        B: The price.
+        policy: A name, or your own policy.
+        depth: The number of days to show. By default all, or with no horizon ⌈B⌉.
+        reading: Gives each node the value of its subgame under this reading, and the policy's gap to it.
+
+    Returns:
+        The root `Node`. The others are built as you walk to them.
+
+    Raises:
+        InputError: With a reading, T is not a whole number of at most 16.
+
+    Example:
+        >>> exactski.tree(T=5, B=3).at("11").stop
+        Fraction(2, 5)
+    """
+    game = read_game(T, B)
+    player = policy_for(game, policy)
+    days = game.ceil if game.endless else game.T
+    if depth is not None:
+        days = int(min(read.integer(depth, "depth", 0), game.horizon))
+    if reading is None:
+        return root(player, days, {})
+    require_finite(game, "a subgame")
+    return root(player, days, {row.history: row for row in standings(player, reading)})
+
+
+def _require_matplotlib() -> None:
+    if not find_spec("matplotlib"):
+        raise InputError('pictures need matplotlib; install the "plot" extra, or have `plot` write a .csv file')
+
+
+def _panels(
+    name: FigureName,
+    T: Numbers | None,
+    B: Numbers | None,
+    policy: Policies,
+    season: Number | None,
+    rules: Rules | None,
+    jobs: Number,
+) -> list[Panel]:
+    from exactski.figures.data import FIGURES, Request
+
+    one_of(str(name), FIGURES, "figure")
+    policies = _labelled(policy)
+    if policies and str(name) in ("2", "frontier"):
+        raise InputError(f"figure {name} shows the best possible ratios, not policies; leave policy out")
+    if name != "frontier" and (season is not None or rules):
+        raise InputError("only the frontier takes a season and rules; leave them out")
+    most = read.MAX_COUNT if name == "frontier" else MAX_FIGURE_DAYS
+    days = (
+        [] if T is None else [x if isinstance(x, str) else read.integer(x, "T", 1, most) for x in read_values(T, "T")]
+    )
+    prices = [] if B is None else sorted({read.positive(value, "B") for value in read_values(B, "B")})
+    within(int(max(prices, default=0)), read.MAX_COUNT, "B", "nobody buys once B reaches T")
+    predicted = None if season is None else {read.integer(season, "season", 1): mpz(1)}
+    marks = {label: _mark(label, rule) for label, rule in (rules or {}).items()}
+    request = Request(days, prices, policies, read.integer(jobs, "jobs", 1, 256), predicted, marks)
+    return FIGURES[str(name)](request)
+
+
+def _labelled(given: Policies) -> dict[str, PolicyLike]:
+    if isinstance(given, Mapping):
+        named = {str(label): policy for label, policy in given.items()}
+    else:
+        named = {}
+        for policy in [given] if isinstance(given, str | Expression) or not isinstance(given, Iterable) else given:
+            name = policy if isinstance(policy, str) else policy.name if isinstance(policy, Policy) else "custom"
+            named[f"{name} {len(named) + 1}" if name in named else name] = policy
+    within(len(named), MAX_POLICIES, "the number of policies", "give fewer")
+    return named
+
+
+def _mark(label: str, rule: Guarantees | tuple[Number, Number]) -> Point:
+    """Robustness runs along the x axis."""
+    pair = (rule.consistency, rule.robustness) if isinstance(rule, Guarantees) else rule
+    if not isinstance(pair, tuple | list) or len(pair) != 2 or any(map(read.is_infinite, pair)):
+        raise InputError(f"rule {quoted(label)} cannot be marked; give its finite (consistency, robustness)")
+    # A mark decides nothing, so a float may stand for the decimal that it prints.
+    consistency, robustness = (fraction(read.positive(str(x) if read.is_float(x) else x, "a ratio")) for x in pair)
+    return robustness, consistency

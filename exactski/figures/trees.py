@@ -5,22 +5,23 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from gmpy2 import mpq
 
-from exactski.exact import read
 from exactski.exact.errors import InputError, one_of, within
+from exactski.exact.kinds import Weather
 from exactski.exact.progress import progress
-from exactski.exact.write import decimal, fraction, latex, readable, text
-from exactski.model.game import advance, read_game, require_finite
+from exactski.exact.write import fraction, readable, text
+from exactski.figures.tikz import MAX_TIKZ_DEPTH, tikz
+from exactski.model.game import advance
 from exactski.model.policy import ONE, ZERO, Policy
 from exactski.model.weather import read_history
-from exactski.solutions.policies import policy_for
-from exactski.solutions.subgame import Standing, standings
+from exactski.solutions.subgame import Standing
 
-MAX_DEPTH = 16
-MAX_TIKZ_DEPTH = 6
+MAX_PRINTED_DEPTH = 16
+
+TreeFormat = Literal["text", "json", "dot", "tikz"]
 
 
 class _Tree(NamedTuple):
@@ -29,13 +30,25 @@ class _Tree(NamedTuple):
     standings: Mapping[str, Standing]
 
 
+class _Play(NamedTuple):
+    """How things stand after a day."""
+
+    alive: mpq
+    spent: mpq
+    state: Hashable
+
+
 @dataclass(frozen=True)
 class Node:
-    """The day that ends `history`. Children are built when read.
+    """One day of a game tree. Its children, `good` and `bad`, are built when read, and are None after the last day.
 
-    `reached` is the chance of still renting when this day dawns, given its weather; `stop` the chance of
-    then buying; `cost` the expected cost up to and including it. With a reading, `value` is that of the
-    subgame here and `gap` how far the policy falls short of it.
+    Attributes:
+        history: The weather up to and including this day.
+        stop: The chance of buying today, having rented so far.
+        reached: The chance of still renting when this day dawns, given its weather.
+        cost: The expected cost up to and including today.
+        value: With a reading, the value of the subgame here.
+        gap: With a reading, how far the policy falls short of that value.
     """
 
     history: str
@@ -45,7 +58,7 @@ class Node:
     value: Fraction | None
     gap: Fraction | None
     _tree: _Tree = field(repr=False, compare=False)
-    _play: tuple[mpq, mpq, Hashable] = field(repr=False, compare=False)
+    _play: _Play = field(repr=False, compare=False)
 
     @cached_property
     def good(self) -> "Node | None":
@@ -60,14 +73,14 @@ class Node:
             return None
         (alive, spent, state), policy = self._play, self._tree.policy
         chance, state = policy.step(state, bool(good))
-        after = advance(policy.game.B, alive, spent, chance, good)
-        return _node(self._tree, self.history + str(good), chance, alive, (*after, state))
+        after = _Play(*advance(policy.game.B, alive, spent, chance, good), state)
+        return _node(self._tree, self.history + str(good), chance, alive, after)
 
     @property
     def children(self) -> list["Node"]:
         return [child for child in (self.good, self.bad) if child]
 
-    def at(self, weather: Any) -> "Node":
+    def at(self, weather: Weather) -> "Node":
         """The node that these further days lead to."""
         node = self
         for day in read_history(self._tree.policy.game, weather, "weather"):
@@ -80,53 +93,48 @@ class Node:
         """This node and all below it, depth first, good days first."""
         stack = [self]
         while stack:
-            yield (node := stack.pop())
-            stack += node.children[::-1]
+            node = stack.pop()
+            yield node
+            stack += reversed(node.children)
 
-    def render(self, format: str = "text") -> str:
-        one_of(format, FORMATS, "format")
+    def render(self, format: TreeFormat = "text") -> str:
+        """The tree from this node down."""
+        one_of(format, _WRITERS, "format")
         depth = self._tree.depth - len(self.history)
-        limit = MAX_TIKZ_DEPTH if format == "tikz" else MAX_DEPTH
+        limit = MAX_TIKZ_DEPTH if format == "tikz" else MAX_PRINTED_DEPTH
         within(depth, limit, "the tree's depth", "set depth, or walk the tree in Python")
-        return FORMATS[format](list(progress(self.walk(), "nodes", 2 ** (depth + 1) - 1)))
+        return _WRITERS[format](list(progress(self.walk(), "nodes", 2 ** (depth + 1) - 1)))
 
     def __str__(self) -> str:
         return self.render()
 
     def _numbers(self) -> dict[str, Fraction]:
-        numbers = {name: getattr(self, name) for name in ("stop", "reached", "cost", "value", "gap")}
+        numbers = {"stop": self.stop, "reached": self.reached, "cost": self.cost, "value": self.value, "gap": self.gap}
         return {name: number for name, number in numbers.items() if number is not None}
 
 
-def _node(tree: _Tree, history: str, stop: mpq, reached: mpq, play: tuple[Any, Any, Hashable]) -> Node:
+def root(policy: Policy, depth: int, standings: Mapping[str, Standing]) -> Node:
+    return _node(_Tree(policy, depth, standings), "", ZERO, ONE, _Play(ONE, ZERO, policy.start))
+
+
+def _node(tree: _Tree, history: str, stop: mpq, reached: mpq, play: _Play) -> Node:
     row = tree.standings.get(history)
     value, gap = (fraction(row.value), fraction(row.achieved - row.value)) if row else (None, None)
-    return Node(history, fraction(stop), fraction(reached), fraction(play[1]), value, gap, tree, play)
-
-
-def tree(T: Any, B: Any, policy: str | Policy = "subgame", depth: Any = None, reading: str | None = None) -> Node:
-    """The root of a policy's game tree. With T="inf" the default depth is ⌈B⌉."""
-    game = read_game(T, B)
-    player = policy_for(game, policy)
-    days = (game.ceil if game.endless else game.T) if depth is None else read.integer(depth, "depth", 0)
-    rows = {}
-    if reading is not None:
-        require_finite(game, "a subgame")
-        rows = {row.history: row for row in standings(player, reading)}
-    return _node(_Tree(player, int(min(days, game.horizon)), rows), "", ZERO, ONE, (ONE, ZERO, player.start))
+    return Node(history, fraction(stop), fraction(reached), fraction(play.spent), value, gap, tree, play)
 
 
 def _text(nodes: list[Node]) -> str:
-    width = 3 * max(len(node.history) for node in nodes) + 2
+    width = max(3 * max(len(node.history) for node in nodes) + 2, len("start  "))
     lines = []
     for node in nodes:
+        name = "  " * len(node.history) + (node.history or "start")
         numbers = "  ".join(f"{name} {readable(number)}" for name, number in node._numbers().items())
-        lines.append(f"{'  ' * len(node.history) + (node.history or 'start'):<{max(width, 7)}}{numbers}\n")
+        lines.append(f"{name:<{width}}{numbers}\n")
     return "".join(lines)
 
 
 def _json(nodes: list[Node]) -> str:
-    def entry(node: Node) -> dict[str, Any]:
+    def entry(node: Node) -> dict[str, object]:
         numbers = {name: text(number) for name, number in node._numbers().items()}
         return {"history": node.history, **numbers, "children": list(map(entry, node.children))}
 
@@ -138,34 +146,17 @@ def _dot(nodes: list[Node]) -> str:
     for node in nodes:
         numbers = (f"{name} {readable(number)}" for name, number in node._numbers().items())
         label = r"\n".join([node.history or "start", *numbers])
-        lines.append(f'  n{node.history} [label="{label}"{", color=red" * bool(node.gap)}];')
+        colour = ", color=red" if node.gap else ""
+        lines.append(f'  n{node.history} [label="{label}"{colour}];')
         for child in node.children:
             style = 'label="good"' if child is node.good else 'label="bad", style=dashed'
             lines.append(f"  n{node.history} -> n{child.history} [{style}];")
     return "\n".join([*lines, "}\n"])
 
 
-def _tikz(nodes: list[Node]) -> str:
-    """Days run left to right. Solid edges are good days and dashed ones bad."""
-
-    def written(number: Fraction) -> str:
-        return latex(number) if len(text(number)) <= 13 else rf"{{\approx}}{decimal(number, 4)}"
-
-    top, bottom = len(nodes[0].history), max(len(node.history) for node in nodes)
-    height = 1.5 if any(node.value for node in nodes) else 1.15
-    box = r"every node/.style={draw, rounded corners, align=center, font=\scriptsize, inner sep=2pt}"
-    lines = [rf"\begin{{tikzpicture}}[x=3.4cm, y={height}cm, {box}]"]
-    for node in nodes:
-        row = (int("0" + node.history[top:], 2) + 0.5) * 2 ** (bottom - len(node.history))
-        cells = [f"{name} ${written(number)}$" for name, number in node._numbers().items()]
-        rows = [rf"\texttt{{{node.history or 'start'}}}: {cells[0]}", ", ".join(cells[1:3]), ", ".join(cells[3:])]
-        label = r"\\[2pt]".join(filter(None, rows))
-        lines.append(
-            rf"\node{'[red]' * bool(node.gap)} (n{node.history}) at ({len(node.history) - top}, {row}) {{{label}}};"
-        )
-    for node in nodes[1:]:
-        lines.append(rf"\draw{'[dashed]' * (node.history[-1] == '0')} (n{node.history[:-1]}) |- (n{node.history});")
-    return "\n".join([*lines, "\\end{tikzpicture}\n"])
-
-
-FORMATS: dict[str, Callable[[list[Node]], str]] = {"text": _text, "json": _json, "dot": _dot, "tikz": _tikz}
+_WRITERS: dict[str, Callable[[list[Node]], str]] = {
+    "text": _text,
+    "json": _json,
+    "dot": _dot,
+    "tikz": lambda nodes: tikz({node.history: node._numbers() for node in nodes}),
+}

@@ -1,15 +1,18 @@
 """exactski plot"""
 
+from collections.abc import Sequence
 from typing import Any
 
 import exactski
+from exactski.api.figures import FIGURE_NAMES
 from exactski.cli.command import RANGES, Command, Option, Output
 from exactski.files.plain import to_json
 from exactski.solutions.policies import POLICIES
 
 
-def run(json: bool, **options: Any) -> Output:
-    exactski.plot(**options)
+def run(json: bool, rule: Sequence[list[str]] = (), label: Sequence[list[str]] = (), **options: Any) -> Output:
+    rules = {name: (consistency, robustness) for name, consistency, robustness in rule}
+    exactski.plot(**options, rules=rules, labels=dict(label))
     return Output(to_json({"files": options["output"]}) if json else "")
 
 
@@ -17,13 +20,22 @@ COMMAND = Command(
     "draw a figure from exact data",
     "4 -o figure.pdf figure.csv",
     (
-        Option("figure", metavar="FIGURE", help="1 to 5 of the paper, ratio (over p) or heatmap"),
+        Option("figure", metavar="FIGURE", help="the figure, numbered as in the paper", among=FIGURE_NAMES),
         Option(
             "-o", "--output", nargs="+", required=True, metavar="FILE", help=".png, .pdf, .svg, or .csv for the data"
         ),
         Option("-T", nargs="+", help="the number of days; figure 2 takes several (default: the paper's)"),
         Option("-B", nargs="+", help=f"{RANGES} (default: the paper's)"),
         Option("--policy", nargs="+", help="the policies to show", among=POLICIES),
+        Option("--season", metavar="N", help="for frontier: the predicted length (default: the worst prediction)"),
+        Option(
+            "--rule",
+            nargs=3,
+            action="append",
+            metavar=("LABEL", "CONSISTENCY", "ROBUSTNESS"),
+            help="for frontier: mark your rule",
+        ),
+        Option("--label", nargs=2, action="append", metavar=("OURS", "YOURS"), help="change a text in the picture"),
         Option("--jobs", metavar="N", help="processes for a sweep over prices (default: 1)"),
     ),
     run,

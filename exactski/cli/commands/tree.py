@@ -1,15 +1,15 @@
 """exactski tree"""
 
-from typing import Any
+from typing import Any, get_args
 
 import exactski
 from exactski.cli.command import DAYS, OUTPUT, PRICE, Command, Option, Output, delivered
-from exactski.figures.trees import FORMATS
+from exactski.figures.trees import TreeFormat
 from exactski.referee.subgames import READINGS
 from exactski.solutions.policies import POLICIES
 
 
-def run(json: bool, format: str = "text", output: str | None = None, **options: Any) -> Output:
+def run(json: bool, format: TreeFormat = "text", output: str | None = None, **options: Any) -> Output:
     return delivered(exactski.tree(**options).render("json" if json else format), output)
 
 
@@ -20,7 +20,7 @@ COMMAND = Command(
         DAYS,
         PRICE,
         Option("--policy", help="the policy (default: subgame)", among=POLICIES),
-        Option("--format", help="the format (default: text)", among=FORMATS),
+        Option("--format", help="the format (default: text)", among=get_args(TreeFormat)),
         Option("--depth", metavar="N", help="show only the first N days"),
         Option("--reading", help="add each subgame's value and gap", among=READINGS),
         OUTPUT,

@@ -131,6 +131,14 @@ def test_the_frontier_with_rules_marked():
     assert height(one.series["best possible"], 2) == Fraction(77147, 59049)
 
 
+def test_a_frontier_with_too_many_corners_is_sampled_exactly():
+    (panel,) = exactski.plot("frontier", B=300)
+    points = list(panel.series["best possible"].items())
+    assert points[0] == (1 / (1 - Fraction(299, 300) ** 300),) * 2
+    assert points[-1][1] == 1
+    assert exactski.figure("frontier", B=30).axes[0].get_xscale() == "log"
+
+
 def test_a_figure_goes_on_a_users_axes_with_their_labels():
     own = Figure()
     both = own.subplots(1, 2)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -31,6 +32,7 @@ _COMPARED: dict[str, PolicyLike] = {name: name for name in ("worst-case", "subga
 _SWEEP = 80
 _MOST_CORNERS = 200
 _FEWEST_JOINED = 20
+_WIDEST_JOINED = mpq(1, 4)
 
 Bounds = tuple[mpq, mpq]
 
@@ -49,10 +51,6 @@ class Request(NamedTuple):
         if len(self.days) > 1:
             raise InputError("this figure takes one T; only figure 2 takes several")
         return self.days[0] if self.days else default
-
-    def has_few_prices(self) -> bool:
-        """Then the points are not joined, since a line through them could hide a jump."""
-        return 0 < len(self.prices) < _FEWEST_JOINED
 
     def games(self, T: int | str, *prices: int | str) -> list[Game]:
         """One for each panel, with the defaults given."""
@@ -115,7 +113,8 @@ def comparison(skipped: int, request: Request) -> list[Panel]:
     found = dict(zip(prices, run_all(partial(_compare, policies), games, jobs, "prices"), strict=True))
     series, lower = _series({name: [(B, found[B].ratios[name]) for B in prices] for name in policies})
     labels = (f"T = {games[0].T}", "stopping cost B", "ratio against the worst prior")
-    if request.has_few_prices():
+    # A policy may jump at every whole price. A line through few or distant prices would hide that.
+    if len(prices) < _FEWEST_JOINED or any(after - before > _WIDEST_JOINED for before, after in pairwise(prices)):
         return [Panel("points", *labels, series, lower)]
     return [Panel("lines", *labels, series, lower, _jumps(games[0].T, policies, series, found))]
 
@@ -134,9 +133,8 @@ def _jumps(
 
     ys = [y for points in series.values() for y in points.values()]
     least = (max(ys) - min(ys)) / 200
-    between = least if T <= 30 else 4 * least  # There, each step of the search solves a game.
     return {
-        name: list(find_jumps(Sampled(series[name], partial(at, name), partial(beside, name)), least, between))
+        name: list(find_jumps(Sampled(series[name], partial(at, name), partial(beside, name)), least))
         for name, policy in progress(policies.items(), "looking for jumps")
         if policy != "prior-independent"  # Its ratio is the game's value, which is continuous.
     }
@@ -156,9 +154,8 @@ def prior_ratios(request: Request) -> list[Panel]:
     for game, bounds in zip(games, run_all(_prior_bounds, games, request.jobs, "games"), strict=True):
         prior.setdefault(f"T = {game.T}", []).append((game.B, bounds))
         worst.setdefault(f"T = {game.T}", {})[fraction(game.B)] = fraction(forms.value(game))
-    panel = partial(Panel, "points" if request.has_few_prices() else "lines")
     axes = ("stopping cost B", "optimal ratio")
-    return [panel("prior-independent", *axes, *_series(prior)), panel("worst-case", *axes, worst)]
+    return [Panel("lines", "prior-independent", *axes, *_series(prior)), Panel("lines", "worst-case", *axes, worst)]
 
 
 def stopping(bad_days: int, prices: tuple[int, int], request: Request) -> list[Panel]:
@@ -229,7 +226,7 @@ def tradeoff(request: Request) -> list[Panel]:
         end = max([last, *(robustness for robustness, _ in request.marks.values())])
         corners[end + max(end - start, Fraction(1)) / 10] = corners[last]
         series = {"best possible": corners}
-        panels.append(Panel("lines", _title(game), "robustness", "consistency", series, marks=request.marks))
+        panels.append(Panel("corners", _title(game), "robustness", "consistency", series, marks=request.marks))
     return panels
 
 

@@ -9,16 +9,18 @@ from itertools import cycle
 from typing import NamedTuple
 
 import matplotlib
+import numpy
 from matplotlib.axes import Axes
 from matplotlib.cbook import flatten
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from matplotlib.typing import LineStyleType
 
 from exactski.exact.errors import InputError, quoted
 from exactski.figures.panels import Jump, Panel, Series
 from exactski.solutions.policies import POLICIES
 
+_WIDEST_LINEAR = 25
 _SYMBOL = r"\b([TB](?= =)|(?<=cost )B|(?<=chance )p)\b"
 _WIDTH = 4.5  # In inches. It fits an indented line of a plain article, so the type needs no scaling.
 
@@ -119,6 +121,9 @@ def _draw_panel(axes: Axes, panel: Panel, labels: Mapping[str, str]) -> None:
     styles = _styles([*panel.series, *panel.marks])
     if panel.kind == "bars":
         _draw_bars(axes, panel, styles, label_of={name: label(name) for name in (*panel.series, "never")})
+    elif panel.kind == "corners":
+        for name, series in panel.series.items():
+            _draw_corners(axes, series, styles[name], label(name))
     else:
         for name, series in panel.series.items():
             _draw_curve(axes, series, panel.jumps.get(name, ()), styles[name], label(name), panel.kind == "lines")
@@ -146,14 +151,26 @@ def _draw_curve(axes: Axes, series: Series, jumps: Sequence[Jump], style: _Style
         color=style.colour,
         linestyle=style.dashes if joined else "none",
         linewidth=1.2,
-        marker="" if joined else style.marker,
-        markersize=4,
+        marker="" if joined and len(xs) > 1 else style.marker,
+        markersize=4 if len(xs) < 30 else 1.8,
         label=label,
     )
     for x, y in (end for jump in jumps for end in jump):
         # A sample's value is attained. A point found beside it stands for a limit.
         fill = style.colour if x in series else "white"
         axes.plot(float(x), float(y), "o", color=style.colour, markerfacecolor=fill, markersize=3, markeredgewidth=0.7)
+
+
+def _draw_corners(axes: Axes, series: Series, style: _Style, label: str) -> None:
+    """A wide range gets a logarithmic axis, on which the straight parts bend."""
+    xs, ys = [float(x) for x in series], [float(y) for y in series.values()]
+    fine = numpy.union1d(xs, numpy.geomspace(xs[0], xs[-1], 200))
+    axes.plot(fine, numpy.interp(fine, xs, ys), color=style.colour, linewidth=1.2, label=label)
+    if xs[-1] > _WIDEST_LINEAR:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if xs[-1] < 2000 else (1,)))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_formatter(NullFormatter())
 
 
 def _draw_bars(axes: Axes, panel: Panel, styles: Mapping[str, _Style], label_of: Mapping[str, str]) -> None:

@@ -19,11 +19,8 @@ class Sampled(NamedTuple):
     beside: Callable[[Fraction, Fraction], Fraction]
 
 
-def find_jumps(curve: Sampled, least: Fraction, least_between: Fraction) -> Iterator[Jump]:
-    """Searches each step that rises or falls by more than those next to it would suggest.
-
-    A jump at a sample is found if it exceeds `least`, and one between samples if it exceeds `least_between`.
-    """
+def find_jumps(curve: Sampled, least: Fraction) -> Iterator[Jump]:
+    """Searches each step that rises or falls more than its neighbours would suggest, for jumps over `least`."""
     steps = [Jump(*pair) for pair in pairwise(curve.series.items())]
     slopes = [(after[1] - before[1]) / (after[0] - before[0]) for before, after in steps]
     for place, (start, end) in enumerate(steps):
@@ -37,7 +34,7 @@ def find_jumps(curve: Sampled, least: Fraction, least_between: Fraction) -> Iter
         for edge in (Jump(start, first), Jump(last, end)):
             if _excess(edge, slope) > least:
                 yield edge
-        if inner := _narrowed(Jump(first, last), slope, curve, least_between):
+        if inner := _narrowed(Jump(first, last), slope, curve, least):
             yield inner
 
 

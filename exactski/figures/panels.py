@@ -25,7 +25,8 @@ class Panel:
     """The data of one set of axes.
 
     Attributes:
-        kind: How it is drawn. "points" are not joined, and "heat" has one series for each number of good days.
+        kind: How it is drawn. "points" are not joined, a curve is straight between "corners", and "heat" has one
+            series for each number of good days.
         title: The title.
         x: The label of the x axis.
         y: The label of the y axis.
@@ -36,7 +37,7 @@ class Panel:
         marks: Single points, by label.
     """
 
-    kind: Literal["lines", "points", "bars", "heat"]
+    kind: Literal["lines", "points", "corners", "bars", "heat"]
     title: str
     x: str
     y: str

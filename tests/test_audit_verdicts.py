@@ -163,6 +163,7 @@ def test_a_table_that_no_optimal_rule_rounds_to_fails():
     moved = [round(rounded[0] + 0.0001, 4), *rounded[1:-1], round(rounded[-1] - 0.0001, 4)]
     assert not audit(B=10, probabilities=moved)
     assert not audit(B=10, probabilities=[*rounded, 0.0001])
+    assert not audit(B=100_000, probabilities=[0.00001] * 100_000)
     assert not audit(B=2, probabilities=[0.333, 0.667])
     assert not audit(B=2, hazard=[0.3333, 0.9999])
     assert not audit(B=2, probabilities=[Fraction(3333, 10000), Fraction(6667, 10000)])

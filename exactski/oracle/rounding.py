@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from gmpy2 import mpq
 
 from exactski.model.game import Game
-from exactski.model.mix import Atoms, Mix
+from exactski.model.mix import MAX_STREAMED_BITS, Atoms, Mix
 from exactski.model.policy import ZERO
 from exactski.oracle.cells import DOUBLE, EXACT, exact, precision_of
 from exactski.solutions import forms
-from exactski.solutions.equilibrium import algorithm_mix
+from exactski.solutions.equilibrium import algorithm_mix, listed_bits
 
 LEAST_PLACES = 4
 _FULL_DIGITS = 16  # A double printed in full, which the tolerance covers.
@@ -52,10 +52,13 @@ def rounded_cells(values: Sequence[Any], least_places: int = LEAST_PLACES) -> li
     return [Cell(value, radius(value, typed.get(index))) for index, value in enumerate(numbers)]
 
 
+def has_optimum_to_round(game: Game, entries: int) -> bool:
+    """Whether the optimal rule is random, fits a table of this many entries, and is short enough to write out."""
+    return not forms.trivial(game) and forms.hedging_days(game) <= entries and listed_bits(game) <= MAX_STREAMED_BITS
+
+
 def optimal_mixes(game: Game, cells: Mapping[int, Cell], conditional: bool) -> Iterator[Mix]:
     """Those of the candidates for an optimal mix that round to these chances, which are keyed by the wait."""
-    if forms.trivial(game) or len(cells) < forms.hedging_days(game):
-        return
     ours = algorithm_mix(game)
     for mix in (ours, *_with_a_tie_broken(game, ours, cells, conditional)):
         if _rounds_to(game, mix, cells, conditional):

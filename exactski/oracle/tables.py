@@ -9,19 +9,19 @@ from typing import Any
 from gmpy2 import mpq
 
 from exactski.exact.errors import InputError, within
+from exactski.exact.progress import forewarn
 from exactski.exact.write import decimal
-from exactski.model import iid
 from exactski.model.mix import Mix, mix_of, mix_of_floats, over_one_denominator
 from exactski.model.policy import ZERO, Policy, Schedule
 from exactski.oracle.cells import NEAR_ONE, Precision, precision_of_all
 from exactski.oracle.clocks import NEVER
 from exactski.oracle.finding import MAX_REPEATS, Finding, Subject
 from exactski.oracle.purchases import Purchases, conditional, listed
-from exactski.oracle.rounding import LEAST_PLACES, UNLISTED, Cell, optimal_mixes, rounded_cells
+from exactski.oracle.rounding import LEAST_PLACES, UNLISTED, Cell, has_optimum_to_round, optimal_mixes, rounded_cells
 from exactski.oracle.seasons import measure
 from exactski.oracle.setting import Setting
 
-MAX_PRODUCT_BITS = 2 * 10**9
+MAX_PRODUCT_BITS = 10**9
 _MOST_SCALING = mpq(1, 100)
 _REPEATED_CALLS = 100_000
 
@@ -38,13 +38,16 @@ class ByGoodDay(Subject):
 
     def policy(self) -> Policy:
         game, rule = self.setting.game, self.purchases()
-        within(game.T, iid.MAX_DAYS, "T", "the worst-case objective takes any T")
         if rule.price != game.B:
             return super().policy()
         alive, chances = sum(weight for _, weight in rule.atoms()), {}
         for wait, weight in rule.atoms():
             alive, chances[wait + 1] = alive - weight, mpq(weight, alive)
         return Schedule(game, "audited", lambda k: chances.get(k, ZERO))
+
+    def _cells(self, values: Sequence[Any]) -> list[Cell] | None:
+        """None unless these values may be an optimal rule's, rounded."""
+        return rounded_cells(values) if has_optimum_to_round(self.setting.game, len(values)) else None
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ class Probabilities(ByGoodDay):
                 yield ours
 
     def _optimal_mixes(self) -> Iterator[Mix]:
-        game, cells = self.setting.game, rounded_cells(self.values)
+        game, cells = self.setting.game, self._cells(self.values)
         if cells is None:
             return
         by_wait: dict[int, Cell] = {}
@@ -178,6 +181,7 @@ class Hazards(ByGoodDay):
                 break
         bits = sum(chance.denominator.bit_length() for _, chance in chances)
         within(bits, MAX_PRODUCT_BITS, "the chances' length in bits", "give each day's probability instead")
+        forewarn(bits / 2e6, "multiplying out the chances")
         return conditional(self.setting.price(), chances)
 
     def findings(self) -> Iterator[Finding]:
@@ -191,7 +195,7 @@ class Hazards(ByGoodDay):
         return Subject.policy(self) if self._known_days(self.purchases()) else super().policy()
 
     def unrounded(self) -> Iterator[Subject]:
-        cells = rounded_cells(self.values)
+        cells = self._cells(self.values)
         if cells is None:
             return
         rule = self.purchases()

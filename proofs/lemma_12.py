@@ -1,26 +1,30 @@
 """Against any prior over p, backward induction on the full tree decides by (day, good days) alone.
 
-Ties must be broken the same way everywhere; here they go to renting. It never buys on a bad day.
+Ties must be broken the same way everywhere; here they go to renting.
 """
 
-from exactski import run_script
-from exactski.model.weather import histories
-from exactski.prover.proof import Proof, Verdict
-from exactski.prover.scopes import grid, priors, sequence_weights
-from exactski.referee import response
+from fractions import Fraction
+
+import exactski
+from exactski.prover import Proof, instances
 
 
-def check(proof: Proof) -> Verdict:
-    top = proof.horizon(5, most=9)
-    for game in grid(top):
-        for prior in priors():
-            _, buys = response.best_response(game, sequence_weights(game, prior))
-            proof.require(all(history[-1] == "1" for history in buys), f"it buys on a bad day at {game}")
-            states = {(len(history), history.count("1")) for history in buys}
-            alike = {h for h in histories(game.T) if h.endswith("1") and (len(h), h.count("1")) in states}
-            proof.require(buys == alike, f"the order of the days matters at {game}")
-    return proof.verified(f"T ≤ {top}, grid of B, {len(priors())} priors")
+def check(proof: Proof) -> None:
+    proof.verify("Against 11 priors, the order of the days does not matter", symmetric, proof.horizon(5, most=9))
+
+
+def symmetric(T: int, B: Fraction) -> bool:
+    for prior in instances.PRIORS:
+        _, buys = instances.against_prior(T, B, prior)
+        states = {state(history) for history in buys}
+        if buys != {history for history in instances.histories(T) if state(history) in states}:
+            return False
+    return True
+
+
+def state(history: str) -> tuple[int, int, str]:
+    return len(history), history.count("1"), history[-1:]
 
 
 if __name__ == "__main__":
-    run_script(__file__)
+    exactski.run_script(__file__)

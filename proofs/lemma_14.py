@@ -1,24 +1,28 @@
-"""A pass over (day, good days) gives an information-symmetric policy's i.i.d. cost, at every p."""
+"""A pass over (day, good days) gives an information-symmetric policy's i.i.d. cost, at every p.
 
-from exactski import run_script
-from exactski.model import iid
-from exactski.model.policy import expected_cost
-from exactski.model.weather import sequences
-from exactski.prover.proof import Proof, Verdict
-from exactski.prover.scopes import grid
-from exactski.solutions import policies
+The cost is a polynomial in p of degree at most T, so T + 1 values of p settle it.
+"""
+
+from fractions import Fraction
+
+import exactski
+from exactski.prover import Proof, instances
 
 
-def check(proof: Proof) -> Verdict:
-    top = proof.horizon(6, most=10)
-    for game in grid(top):
-        policy = policies.lemma_25(game)
-        listed = [0] * (game.T + 1)
-        for weather in sequences(game.T):
-            listed[weather.count("1")] += expected_cost(policy, weather)
-        proof.require(iid.cost_by_count(policy) == listed, f"the cost polynomials differ at {game}")
-    return proof.verified(f"T ≤ {top}, grid of B, the Lemma 25 policy; not the running time")
+def check(proof: Proof) -> None:
+    proof.verify("For the Lemma 25 policy, it equals the sum over all sequences", agrees, proof.horizon(5, most=10))
+
+
+def agrees(T: int, B: Fraction) -> bool:
+    totals = [Fraction(0)] * (T + 1)
+    for weather, cost in instances.costs(T, B, "subgame").items():
+        totals[weather.count("1")] += cost
+    return all(
+        exactski.iid(T, B, "subgame", p).cost
+        == sum(total * p**k * (1 - p) ** (T - k) for k, total in enumerate(totals))
+        for p in (Fraction(1, n) for n in range(1, T + 2))
+    )
 
 
 if __name__ == "__main__":
-    run_script(__file__)
+    exactski.run_script(__file__)

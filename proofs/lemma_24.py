@@ -1,36 +1,32 @@
-"""After l bad days and nothing else, Theorem 22's policy for the horizon T - l is optimal.
+"""After l bad days and nothing else, Theorem 22's policy for the horizon T - l is optimal."""
 
-The subgame is rooted right after the bad days. Its value is refereed from both sides.
-"""
+from fractions import Fraction
 
-from exactski import run_script
-from exactski.model.game import Game
-from exactski.model.policy import ZERO, CountPolicy
-from exactski.prover.proof import Proof, Verdict
-from exactski.prover.scopes import grid
-from exactski.referee.response import best_response
-from exactski.referee.subgames import position_after
-from exactski.referee.worst import worst_completion
-from exactski.solutions import equilibrium, forms
+from sympy import Piecewise
+
+import exactski
+from exactski.prover import Proof, Root, T, day, goods, integer, k, paper
 
 
-def check(proof: Proof) -> Verdict:
-    top = proof.horizon(8, most=16)
-    for game in grid(top):
-        for bad in range(game.T):
-            shorter = game.shortened(bad)
-            policy = started_late(equilibrium.WorstCase(shorter), game)
-            position = position_after(policy, "0" * bad, "conditional")
-            upper, _ = worst_completion(policy, "0" * bad, position, "listing")
-            lower, _ = best_response(game, equilibrium.adversary_sequences(shorter), position)
-            proof.require(lower == upper == forms.value(shorter), f"after {bad} bad days at {game}")
-    return proof.verified(f"T ≤ {top}, grid of B")
+def check(proof: Proof) -> None:
+    l = integer("l")
+    given, root, v = (l >= 0) & (l < T), Root(day=l), paper.value(T - l)
+    policy = Piecewise((paper.eta(T - l, goods), goods <= day - l), (0, True))
+    proof.competitive(policy, v, given, potential=paper.potential(T - l), root=root)
+    proof.no_algorithm_beats(v, given, adversary=paper.adversary(T - l, k), tails=paper.tails(T - l), root=root)
+    proof.cross_check("each such subgame, refereed from both sides", refereed, proof.horizon(5, most=16))
 
 
-def started_late(policy: CountPolicy, game: Game) -> CountPolicy:
-    wait = game.T - policy.game.T
-    return CountPolicy(game, "late", lambda day, goods: policy.rule(day - wait, goods) if day > wait else ZERO)
+def refereed(T: int, B: Fraction) -> bool:
+    for bad in range(T):
+        shorter = exactski.solve(T - bad, B)
+        chances = exactski.policy(T - bad, B, "worst-case").chances("1" * (T - bad)) + (Fraction(0),) * bad
+        policy = exactski.policy(T, B, by_good_day=dict(enumerate(chances, 1)).__getitem__)
+        found = exactski.subgame(T, B, "0" * bad, policy)
+        if not found.lower == found.policy_ratio == shorter.ratio:
+            return False
+    return True
 
 
 if __name__ == "__main__":
-    run_script(__file__)
+    exactski.run_script(__file__)

@@ -4,46 +4,44 @@ It is not. The search runs through the grid, shortest horizon first, and shows t
 This refutes one reading only: see lemma-25-reordered for the reading that holds.
 """
 
-from gmpy2 import mpq
+from fractions import Fraction
 
-from exactski import run_script
-from exactski.model.game import Game, hindsight, read_game
-from exactski.model.policy import ONE, ZERO, HistoryPolicy, expected_cost
-from exactski.prover.proof import Failure, Proof, Verdict
-from exactski.prover.scopes import grid
-from exactski.prover.sweeps import first_gap
-from exactski.solutions import policies
+import exactski
+from exactski.prover import Proof, instances
 
 
-def check(proof: Proof) -> Verdict:
-    found = first_gap(map(policies.lemma_25, grid(proof.horizon(6, most=8, least=6))), "conditional")
-    if found is None:
-        raise Failure("no counterexample on the grid")
-    game, node = read_game(found.T, found.B), found.history + "1"
-    played, best = policies.lemma_25(game).chances(node)[-1], found.algorithm[1]
-    proof.notes.append(f"At {game}, having rented through {found.history}, let q be the chance of buying at {node}.")
+def check(proof: Proof) -> None:
+    T, B = proof.refute("No conditional subgame has a gap", lambda T, B: not gaps(T, B), 6)
+    found = exactski.subgame(T, B, gaps(T, B)[0], "subgame", "conditional")
+    node = found.history + "1"
+    proof.note("A sequence has 1 for a good day and 0 for a bad one.")
+    proof.note(f"At T={T}, B={B}, having rented through {found.history}, let q be the chance of buying at {node}.")
     for weather in found.adversary:
-        renting, buying = (ratio_with(game, node, q, weather) for q in (ZERO, ONE))
-        slope = buying - renting
-        proof.notes.append(f"On {weather} the ratio is {renting} {'+-'[slope < 0]} ({abs(slope)})·q.")
-    proof.notes.append(f"q = {best} makes the worse of them {found.value}, which is the subgame's value.")
-    proof.notes.append(f"Lemma 25 plays q = {played} and gets {found.policy_ratio} on {found.witness}.")
-    proof.require(found.policy_ratio > found.upper, "the policy is optimal there")
-    proof.counterexamples.append(found)
-    return proof.refuted(f"conditional reading: {game}, history {found.history}")
+        renting, buying = (ratio_with(T, B, node, q, weather) for q in (0, 1))
+        sign = "+" if buying >= renting else "-"
+        proof.note(f"On {weather} the ratio is {renting} {sign} ({abs(buying - renting)})·q.")
+    played = exactski.policy(T, B, "subgame").chances(node)[-1]
+    proof.note(f"q = {found.algorithm[1]} makes the worse of them {found.value}, which is the subgame's value.")
+    proof.note(f"Lemma 25 plays q = {played} and gets {found.policy_ratio} on {found.witness}.")
+    proof.attach(found)
 
 
-def ratio_with(game: Game, node: str, q: mpq, weather: str) -> mpq:
+def gaps(T: int, B: Fraction) -> list[str]:
+    return instances.gaps(T, B, "subgame", "conditional")
+
+
+def ratio_with(T: int, B: Fraction, node: str, q: int, weather: str) -> Fraction:
     """Rents up to the node, buys there with chance q, and then follows Lemma 25."""
-    later = policies.lemma_25(game)
+    later = exactski.policy(T, B, "subgame")
 
-    def rule(history: str) -> mpq:
-        if len(history) <= len(node):
-            return q if history == node else ZERO
-        return later.rule(len(history), history.count("1")) if history[-1] == "1" else ZERO
+    def rule(history: tuple[int, ...]) -> Fraction | int:
+        if len(history) > len(node):
+            return later.chances(history)[-1]
+        return q if history == tuple(map(int, node)) else 0
 
-    return expected_cost(HistoryPolicy(game, "q", rule), weather) / hindsight(game, weather.count("1"))
+    cost = exactski.cost(T, B, exactski.policy(T, B, by_history=rule), weather=weather).cost
+    return cost / exactski.hindsight(T, B, weather)
 
 
 if __name__ == "__main__":
-    run_script(__file__)
+    exactski.run_script(__file__)

@@ -1,29 +1,28 @@
 """The Lemma 25 policy is optimal in every committed subgame, where the mass that really bought counts.
 
-The paper does not claim this, and it is false. The resolving policy is optimal in all of them.
+The paper does not claim this, and it is false. The resolving policy is optimal in all that were checked.
 """
 
-from exactski import run_script
-from exactski.model.game import read_game
-from exactski.prover.proof import Failure, Proof, Verdict
-from exactski.prover.scopes import grid
-from exactski.prover.sweeps import first_gap
-from exactski.solutions import policies
+from fractions import Fraction
+
+import exactski
+from exactski.prover import Proof, instances
 
 
-def check(proof: Proof) -> Verdict:
-    found = first_gap(map(policies.lemma_25, grid(proof.horizon(6, most=8, least=6))), "committed")
-    if found is None:
-        raise Failure("no counterexample on the grid")
-    game = read_game(found.T, found.B)
-    proof.require(found.policy_ratio > found.upper, "the policy is optimal there")
-    proof.notes.append(
-        f"At {game}, history {found.history}, it buys with chance {found.chances[len(found.history) - 1]} and gets"
-        f" {found.policy_ratio} on {found.witness}; chance {found.algorithm.get(1, 0)} guarantees {found.value}."
+def check(proof: Proof) -> None:
+    T, B = proof.refute("No committed subgame has a gap", lambda T, B: not gaps(T, B), 6)
+    found = exactski.subgame(T, B, gaps(T, B)[0], "subgame", "committed")
+    proof.note(
+        f"At T={T}, B={B}, on the last day of {found.history} (1 is a good day), it buys with chance"
+        f" {found.chances[len(found.history) - 1]}. Its ratio is then {found.policy_ratio} on {found.witness}."
     )
-    proof.counterexamples.append(found)
-    return proof.refuted(f"committed reading: {game}, history {found.history}")
+    proof.note(f"Buying there with chance {found.algorithm.get(1, 0)} guarantees the ratio {found.value}.")
+    proof.attach(found)
+
+
+def gaps(T: int, B: Fraction) -> list[str]:
+    return instances.gaps(T, B, "subgame", "committed")
 
 
 if __name__ == "__main__":
-    run_script(__file__)
+    exactski.run_script(__file__)

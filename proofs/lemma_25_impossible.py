@@ -1,42 +1,64 @@
 """For 2 < B < T - 1, no policy at all is optimal in every conditional subgame.
 
-Suppose one is optimal both in the whole game, of value v, and after history 1, of value u. Let x be its
-chance of buying on a good first day. On a sequence X that starts so, its ratio is x·B/OPT(X) plus (1 - x)
-times its ratio in the subgame.
-
-1. A mix that forces v gives weight to the all-good sequence, so the ratio there is exactly v.
-   In the subgame it is at most u, so v ≤ x + (1 - x)·u.
-2. A mix z forces u in the subgame, so v ≥ x·E_z[B/OPT] + (1 - x)·u.
-
-No x in [0, 1] meets both. The referee checks each premise over all algorithms.
+Let a policy buy with chance x on a good first day, and with chance y on a good second one. In the whole game, of value
+v, it is not optimal if x ≠ η_1, or if x = η_1 and y > η_2. In the subgame after one good day, whose value is at most
+u, it is not optimal if y ≤ η_2. Those cases cover every x and y.
 """
 
-from exactski import run_script
-from exactski.model.game import hindsight
-from exactski.model.policy import ONE
-from exactski.prover.proof import Proof, Verdict
-from exactski.prover.scopes import grid
-from exactski.referee.worst import Position
-from exactski.solutions.hedge import Hedge
+from fractions import Fraction
+
+from sympy import Eq, Expr, Max, Piecewise, floor
+from sympy.logic.boolalg import Boolean
+
+import exactski
+from exactski.prover import B, Proof, Root, T, Tails, goods, k, paper, real
+
+BETWEEN = (B > 2) & (B < T - 1)
 
 
-def check(proof: Proof) -> Verdict:
-    top = proof.horizon(12, most=20, least=4)
-    for game in grid(top):
-        if not 2 < game.B < game.T - 1:
-            continue
-        whole, after = Hedge(game, Position(game.T)), Hedge(game, Position(game.T - 1, 1, ONE, ONE))
-        v, u = whole.value, after.value
-        proof.require(whole.lower() == whole.upper() == v and after.lower() == after.upper() == u, f"values at {game}")
-        proof.require(whole.adversary().get(game.T, 0) > 0, f"the all-good sequence is not in use at {game}")
-        buying = sum(chance * game.B / hindsight(game, 1 + more) for more, chance in after.adversary().items())
-        # If buying ≥ u, then 2 fails outright, as u > v.
-        most, least = (u - v) / (u - 1), (u - v) / (u - buying) if buying < u else None
-        proof.require(u > v and (least is None or least > most), f"some x meets both at {game}")
-        if not proof.notes:
-            proof.notes.append(f"At {game}: v = {v} and u = {u}, so 1 gives x ≤ {most} and 2 gives x ≥ {least}.")
-    return proof.verified(f"T ≤ {top}, grid of 2 < B < T - 1")
+def check(proof: Proof) -> None:
+    proof.uses("lemma-21")
+    x, y, v, u = real("x"), real("y"), paper.value(T), paper.conditional_value(1, 1)
+    first, second = paper.eta(T, 1), paper.eta(T, 2)
+
+    # On each hedging day it buys as much as the ratio u allows.
+    slack = (u - 1) * (B + 1) / (B - 1) * (B / (B - 1)) ** (goods - 3)
+    hedging = Piecewise(
+        (0, goods <= 1),
+        (2 * (u - 1) / (B - 1), goods <= 2),
+        (slack / ((B - 1) * (u - slack)), goods <= paper.hedging_days(T)),
+        (1, goods <= T - floor(B)),
+        (0, True),
+    )
+    proof.competitive(hedging, u, BETWEEN, root=Root(day=1, goods=1), name="the subgame's value is at most u")
+
+    after_one = Root(1, 1, 1 - x, 1 + x * (B - 1))
+    season_ends(proof, "x > η_1", v, after_one, (x > first) & (x <= 1))
+    season_goes_on(proof, "x < η_1", v, after_one, (x >= 0) & (x < first))
+    after_two = Root(2, 2, (1 - first) * (1 - y), first * B + (1 - first) * (2 + y * (B - 1)))
+    season_ends(proof, "x = η_1 and y > η_2", v, after_two, (y > second) & (y <= 1))
+    season_goes_on(proof, "y ≤ η_2", u, Root(2, 2, 1 - y, 2 + y * (B - 1)), (y >= 0) & (y <= second))
+    proof.cross_check("the two games call for different y", chances_differ, proof.horizon(8, 20, least=4), BETWEEN)
+
+
+def season_ends(proof: Proof, name: str, ratio: Expr, root: Root, given: Boolean) -> None:
+    now, lasts = Piecewise((1, Eq(k, root.goods)), (0, True)), Piecewise((1, k <= root.goods), (0, True))
+    tails = Tails(lasts, lasts / root.goods, 0)
+    proof.no_algorithm_beats(ratio, BETWEEN & given, adversary=now, tails=tails, strictly=True, root=root, name=name)
+
+
+def season_goes_on(proof: Proof, name: str, ratio: Expr, root: Root, given: Boolean) -> None:
+    """Against the longer seasons of Theorem 22's adversary."""
+    seen: Expr = root.goods
+    longer = Piecewise((paper.adversary(T, k), k > seen), (0, True))
+    tails = paper.tails(T, Max(k, seen + 1))
+    proof.no_algorithm_beats(ratio, BETWEEN & given, adversary=longer, tails=tails, strictly=True, root=root, name=name)
+
+
+def chances_differ(T: int, B: Fraction) -> bool:
+    after_one = exactski.subgame(T, B, "1", "worst-case")
+    return after_one.gap > 0 and after_one.algorithm[1] > exactski.solve(T, B).eta[2]
 
 
 if __name__ == "__main__":
-    run_script(__file__)
+    exactski.run_script(__file__)

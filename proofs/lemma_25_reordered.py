@@ -1,22 +1,39 @@
 """The Lemma 25 policy is optimal in every reordered subgame.
 
-There the mass that has already bought is what it would be had the history's bad days come first. This is
-the reading that the sentence before Lemma 25 suggests.
+There the mass that has already bought is what it would be had the history's bad days come first. This is the reading
+that the sentence before Lemma 25 suggests. The subgame starts once a day's weather is seen. With g good days before
+it, and H days in all that are not known to be bad, its value is that of the whole game with horizon H.
 """
 
-from exactski import run_script
-from exactski.prover.proof import Proof, Verdict
-from exactski.prover.scopes import grid
-from exactski.prover.sweeps import optimal_everywhere
-from exactski.solutions import policies
+from sympy import Eq, Max, Piecewise
+
+import exactski
+from exactski.prover import Proof, Root, T, alive, day, good, goods, instances, integer, k, paper, spent
 
 
-def check(proof: Proof) -> Verdict:
-    top = proof.horizon(7, most=11)
-    for game in grid(top):
-        optimal_everywhere(proof, policies.lemma_25(game), "reordered")
-    return proof.verified(f"T ≤ {top}, grid of B")
+def check(proof: Proof) -> None:
+    proof.uses("lemma-25-worst-case")
+    H, g, policy = integer("H"), integer("g"), paper.subgame_policy
+    horizon = (H >= 1) & (H <= T)
+    bad_days_first = Eq(good, Piecewise((1, day > T - H), (0, True)))
+    so_far = Eq(alive, 1 - paper.bought(H, goods)) & Eq(spent, paper.season_cost(H, goods))
+    kept = so_far & Eq(goods, Max(0, day - (T - H)))
+    proof.after_each_day(
+        "where the subgame starts", so_far, horizon, policy=policy, when=bad_days_first, invariant=kept
+    )
+
+    renting, paid = 1 - paper.bought(H, g), paper.season_cost(H, g)
+    for today, kind, possible in ((1, "good", g < H), (0, "bad", (g <= H) & (H < T))):
+        root, given = Root(T - H + g + today - 1, g, renting, paid, today), horizon & (g >= 0) & possible
+        potential = paper.potential(T - day + goods)
+        proof.competitive(policy, paper.value(H), given, potential=potential, root=root, name=f"on a {kind} day")
+        proof.no_algorithm_beats(
+            paper.value(H), given, adversary=paper.adversary(H, k), tails=paper.tails(H), root=root
+        )
+    proof.cross_check(
+        "every reordered subgame", lambda T, B: not instances.gaps(T, B, "subgame", "reordered"), proof.horizon(5, 11)
+    )
 
 
 if __name__ == "__main__":
-    run_script(__file__)
+    exactski.run_script(__file__)

@@ -1,23 +1,28 @@
 """If a subset of the algorithms always holds a best response, its approximate equilibria are the game's.
 
-The subset here is the algorithms that never buy on a bad day. The adversary's strategies do not change,
-so only the algorithm's gain from deviating could differ.
+The lemma is about any game. Here the subset is the threshold policies, over which `exactski.prior` finds an
+equilibrium. The adversary's choices are the same in both games, so only the algorithm could gain more.
 """
 
-from exactski import run_script
-from exactski.prover import finite
-from exactski.prover.proof import Proof, Verdict
+from fractions import Fraction
+
+import exactski
+from exactski.prover import B, Proof, T, instances
+
+EPS, DELTA = Fraction(1, 10**6), Fraction(1, 100)
 
 
-def check(proof: Proof) -> Verdict:
-    for game in finite.GAMES:
-        subset, everything = finite.utilities(game), finite.utilities(game, buying_on_bad_days=True)
-        proof.require(len(subset) < len(everything), f"nothing was left out at {game}")
-        for prior in finite.mixes(range(len(finite.POINTS)), 3):
-            inside, anywhere = (min(finite.expected(row, prior) for row in rows) for rows in (subset, everything))
-            proof.require(inside == anywhere, f"a deviation outside the subset gains more at {game}")
-    return proof.verified(f"{finite.SCOPE}, mixes in thirds")
+def check(proof: Proof) -> None:
+    said = f"At delta = {DELTA}, no algorithm of Definition 3 gains {EPS} on that equilibrium"
+    proof.verify(said, nobody_gains, proof.horizon(4, most=8), (B > 1) & (B < T))
+
+
+def nobody_gains(T: int, B: Fraction) -> bool:
+    found = exactski.prior(T, B, EPS, DELTA)
+    payoff = sum(weight * exactski.iid(T, B, found.policy, p).ratio for p, weight in found.prior.items())
+    least, _ = instances.against_prior(T, B, found.prior)
+    return 0 <= payoff - least <= EPS
 
 
 if __name__ == "__main__":
-    run_script(__file__)
+    exactski.run_script(__file__)

@@ -5,26 +5,33 @@ The prior is the one that exactski certifies to within 1e-9. The prior-independe
 below the worst-case one (figure 2).
 """
 
-from exactski import run_script
-from exactski.exact.write import fraction
-from exactski.model.game import read_game
-from exactski.prover.proof import Proof, Verdict
-from exactski.prover.scopes import prices
-from exactski.solutions import equilibrium, forms, policies
-from exactski.solutions.curve import ratio_against
-from exactski.solutions.prior import solve_prior
+from fractions import Fraction
+
+import exactski
+from exactski.prover import Proof
+
+PRICES = [Fraction(11, 10), *(Fraction(n, 2) for n in range(3, 18)), Fraction(89, 10)]
 
 
-def check(proof: Proof) -> Verdict:
-    for game in (read_game(9, B) for B in prices(9) if 1 < B < 9):
-        solution = solve_prior(game)
-        ordered = solution.policy, policies.lemma_25(game), equilibrium.WorstCase(game)
-        best, middle, worst = (ratio_against(policy, solution.prior) for policy in ordered)
-        proof.require(best <= middle < worst, f"another order at {game}")
-        proof.require((best == middle) == (game.B >= 8), f"the first two tie on other prices than B ≥ 8: {game}")
-        proof.require(solution.upper < fraction(forms.value(game)), f"no gain over the worst case at {game}")
-    return proof.verified("T = 9, grid of 1 < B < T")
+def check(proof: Proof) -> None:
+    proof.verify("The three policies come in that order", in_order, [(9, B) for B in PRICES])
+
+
+def in_order(T: int, B: Fraction) -> bool:
+    found = exactski.prior(T, B)
+
+    def ratio(policy: exactski.Policy) -> Fraction:
+        # At p = 0, which stands for the limit, only the sequences with one good day count.
+        once = ("0" * before + "1" + "0" * (T - 1 - before) for before in range(T))
+        limit = sum((exactski.cost(T, B, policy, weather=days).cost for days in once), Fraction(0)) / T
+        ratios = {p: exactski.iid(T, B, policy, p).ratio if p else limit for p in found.prior}
+        return sum((weight * ratios[p] for p, weight in found.prior.items()), Fraction(0))
+
+    best, middle, worst = map(
+        ratio, (found.policy, exactski.policy(T, B, "subgame"), exactski.policy(T, B, "worst-case"))
+    )
+    return best <= middle < worst and (best == middle) == (B >= T - 1) and found.upper < exactski.solve(T, B).ratio
 
 
 if __name__ == "__main__":
-    run_script(__file__)
+    exactski.run_script(__file__)

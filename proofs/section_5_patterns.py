@@ -4,37 +4,45 @@ Optimal policies need not be unique, so this is about the one that exactski cert
 """
 
 from fractions import Fraction
+from functools import partial
 
-from exactski import run_script
-from exactski.exact.write import decimal
-from exactski.model.game import read_game
-from exactski.model.policy import stopping_days
-from exactski.prover.proof import Proof, Verdict
-from exactski.solutions import policies
-from exactski.solutions.prior import solve_prior
+import exactski
+from exactski.prover import Proof
 
 
-def check(proof: Proof) -> Verdict:
-    for B in (4, 7):
-        bold, hedging = both(proof, B, "1" * 11)
-        proof.require(sum(bold[:2]) == 1 > 2 * sum(hedging[:2]), f"it has not stopped by day 2 at B={B}")
-        proof.require(all(hedged or not chance for chance, hedged in zip(bold, hedging, strict=True)), "other days")
-        proof.require((bold[0] > bold[1]) == (B == 4), f"the trend is the other way at B={B}")
-        proof.require(hedging[0] < hedging[1] < hedging[2] < hedging[3], f"hedging does not rise at B={B}")
-    for B in (2, 3):
-        bold, hedging = both(proof, B, "000" + "1" * 8)
-        proof.require(bold[3] < hedging[3], f"it is no more cautious on the first good day at B={B}")
-        proof.require(bold[4] > hedging[4], f"it is no bolder on the second good day at B={B}")
-    return proof.verified("T = 11; B = 4, 7 on all-good days; B = 2, 3 after three bad days")
+def check(proof: Proof) -> None:
+    said = "On all-good days the prior-independent policy stops by day 2, most often on day 1 if B = 4"
+    proof.verify(f"{said}, while Lemma 25's chances rise", partial(all_good, proof), [(11, 4), (11, 7)])
+    said = "After three bad days it is more cautious than Lemma 25's on the first good day, and bolder on the second"
+    proof.verify(said, partial(after_bad_days, proof), [(11, 2), (11, 3)])
 
 
-def both(proof: Proof, B: int, weather: str) -> tuple[list[Fraction], list[Fraction]]:
-    game = read_game(11, B)
-    bold, hedging = (stopping_days(policy, weather) for policy in (solve_prior(game).policy, policies.lemma_25(game)))
-    days = ", ".join(f"day {day} (≈ {decimal(chance, 2)})" for day, chance in enumerate(bold, 1) if chance)
-    proof.notes.append(f"At B={B} on {weather} the prior-independent policy buys on {days}.")
+def all_good(proof: Proof, T: int, B: Fraction) -> bool:
+    bold, hedging = both(proof, T, B, "1" * T)
+    early = sum(bold[:2]) == 1 > 2 * sum(hedging[:2])
+    same_days = all(hedged or not chance for chance, hedged in zip(bold, hedging, strict=True))
+    return early and same_days and (bold[0] > bold[1]) == (B == 4) and hedging[0] < hedging[1] < hedging[2] < hedging[3]
+
+
+def after_bad_days(proof: Proof, T: int, B: Fraction) -> bool:
+    bold, hedging = both(proof, T, B, "000" + "1" * (T - 3))
+    return bold[3] < hedging[3] and bold[4] > hedging[4]
+
+
+def both(proof: Proof, T: int, B: Fraction, weather: str) -> tuple[list[Fraction], list[Fraction]]:
+    policies = exactski.prior(T, B).policy, exactski.policy(T, B, "subgame")
+    bold, hedging = (stopping_days(policy, weather) for policy in policies)
+    days = ", ".join(f"day {day} (≈ {float(chance):.2f})" for day, chance in enumerate(bold, 1) if chance)
+    proof.note(f"At B={B} on {weather} the prior-independent policy buys on {days}.")
     return bold, hedging
 
 
+def stopping_days(policy: exactski.Policy, weather: str) -> list[Fraction]:
+    days: list[Fraction] = []
+    for chance in policy.chances(weather):
+        days.append((1 - sum(days)) * chance)
+    return days
+
+
 if __name__ == "__main__":
-    run_script(__file__)
+    exactski.run_script(__file__)

@@ -1,26 +1,37 @@
 """For the policies of Theorem 22 and Lemma 25, no p is worse than p = 1, where both have ratio v.
 
-Theorem 22's policy ties with that in the limit p → 0.
+On every sequence each pays at most v times hindsight, and the optimum for p, like every algorithm, at least hindsight.
+When every day is good, each pays v times the optimum for p = 1.
 """
 
-from exactski import run_script
-from exactski.model.policy import ONE, ZERO
-from exactski.prover.proof import Proof, Verdict
-from exactski.prover.scopes import grid
-from exactski.solutions import equilibrium, forms, policies
-from exactski.solutions.curve import Curve, cost_polynomial
+from fractions import Fraction
+
+from sympy import Eq
+
+import exactski
+from exactski.prover import B, Proof, T, alive, day, good, goods, paper, spent
 
 
-def check(proof: Proof) -> Verdict:
-    top = proof.horizon(9, most=20)
-    for game in grid(top):
-        v = forms.value(game)
-        for policy in (policies.lemma_25(game), equilibrium.WorstCase(game)):
-            curve = Curve(game, cost_polynomial(policy), ZERO)
-            proof.require(curve.ratio(ONE) == v and curve.point_above(v) is None, f"a worse p for {policy}")
-        proof.require(curve.ratio(ZERO) == v, f"no tie as p → 0 at {game}")
-    return proof.verified(f"T ≤ {top}, grid of B, every p")
+def check(proof: Proof) -> None:
+    proof.uses("theorem-10")
+    v, least = paper.value(T), spent >= alive * goods + (1 - alive) * B
+    proof.after_each_day("nobody pays less than hindsight", spent >= paper.hindsight(goods), invariant=least)
+    kept = Eq(goods, day) & Eq(alive, 1 - paper.bought(T, goods)) & Eq(spent, paper.season_cost(T, goods))
+    at_the_end = (day < T) | Eq(spent, v * paper.optimal_cost(T, 1))
+    for policy, horizon in ((paper.eta(T, goods), T), (paper.subgame_policy, T - day + goods)):
+        proof.competitive(policy, v, potential=paper.potential(horizon))
+        proof.after_each_day("at p = 1", at_the_end, policy=policy, when=Eq(good, 1), invariant=kept)
+    proof.trust("that what holds on every sequence holds on average")
+    proof.cross_check("every p, by exact signs of polynomials", peaks_at_one, proof.horizon(5, most=20))
+
+
+def peaks_at_one(T: int, B: Fraction) -> bool:
+    v = exactski.solve(T, B).ratio
+    policies = exactski.policy(T, B, "worst-case"), exactski.policy(T, B, "subgame")
+    peaks = [exactski.worst_p(T, B, policy) for policy in policies]
+    at_one = all(exactski.iid(T, B, policy, 1).ratio == v for policy in policies)
+    return at_one and all(peak.lower <= v <= peak.upper for peak in peaks)
 
 
 if __name__ == "__main__":
-    run_script(__file__)
+    exactski.run_script(__file__)

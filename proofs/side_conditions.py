@@ -1,41 +1,47 @@
 """Three conditions that section 4.2 leaves unsaid are each needed.
 
-The printed ratio needs B < T. The plain geometric mix of case 2 needs a whole B. Corollary 23's closing
-line, η_⌈B⌉ = 1, belongs to its second case alone.
+The printed ratio needs B < T. The plain geometric mix of case 2 needs a whole B. Corollary 23's closing line,
+η_⌈B⌉ = 1, belongs to its second case alone.
 """
 
-from gmpy2 import mpq
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from math import ceil, floor
 
-from exactski import run_script
-from exactski.model.game import read_game
-from exactski.model.policy import ONE, Schedule
-from exactski.prover.proof import Proof, Verdict
-from exactski.solutions import forms
-from exactski.solutions.equilibrium import solve
-from exactski.solutions.subgame import solve_subgame
+import exactski
+from exactski.prover import Proof
 
 
-def check(proof: Proof) -> Verdict:
-    game = read_game(3, 5)
-    solution, printed = solve(game), forms.short_ratio(game)
-    proof.require(
-        solution.check(full=True).upper == solution.ratio == 1 != printed, "the printed ratio holds past B = T"
-    )
-    proof.notes.append(f"At {game} the first ratio formula gives {printed}, but the value is {solution.ratio}.")
-    proof.counterexamples.append(solution)
+def check(proof: Proof) -> None:
+    proof.verify("The first printed ratio is not the value", partial(misprices, proof), [(3, 5)])
+    for name, chance, T in (("The plain geometric mix", geometric, 3), ("η_⌈B⌉ = 1 in the first case", closing, 2)):
+        proof.verify(f"{name} is not optimal", partial(falls_short, proof, name, chance), [(T, "3/2")])
 
-    long = read_game(3, mpq(3, 2))
-    weights = [long.growth(l) for l in range(long.ceil)]
-    geometric = Schedule(long, "geometric", lambda k: weights[k - 1] / sum(weights[k - 1 :]) if k < long.ceil else ONE)
-    short = read_game(2, mpq(3, 2))
-    closing = Schedule(short, "closing line", lambda k: forms.eta(short, k) if k < short.ceil else ONE)
-    for policy, name in ((geometric, "the plain geometric mix"), (closing, "η_⌈B⌉ = 1 in the first case")):
-        whole = solve_subgame(policy, "", "conditional")
-        proof.require(whole.gap > 0, f"{name} is optimal at {policy.game}")
-        proof.notes.append(f"At {policy.game}, {name} has ratio {whole.policy_ratio}; the value is {whole.value}.")
-        proof.counterexamples.append(whole)
-    return proof.verified("one exact example for each")
+
+def misprices(proof: Proof, T: int, B: Fraction) -> bool:
+    solution = exactski.solve(T, B)
+    printed = 1 / (1 - (T - B) * (B - 1) / (B * floor(B) * (B / (B - 1)) ** (T - floor(B) - 1)))
+    proof.note(f"At T={T}, B={B} the first ratio formula gives {printed}, but the value is {solution.ratio}.")
+    proof.attach(solution)
+    return solution.check(full=True).upper == solution.ratio != printed
+
+
+def geometric(T: int, B: Fraction, k: int) -> Fraction:
+    return 1 / sum(((B / (B - 1)) ** later for later in range(ceil(B) - k + 1)), Fraction(0))
+
+
+def closing(T: int, B: Fraction, k: int) -> Fraction:
+    return exactski.solve(T, B).eta[k]
+
+
+def falls_short(proof: Proof, name: str, chance: Callable[[int, Fraction, int], Fraction], T: int, B: Fraction) -> bool:
+    policy = exactski.policy(T, B, by_good_day=lambda k: chance(T, B, k) if k < ceil(B) else 1)
+    whole = exactski.subgame(T, B, "", policy)
+    proof.note(f"{name} has ratio {whole.policy_ratio} at T={T}, B={B}, where the value is {whole.value}.")
+    proof.attach(whole)
+    return whole.gap > 0
 
 
 if __name__ == "__main__":
-    run_script(__file__)
+    exactski.run_script(__file__)

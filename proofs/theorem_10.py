@@ -1,34 +1,40 @@
-"""One who knows p buys on a good day k exactly when p ≥ (B - 1)/(T - k), at the printed cost.
+"""For B > 1, one who knows p does best to buy on a good day k exactly when p ≥ (B - 1)/(T - k), at the printed cost.
 
-Backward induction is run with p as a rational function on each interval between those thresholds, and at
-the thresholds themselves, where buying and renting tie.
+Buying pays while at least m more days are left. No algorithm expects to pay less for the last n days than that rule.
 """
 
-from exactski import run_script
-from exactski.exact.functions import Function
-from exactski.prover.proof import Proof, Verdict
-from exactski.prover.scopes import grid
-from exactski.referee.response import informed_costs
-from exactski.solutions import bayes
+from fractions import Fraction
+
+from sympy import Eq, Max, Piecewise, floor
+
+import exactski
+from exactski.prover import B, Proof, T, day, define, instances, integer, k, paper, real
 
 
-def check(proof: Proof) -> Verdict:
-    top = proof.horizon(10, most=20)
-    for game in grid(top):
-        if game.B < 1:
-            continue
-        for last, low, high in bayes.pieces(game, 0 * game.B):
-            inside, middle = Function.variable(low, high), (low + high) / 2
-            costs = informed_costs(game, inside)
-            proof.require(bayes.last_buying_day(game, middle) == last, f"the piece at p = {middle}, {game}")
-            proof.require(costs[-1] == bayes.cost_until(game.T, game.B, last, inside), f"OPT near {middle}, {game}")
-            for day in range(1, game.T + 1):
-                pays = game.B <= 1 + costs[game.T - day]
-                printed = inside * (game.T - day) >= game.B - 1
-                proof.require(pays == printed == (day <= last), f"day {day} near p = {middle}, {game}")
-            proof.require(informed_costs(game, high)[-1] == bayes.optimal_cost(game, high), f"p = {high}, {game}")
-    return proof.verified(f"T ≤ {top}, grid of B ≥ 1, every p")
+def check(proof: Proof) -> None:
+    p, x, n, m = real("p"), real("x"), integer("n"), integer("m")
+    given = (B > 1) & (p > 0) & (p <= 1)
+    named = given & Eq(m, T - floor(T - (B - 1) / p))
+    least = define("V", [n], paper.cost_until(n, Max(0, n - m), p))(T - day)
+    best, rule = paper.optimal_cost(T, p), Piecewise((1, day <= T - m), (0, True))
+    proof.in_expectation("no algorithm pays less", x >= best, {x: p}, named, invariant=x >= least)
+    proof.in_expectation("the rule pays just that", Eq(x, best), {x: p}, named, policy=rule, invariant=Eq(x, least))
+
+    days, last = (k >= 1) & (k <= T), paper.last_buying_day(T, p)
+    proof.equal("its last day", last, Max(0, T - m), named)
+    proof.at_most("it buys if p ≥ (B - 1)/(T - k)", k, last, given & days & (p * (T - k) >= B - 1))
+    proof.below("and rents if not", last, k, given & days & (p * (T - k) < B - 1))
+    printed = B * (1 - (1 - p) ** k) + (1 - p) ** k * p * (T - k)
+    proof.equal("the printed cost", best, printed, given & (k >= 1) & Eq(k, last))
+    proof.equal("the printed cost of never buying", best, T * p, given & (p * (T - 1) <= B - 1))
+    proof.cross_check("backward induction at 6 values of p", by_induction, proof.horizon(6, most=20))
+
+
+def by_induction(T: int, B: Fraction) -> bool:
+    return all(
+        exactski.bayes(T, B, p).cost == instances.optimum(T, B, p) for p in (Fraction(n, 6) for n in range(1, 7))
+    )
 
 
 if __name__ == "__main__":
-    run_script(__file__)
+    exactski.run_script(__file__)

@@ -1,32 +1,46 @@
 """Prior-independent ski rental has the Small-Cover property.
 
-Every p has a point of the cover within Lemma 16's spacing, in the same interval, and the cover has at most
-8(B+1)²(T+1)²T/eps + T points.
+The cover that `exactski.cover` builds has at most 8(B+1)²(T+1)²T/eps + T points. Every p has one within Lemma 16's
+spacing, in the same interval, at which each algorithm's utility is within eps/4. The cover is a program, not a closed
+form, so this is checked on small games.
 """
 
+from bisect import bisect_left
+from fractions import Fraction
+from functools import cache
 from itertools import pairwise
 
-from gmpy2 import mpq
+import exactski
+from exactski.prover import B, Proof, T, instances
 
-from exactski import run_script
-from exactski.prover.proof import Proof, Verdict
-from exactski.prover.scopes import grid
-from exactski.solutions import bayes
+EPS, DELTA = Fraction(1), Fraction(1, 1000)
+SAMPLES = [DELTA, *(Fraction(n, 13) for n in range(1, 14))]
 
 
-def check(proof: Proof) -> Verdict:
+def check(proof: Proof) -> None:
     proof.uses("lemma-16")
-    top, eps, delta = proof.horizon(3, most=4), mpq(1, 2), mpq(1, 1000)
-    for game in grid(top):
-        T, B = game.T, game.B
-        if 1 < B < T:
-            points, spacing = list(bayes.cover(game, eps, delta)), eps / (8 * (B + 1) ** 2 * (T + 1) ** 2 * T)
-            cuts = {(B - 1) / (T - k) for k in range(1, T) if delta < (B - 1) / (T - k) < 1}
-            proof.require(all(0 < b - a <= spacing for a, b in pairwise([delta, *points])), f"a hole at {game}")
-            proof.require(cuts | {1} <= set(points), f"a step crosses a change of the optimum at {game}")
-            proof.require(len(points) <= 1 / spacing + T, f"the cover is too large at {game}")
-    return proof.verified(f"T ≤ {top}, grid of 1 < B < T, eps = {eps}, delta = {delta}, algorithms of lemma-16")
+    top, hard = proof.horizon(3, most=3), (B > 1) & (B < T) & (B <= 2)
+    proof.verify(f"At eps = {EPS} and delta = {DELTA}, the cover is small and has no hole", has_no_hole, top, hard)
+    proof.verify(f"At {len(SAMPLES)} values of p, the next point's utilities are within eps/4", is_close, top, hard)
+
+
+@cache
+def cover(T: int, B: Fraction) -> list[Fraction]:
+    return list(exactski.cover(T, B, EPS, DELTA))
+
+
+def has_no_hole(T: int, B: Fraction) -> bool:
+    points, spacing = cover(T, B), EPS / (8 * (B + 1) ** 2 * (T + 1) ** 2 * T)
+    changes = {(B - 1) / (T - k) for k in range(1, T) if DELTA < (B - 1) / (T - k) < 1}
+    close = all(0 < high - low <= spacing for low, high in pairwise([DELTA, *points]))
+    return close and changes | {1} <= set(points) and len(points) <= 1 / spacing + T
+
+
+def is_close(T: int, B: Fraction) -> bool:
+    points = cover(T, B)
+    pairs = [(p, points[bisect_left(points, p)]) for p in SAMPLES]
+    return all(abs(x - y) <= EPS / 4 for pair in pairs for x, y in instances.utilities(T, B, pair))
 
 
 if __name__ == "__main__":
-    run_script(__file__)
+    exactski.run_script(__file__)

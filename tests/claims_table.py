@@ -1,20 +1,34 @@
-"""Rewrites the table in docs/claims.md from a run."""
+"""Rewrites the tables in docs/claims.md, and the details below them, from a run."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import exactski
+from exactski.prover.catalogue import SECTIONS, script
 
 PAGE = Path(__file__).parent.parent / "docs" / "claims.md"
 
 
+@cache
+def claims():
+    return {claim.id: claim for claim in exactski.prove().claims}
+
+
 def current_page():
-    rows = ["| Claim | Statement | Verdict | Scope |", "| --- | --- | --- | --- |"]
-    for claim in exactski.prove().claims:
-        link = f"[{claim.id}](../proofs/{claim.id.replace('-', '_')}.py)"
-        rows.append(f"| {link} | {'<br>'.join([claim.statement, *claim.notes])} | {claim.verdict} | {claim.scope} |")
-    table = "\n".join(["", "", *rows, "", ""])
-    return re.sub(r"(?s)(?<=-->).*(?=<!--)", lambda _: table, PAGE.read_text(encoding="utf-8"))
+    lines = []
+    for title, names in SECTIONS.items():
+        lines += [f"## {title}", "", "| Claim | Verdict | Scope |", "| --- | --- | --- |"]
+        for claim in map(claims().get, names):
+            lines.append(f"| [{claim.id}](../proofs/{script(claim.id).name}) | {claim.verdict} | {claim.scope} |")
+        lines.append("")
+        for claim in map(claims().get, names):
+            lines.append(f"- **{claim.id}.** {claim.statement}")
+            lines += [f"  {note}" for note in claim.notes if not note.startswith("Also enumerated")]
+            lines += [f"  Left to the reader: {step}." for step in claim.trusted]
+        lines.append("")
+    written = "\n".join(["", "", *lines, ""])
+    return re.sub(r"(?s)(?<=-->).*(?=<!--)", lambda _: written, PAGE.read_text(encoding="utf-8"))
 
 
 if __name__ == "__main__":

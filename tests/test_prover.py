@@ -1,177 +1,198 @@
-"""The prover refuses what is false, and Z3 re-checks all that it accepted."""
+"""Plain statements: what is false, undefined or empty is never proved, and what is proved holds at random points."""
 
-import operator
-from functools import cache, reduce
+import random
+from fractions import Fraction
 
 import pytest
 import sympy
-import z3
+from recheck import by_z3
+from sympy import Abs, E, Eq, Max, Min, Piecewise, Rational, Symbol, ceiling, floor
 
-from exactski.model.symbolic import B, Growth, T, k, symbolic_game
-from exactski.prover.obligations import INTEGERS
-from exactski.prover.proof import Failure, Proof, load, script
-from exactski.prover.runner import CLAIMS
-from exactski.solutions import forms
+import exactski
+from exactski.model.symbolic import Growth, symbolic_game
+from exactski.prover import B, Failure, Proof, T, appendix, define, integer, k, paper, real, search, solver
 
-PROVED = [claim for claim in CLAIMS if ".proved(" in script(claim).read_text(encoding="utf-8")]
-GAME = symbolic_game()
+l, x, n = integer("l"), real("x"), Symbol("n")
+v = paper.value(T)
+
+
+@pytest.fixture(autouse=True)
+def short_searches(monkeypatch):
+    monkeypatch.setattr(search, "SEARCH_SECONDS", 0.1)
+    monkeypatch.setattr(solver, "MILLISECONDS_A_QUERY", 1000)
+
+
+def stated(relation, *arguments):
+    try:
+        return getattr(Proof(), relation)("it", *arguments)
+    except Failure as failure:
+        return failure.statement
 
 
 @pytest.mark.parametrize(
     ("relation", "left", "right", "given"),
     [
-        ("equal", forms.short_ratio(GAME), forms.ratio(GAME), B > 1),
-        ("equal", GAME.floor, GAME.ceil - 1, True),
-        ("below", 1, forms.ratio(GAME), T >= 1),
+        ("equal", floor(B), ceiling(B) - 1, True),
+        ("below", 1, v, True),
         ("below", 1, Growth(B, k), (B > 1) & (k >= 0)),
         ("at_most", 1, Growth(B, k), (B > 1) & (k >= -1)),
-        ("at_most", Growth(B, k), 1000, (B > 1) & (k >= 0)),
+        ("at_most", 2**k, 1000, k >= 0),
+        ("at_most", 1, x**k, (x > 0) & (k >= 0)),
+        ("below", 0, x**k, (x >= 0) & (k >= 0)),
+        ("at_most", 0, x**k, k >= 0),
+        ("equal", 2**k, 3**k, k >= 0),
         ("at_most", 0, (B - 2) * (B - 3), True),
-        ("equal", (B**2 - 4) / (B - 2), B + 2, True),
-        ("equal", Growth(B, B), Growth(B, GAME.floor), B > 1),
-        ("equal", 0, 1, (k > 0) & (k < 1)),
+        ("at_most", 1, n, n > 0),
+        ("at_most", 1, Symbol("k"), Symbol("k") > 0),
+        ("at_most", x, x**2, True),
+        ("at_most", B, 10**6, True),
+        ("at_most", v, Rational(3, 2), True),
+        ("equal", floor(x * B), floor(x) * floor(B), x > 0),
+        ("equal", Abs(x), x, True),
+        ("at_most", 1 + Piecewise((0, k > l)) + Piecewise((100, k <= l), (0, True)), 0, True),
+        ("holds", (k > 0) | (k < 0), True, None),
     ],
 )
-def test_false_undefined_and_empty_statements_are_refused(relation, left, right, given):
-    with pytest.raises(Failure):
-        getattr(Proof(), relation)("false", left, right, given)
+def test_a_false_statement_is_refuted(relation, left, right, given):
+    statement = stated(relation, *(part for part in (left, right, given) if part is not None))
+    assert statement.verdict == "refuted"
 
 
-RELATIONS = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-FLOOR, CEIL = sympy.floor(B), sympy.ceiling(B)
+@pytest.mark.parametrize(
+    ("relation", "left", "right", "given", "reason"),
+    [
+        ("at_most", 1 + Piecewise((0, k > l)) + Piecewise((100, k <= l), (0, True)), 1, True, "no case"),
+        ("equal", symbolic_game().cases((k > l, lambda: 1)), 1, True, "no case"),
+        ("equal", (B**2 - 4) / (B - 2), B + 2, True, "divide by zero"),
+        ("at_most", 0, 1 / x**2, True, "divide by zero"),
+        ("at_most", 0, x**2, 1 / x > 0, "divide by zero"),
+        ("at_most", 0, floor(1 / x**2), True, "divide by zero"),
+        ("at_most", 0, Growth(B, k) ** 2, True, "divide by zero"),
+        ("at_most", 0, x**k, x >= 0, "base"),
+        ("equal", Growth(B, B), Growth(B, floor(B)), B > 1, "exponent"),
+        ("at_most", 1 + x, 2**x, x >= 0, "exponent"),
+        ("at_most", 0, sympy.sqrt(B), True, "exponent"),
+        ("at_most", sympy.sin(x), 1, True, "cannot work with"),
+        ("at_most", B, sympy.oo, True, "cannot work with"),
+        ("below", E, Rational(2718281828, 10**9), True, "does not follow"),
+        ("equal", 0, 1, (k > 0) & (k < 1), "meets its assumptions"),
+        ("equal", 0, 1, x**2 < 0 * B - B, "meets its assumptions"),
+        ("equal", 0, 1, Eq(2 * k, 2 * l + 1), "meets its assumptions"),
+        ("equal", 0, 1, (2**k < k) & (k > 0), "meets its assumptions"),
+        ("equal", 0, 1, B == 2, "meets its assumptions"),
+        ("equal", 0, 1, T < 1, "meets its assumptions"),
+    ],
+)
+def test_an_undefined_or_empty_statement_fails(relation, left, right, given, reason):
+    statement = stated(relation, left, right, given)
+    assert statement.verdict == "failed"
+    assert reason in statement.reason
 
 
-@cache
-def linear(node):
-    """A condition or a piecewise linear term, with integers as integers."""
-    if node == CEIL:
-        return z3.If(linear(B) == linear(FLOOR), linear(FLOOR), linear(FLOOR) + 1)
-    if node in INTEGERS or node.is_Symbol:
-        return z3.Int(str(node)) if node in INTEGERS else z3.Real(str(node))
-    if node in (sympy.true, sympy.false):
-        return z3.BoolVal(bool(node))
-    if node.is_Rational:
-        return z3.IntVal(int(node)) if node.is_Integer else z3.RealVal(str(node))
-    if isinstance(node, sympy.Piecewise):
-        *guarded, (default, _) = node.args
-        return reduce(lambda rest, case: z3.If(linear(case[1]), linear(case[0]), rest), guarded[::-1], linear(default))
-    parts = list(map(linear, node.args))
-    if node.is_Relational:
-        return RELATIONS[node.rel_op](*parts)
-    if isinstance(node, sympy.Min):
-        return reduce(lambda a, b: z3.If(a <= b, a, b), parts)
-    return {sympy.And: z3.And, sympy.Or: z3.Or, sympy.Add: z3.Sum, sympy.Mul: z3.Product}[type(node)](parts)
+@pytest.mark.parametrize(
+    ("left", "right", "given", "scope"),
+    [
+        (1, 1, True, "no symbols"),
+        (1, Symbol("n", integer=True), Symbol("n", integer=True) > 0, "every whole n > 0"),
+        (0, Symbol("y", positive=True), True, "every real y > 0"),
+        (1, Symbol("B", integer=True), True, "every whole B > 0"),
+        (1, B, ~((B < 1) & (T >= 1)), "every T, every real B > 0, with not (T ≥ 1 and B < 1)"),
+        (0, 1 / x, (1 / x < 2) & (x > 0), "every real x > 0, with 1/x < 2"),
+        (1, T, (B > 1000) & (T > 5 * B), "every T, every real B > 1000, with T > 5·B"),
+        ((1 - x) ** k, 1, (x >= 0) & (x <= 1) & (k >= 0), "every whole k ≥ 0, every real x ≥ 0, with x ≤ 1"),
+        ("1/3", Fraction(1, 2), True, "no symbols"),
+    ],
+)
+def test_the_scope_is_computed(left, right, given, scope):
+    assert Proof().at_most("every T, every real B", left, right, given).scope == scope
 
 
-def impossible(solver, *facts):
-    solver.set(timeout=30_000)
-    answer = solver.check(*facts)
-    assert answer != z3.unknown
-    return answer == z3.unsat
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        (Symbol("x", positive=True), x),
+        (integer("n"), n),
+        (sympy.Dummy("x"), x),
+        (Symbol("m", even=True), 1),
+        (0.1 * B, B),
+        (0.1, 1),
+        (B > 1, 1),
+        (sympy.Sum(k, (k, 1, T)), T),
+        (None, 1),
+    ],
+)
+def test_what_could_be_misread_is_refused(left, right):
+    with pytest.raises(exactski.InputError):
+        Proof().at_most("it", left, right)
 
 
-def written(form, variables):
-    return sympy.Add(*(weight * name for weight, name in zip(form, [*variables, 1], strict=True)))
+def test_a_counterexample_has_both_sides():
+    found = stated("at_most", v, Rational(4, 3)).counterexample
+    assert found.left == exactski.solve(found.T, found.B).ratio > found.right == Fraction(4, 3)
+    assert found.T == 4
 
 
-def region_facts(leaf, variables):
-    facts = (fact for level in leaf.region.bounds for fact in level)
-    return [sympy.Rel(written(form, variables), 0, ">" if strict else ">=", evaluate=False) for form, strict in facts]
+def test_an_open_obligation_is_written_with_its_region():
+    reason = stated("at_most", k**3, 3**k, k >= 3).reason
+    assert reason.startswith("Open: as stated: k^3 ≤ 3^k, given k ≥ 3. Where k ≥ 3 and k^3 > 3^k")
 
 
-def recheck_leaf(claim, variables, leaf, inside):
-    """Takes from the prover only the region and the hints about powers, and checks the hints."""
-    solver, values, needs = z3.SimpleSolver(), {}, []
-    solver.add(inside)
-    if impossible(solver):
-        return
-    for index, form in reversed(leaf.region.equations):
-        values[variables[index]] = (variables[index] - written(form, variables) / form[index]).xreplace(values)
-
-    def holds(condition):
-        true = impossible(solver, z3.Not(linear(condition)))
-        assert true or impossible(solver, linear(condition))
-        return true
-
-    def least(*terms):
-        return reduce(lambda a, b: a if holds(sympy.Le(a, b, evaluate=False)) else b, terms)
-
-    def power(exponent):
-        assert holds(B > 1)
-        exponent = exponent.replace(sympy.Min, least)
-        product = z3.RealVal(1)
-        for name, times in sympy.expand(exponent.xreplace(values)).as_coefficients_dict().items():
-            assert times.is_Integer
-            assert name == 1 or name in INTEGERS
-            base = real(B) / (real(B) - 1) if name == 1 else z3.Real(f"power of {name}")
-            product = reduce(operator.mul if times > 0 else operator.truediv, [base] * abs(times), product)
-        return product
-
-    @cache
-    def real(node):
-        if node in variables:
-            return real(values[node]) if node in values else z3.Real(f"real {node}")
-        if node.is_Rational:
-            return z3.RealVal(str(node))
-        if isinstance(node, sympy.Piecewise):
-            return real(next(value for value, condition in node.args if holds(condition)))
-        if isinstance(node, sympy.Min):
-            return real(least(*node.args))
-        if isinstance(node, Growth):
-            return power(node.args[1])
-        if node.is_Pow:
-            needs.extend([real(node.base) != 0] * (int(node.exp) < 0))
-            return reduce(
-                operator.mul if node.exp > 0 else operator.truediv, [real(node.base)] * abs(node.exp), z3.RealVal(1)
-            )
-        parts = list(map(real, node.args))
-        return RELATIONS[node.rel_op](*parts) if node.is_Relational else (z3.Sum if node.is_Add else z3.Product)(parts)
-
-    known = [real(fact) for fact in region_facts(leaf, variables)] + [z3.Real(f"power of {n}") > 0 for n in INTEGERS]
-    for form in leaf.power_facts:
-        assert impossible(solver, linear(written(form, variables)) < 0)
-        known.append(power(written(form, variables)) >= 1)
-    for goal in [real(claim), *needs]:
-        nonlinear = z3.Then("simplify", "purify-arith", "qfnra-nlsat").solver()
-        nonlinear.set(timeout=30_000)
-        nonlinear.add(*known, z3.Not(goal))
-        assert nonlinear.check() == z3.unsat, (goal, known)
+def test_a_name_hides_no_symbol():
+    hidden = define("f", [k], k + x)
+    assert stated("at_most", k, hidden(k)).counterexample.values["x"] < 0
+    assert stated("equal", hidden(k).subs(x, 2), k + 2).verdict == "proved"
 
 
-def recheck(obligation):
-    claim, given, variables, leaves = obligation
-    regions = []
-    for leaf in leaves:
-        equations = [linear(written(form, variables)) == 0 for _, form in leaf.region.equations]
-        regions.append(z3.And(*equations, *map(linear, region_facts(leaf, variables))))
-    price = sympy.And(B > 0, B - FLOOR >= 0, B - FLOOR < 1)
-    assert impossible(z3.SimpleSolver(), linear(price), linear(given), z3.Not(z3.Or(regions))), (
-        "the regions leave a gap"
-    )
-    for leaf, inside in zip(leaves, regions, strict=True):
-        recheck_leaf(claim, variables, leaf, inside)
+def random_term(rng, depth):
+    if not depth:
+        return rng.choice([B, T, k, x, floor(B), ceiling(B), sympy.Integer(rng.randint(-2, 3)), Rational(1, 2)])
+    one, other = random_term(rng, depth - 1), random_term(rng, rng.randrange(depth))
+    shapes = [
+        lambda: one + other,
+        lambda: one - other,
+        lambda: one * other,
+        lambda: one / (other + k),
+        lambda: Min(one, other),
+        lambda: Max(one, other),
+        lambda: rng.choice([floor, ceiling, Abs])(one),
+        lambda: rng.choice([B, x, B / (B - 1), Rational(1, 2)]) ** rng.choice([k, T, T - k, k - 1]) * other,
+        lambda: Piecewise((one, random_condition(rng)), (other, True)),
+        lambda: Piecewise((one, random_condition(rng)), (other, random_condition(rng))),
+    ]
+    return rng.choice(shapes)()
 
 
-@pytest.mark.parametrize("claim", PROVED)
-def test_z3_agrees_with_each_obligation(claim):
-    proof = Proof(max_T=2)
-    assert load(claim)(proof).word == "proved"
-    for _, obligation in proof.obligations:
-        recheck(obligation)
+def random_condition(rng):
+    right = rng.choice([B, T, k, x, x * B, 0, 1, 2])
+    return sympy.Rel(rng.choice([B, T, k, x]), right, rng.choice(["<", "<=", ">", ">=", ">", ">=", "==", "!="]))
 
 
-def test_z3_would_notice_a_gap_or_a_false_claim():
-    proof = Proof()
-    proof.at_most("true", 1, forms.ratio(GAME), T >= 1)
-    ((_, obligation),) = proof.obligations
-    recheck(obligation)
-    for broken in ({"leaves": obligation.leaves[1:]}, {"claim": sympy.Lt(*obligation.claim.args, evaluate=False)}):
-        with pytest.raises(AssertionError):
-            recheck(obligation._replace(**broken))
+def random_statements(seed, count):
+    rng = random.Random(seed)
+    for _ in range(count):
+        left, given = random_term(rng, rng.randint(1, 2)), random_condition(rng) & random_condition(rng)
+        right = rng.choice([random_term(rng, 1), left + random_term(rng, 1), left * random_term(rng, 0), 0])
+        yield rng.choice(["<", "<=", "<=", "=="]), left, sympy.sympify(right), given
+
+
+def test_what_is_proved_holds_at_random_points(monkeypatch, seed=1, count=120):
+    """sympy's own `subs` is the judge, and Z3 re-checks the files."""
+    monkeypatch.setattr(search, "counterexample", lambda *arguments: None)
+    monkeypatch.setattr(solver, "MILLISECONDS_A_QUERY", 100)
+    rng, proved = random.Random(seed), 0
+    for relation, left, right, given in random_statements(seed, count):
+        proof = Proof()
+        try:
+            proof.holds("it", sympy.Rel(left, right, relation, evaluate=False), given)
+        except Failure:
+            continue
+        proved += 1
+        assert {by_z3(text) for text in appendix.smtlib(proof.entries).values()} == {"unsat"}
+        for _ in range(12):
+            point = {T: rng.randint(1, 4), k: rng.randint(-2, 4)}
+            point |= {B: Rational(rng.randint(1, 9), rng.choice([1, 2, 3])), x: Rational(rng.randint(-4, 6), 2)}
+            if given.subs(point):
+                sides = [side.subs(point, simultaneous=True) for side in (left, right)]
+                assert all(side.is_Rational for side in sides), (left, right, given, point)
+                assert sympy.Rel(*sides, relation), (left, relation, right, given, point)
+    assert proved > count / 10

@@ -1,58 +1,84 @@
-"""Running claims, and the report on them."""
+"""The Python call that runs proof scripts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import os
+from collections.abc import Callable, Sequence
+from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
 from exactski.exact import read
-from exactski.exact.columns import columns
-from exactski.exact.errors import InputError
-from exactski.exact.kinds import FileName
+from exactski.exact.errors import InputError, within
+from exactski.exact.kinds import FileName, Number
 from exactski.files.certificates import write_certificate
-from exactski.prover.runner import NOT_CHECKABLE, Claim, run_claims
+from exactski.files.output import write_file
+from exactski.prover.report import Proofs
+from exactski.prover.results import Counterexample
+from exactski.prover.runner import MAX_ENUMERATED_DAYS, chosen, run_scripts
 
-LEGEND = f"""\
-proved: for all T and B in the scope.  verified: on the finite scope named.  refuted: by an exact counterexample.
-grid of B: the multiples of 1/2 up to T + 1, and 1/10 either side of 1, T/2, (T + 1)/2 and T.
-Not checkable: {NOT_CHECKABLE}.
-`exactski prove CLAIM` shows a claim's statement, obligations and counterexamples."""
+if TYPE_CHECKING:
+    from exactski.prover.proof import Proof
 
-
-@dataclass(frozen=True)
-class Proofs:
-    """True unless a script failed."""
-
-    claims: tuple[Claim, ...]
-
-    def __bool__(self) -> bool:
-        return all(claim.verdict != "failed" for claim in self.claims)
-
-    def __str__(self) -> str:
-        rows = [(claim.id, claim.verdict, claim.scope, f"{claim.seconds:.2f} s") for claim in self.claims]
-        return columns([("claim", "verdict", "scope", "time"), *rows])
+Source: TypeAlias = FileName | Callable[["Proof"], object]
+MAX_JOBS = 256
 
 
 def prove(
-    claims: str | Sequence[str] = (), max_T: Any = None, jobs: Any = 1, certificates: FileName | None = None
+    claims: Source | Sequence[Source] = (),
+    max_T: Number | None = None,
+    jobs: Number = 1,
+    certificates: FileName | None = None,
+    *,
+    latex: FileName | None = None,
+    smtlib: FileName | None = None,
 ) -> Proofs:
-    """Runs the named claims, or all. Each counterexample's certificate goes into the folder `certificates`."""
+    """Runs proof scripts: the paper's claims, or your own.
+
+    Args:
+        claims: Names of the paper's claims, files that end in .py, or `check` functions. By default, all the paper's.
+        max_T: Enumerate up to this T, or as far as each script can.
+        jobs: How many processes to use. More than one needs the usual `if __name__ == "__main__":` guard.
+        certificates: A folder for a certificate of each counterexample that has one.
+        latex: A file for the statements and obligations, to `\\input` in an appendix.
+        smtlib: A folder for the obligations as SMT-LIB files, in a folder for each claim.
+
+    Returns:
+        The report. It is false if a claim failed, or if a script of your own was refuted.
+
+    Raises:
+        InputError: If a claim is unknown, a script cannot run or states nothing, or a file cannot be written.
+
+    Example:
+        >>> exactski.prove("dominance").claims[0].verdict
+        'proved'
+    """
+    sources = chosen(claims if isinstance(claims, Sequence) and not isinstance(claims, str) else [claims])
     depth = None if max_T is None else read.integer(max_T, "max-T", 1)
-    done = run_claims([claims] if isinstance(claims, str) else claims, depth, read.integer(jobs, "jobs", 1, 256))
-    if certificates is not None:
-        try:
-            Path(certificates).mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot make the folder {certificates}: {error.strerror}; choose another") from None
-        for claim in done:
-            for number, counterexample in enumerate(claim.counterexamples, 1):
-                write_certificate(counterexample, Path(certificates, f"{claim.id}-{number}.json"))
-    return Proofs(done)
+    within(depth or 0, MAX_ENUMERATED_DAYS, "max-T", "the `proved` claims already hold for every T")
+    runs = run_scripts(sources, depth, read.integer(jobs, "jobs", 1, MAX_JOBS), latex is not None, smtlib is not None)
+    version = metadata.version("exactski")
+    names = [Path(run.claim.id).stem for run in runs]
+    if (certificates is not None or smtlib is not None) and len(set(names)) < len(names):
+        raise InputError("two scripts have one name, so their files would clash; run them one at a time")
+    for name, run in zip(names, runs, strict=True):
+        if certificates is not None:
+            folder = _folder(Path(certificates))
+            for number, found in enumerate(run.claim.counterexamples, 1):
+                if not isinstance(found, Counterexample):
+                    write_certificate(found, folder / f"{name}-{number}.json")
+        if smtlib is not None:
+            folder = _folder(Path(smtlib, name))
+            for file, text in run.smtlib.items():
+                write_file(folder / file, text)
+    if latex is not None:
+        write_file(
+            latex, "\n".join([f"% exactski {version}. Needs amsmath and amssymb.", *(run.latex for run in runs)])
+        )
+    return Proofs(tuple(run.claim for run in runs), version)
 
 
-def details(claim: Claim) -> str:
-    sections = {"Uses": claim.uses, "Obligations": claim.obligations, "Trusted": claim.trusted}
-    lines = [f"{claim.id} ({claim.verdict}): {claim.statement}", *(f"  {note}" for note in claim.notes)]
-    for title, items in sections.items():
-        lines += [f"  {title}:", *(f"    {item}" for item in items)] if items else []
-    return "\n".join(lines + [f"  Exact checks on instances: {claim.checks:,}"] * bool(claim.checks))
+def _folder(path: Path) -> Path:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {os.fspath(path)!r}: {error.strerror}; choose another") from None
+    return path

@@ -7,8 +7,9 @@ from typing import Any
 
 import sympy
 from gmpy2 import mpq
+from sympy.logic.boolalg import BooleanAtom
 
-from exactski.model.symbolic import Growth
+from exactski.model.symbolic import Growth, Named
 
 Values = Mapping[str, mpq]
 """A value for each symbol, by its name."""
@@ -28,24 +29,41 @@ def value_of(node: sympy.Expr, values: Values) -> mpq:
         for value, condition in node.args:
             if holds(condition, values):
                 return value_of(value, values)
-        raise Undefined(f"no case of {node} applies")
+        raise Undefined("no case of a Piecewise applies")
+    if isinstance(node, Named):
+        arguments = zip(node.parameters, node.args, strict=True)
+        return value_of(node.body, {parameter.name: value_of(argument, values) for parameter, argument in arguments})
     if node.func not in _OPERATIONS:
-        raise Undefined(f"{node} is not made of rational operations")
+        raise Undefined(f"{type(node).__name__} is not a rational operation")
     return _OPERATIONS[node.func](*(value_of(argument, values) for argument in node.args))
 
 
 def holds(condition: sympy.Basic, values: Values) -> bool:
-    if condition in (sympy.true, sympy.false):
+    if isinstance(condition, BooleanAtom):
         return bool(condition)
     if isinstance(condition, sympy.And):
-        return all(holds(part, values) for part in condition.args)
+        return not _any_is(False, condition.args, values)
     if isinstance(condition, sympy.Or):
-        return any(holds(part, values) for part in condition.args)
+        return _any_is(True, condition.args, values)
     if isinstance(condition, sympy.Not):
         return not holds(condition.args[0], values)
     if not condition.is_Relational:
         return holds(condition.to_nnf(simplify=False), values)
     return bool(_RELATIONS[condition.rel_op](value_of(condition.lhs, values), value_of(condition.rhs, values)))
+
+
+def _any_is(truth: bool, parts: tuple[sympy.Basic, ...], values: Values) -> bool:
+    """sympy reorders the parts, so one that settles the whole excuses an undefined one wherever it stands."""
+    undefined = None
+    for part in parts:
+        try:
+            if holds(part, values) == truth:
+                return True
+        except Undefined as error:
+            undefined = error
+    if undefined:
+        raise undefined
+    return False
 
 
 def _power(base: mpq, exponent: mpq) -> mpq:

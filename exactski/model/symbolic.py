@@ -1,10 +1,13 @@
 """The game over sympy expressions, so that the closed forms can be printed and proved."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import sympy
 from sympy import Expr
+from sympy.functions.elementary.piecewise import ExprCondPair
 
 from exactski.model.game import Case, Game
 
@@ -39,14 +42,18 @@ class SymbolicGame(Game):
     sample: Expr = None
 
     def cases(self, *cases: Case) -> Expr:
+        """Cases that do not cover everything leave the value undefined elsewhere."""
         kept = []
-        for condition, value in cases:
+        for condition, compute in cases:
             condition = self._settled(condition)
             if condition != sympy.false:
-                kept.append((to_sympy(value()), condition))
+                kept.append((to_sympy(compute()), condition))
             if condition == sympy.true:
                 break
-        return sympy.Piecewise(*kept, evaluate=False) if len(kept) > 1 else kept[0][0]
+        if not kept:
+            raise ArithmeticError("no case applies")
+        value, condition = kept[0]
+        return value if condition == sympy.true else sympy.Piecewise(*kept, evaluate=False)
 
     def _settled(self, condition: Any) -> Any:
         if isinstance(condition, bool):
@@ -77,3 +84,32 @@ class SymbolicGame(Game):
 def symbolic_game(days: Expr = T, price: Expr = B, definitions: dict[Expr, Expr] | None = None) -> SymbolicGame:
     days, price = to_sympy(days), to_sympy(price)
     return SymbolicGame(days, price, sympy.floor(price), sympy.ceiling(price), definitions=definitions)
+
+
+class Named(sympy.Function):  # type: ignore[misc]
+    """A quantity called by its name. Each subclass has a `body`, in terms of its `parameters`.
+
+    The first `shown` parameters are printed. The others are the rest of the body's symbols, so that none is hidden
+    from `subs` and `free_symbols`.
+    """
+
+    is_number = False
+    parameters: tuple[Expr, ...]
+    shown: int
+    body: Expr
+
+    @cached_property
+    def expansion(self) -> Expr:
+        return substituted(self.body, dict(zip(self.parameters, self.args, strict=True)))
+
+
+def substituted(node: Expr, values: Mapping[Expr, Expr]) -> Expr:
+    """Unlike `subs`, this simplifies nothing, so it is quick and can cancel no divisor."""
+    if not node.args:
+        return sympy.sympify(values.get(node, node), strict=True)
+    parts = tuple(substituted(part, values) for part in node.args)
+    if parts == node.args:
+        return node
+    if isinstance(node, ExprCondPair):
+        return sympy.Tuple.__new__(ExprCondPair, *parts)
+    return node.func(*parts, evaluate=False)

@@ -1,108 +1,275 @@
-"""What a script in proofs/ works with: a record of its checks, from which it draws a verdict."""
+"""What a script works with: it makes statements, and the verdict is computed from them."""
 
-import runpy
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from sympy import Expr
+from gmpy2 import mpq
+from sympy import Expr
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-# The wheel holds the scripts inside the package; a checkout holds them beside it.
-SCRIPTS = _PACKAGE / "proofs" if (_PACKAGE / "proofs").is_dir() else _PACKAGE.parent / "proofs"
+from exactski.exact import read
+from exactski.exact.errors import InputError, one_of, quoted
+from exactski.exact.kinds import Number
+from exactski.exact.write import fraction
+from exactski.model.expressions import Values
+from exactski.prover import search
+from exactski.prover.cases import compare
+from exactski.prover.catalogue import CLAIMS
+from exactski.prover.judge import judge
+from exactski.prover.notation import listed
+from exactski.prover.obligations import Obligation
+from exactski.prover.results import Comparison, Statement
+from exactski.prover.rules import algebra, induction, lower, upper
+from exactski.prover.rules.argument import Argument
+from exactski.prover.rules.lower import Tails
+from exactski.prover.rules.roots import Root
+from exactski.prover.symbols import B, Condition, Inputs, T, Value, expression
+from exactski.solutions.equilibrium import Solution
+from exactski.solutions.subgame import Subgame
 
-
-class Failure(Exception):
-    """The script did not establish what it set out to."""
-
-
-class Verdict(NamedTuple):
-    word: str
-    scope: str
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """`subgame` costs more than `worst-case` on this weather or, without one, at this i.i.d. p."""
-
-    T: int
-    B: Fraction
-    weather: str | None
-    p: Fraction | None
-    subgame_cost: Fraction
-    worst_case_cost: Fraction
+GameTest = Callable[[int, Fraction], bool]
+Games = Iterable[tuple[int, Number]]
+_WHOLE_GAME = Root()
 
 
-@dataclass
+class Failure(AssertionError):
+    """A statement was refuted or was not shown. `statement` is its record."""
+
+    def __init__(self, statement: Statement) -> None:
+        found = statement.counterexample
+        super().__init__(f"{statement.verdict}: {statement.text}. {found.text if found else statement.reason}")
+        self.statement = statement
+
+
+class Entry(NamedTuple):
+    """A statement, with the mathematics behind it if it was made through a rule. `expected` marks `refute`'s."""
+
+    statement: Statement
+    argument: Argument | None = None
+    shown: tuple[Obligation, ...] = ()
+    expected: bool = False
+
+
 class Proof:
-    max_T: int | None = None
-    checks: int = 0
-    obligations: list[tuple[str, Any]] = field(default_factory=list)
-    trusted: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    counterexamples: list[Any] = field(default_factory=list)
-    used: dict[str, str] = field(default_factory=dict)
+    """Each method that makes a statement returns its Statement if it holds, and raises Failure if not.
+
+    A statement ranges over all values of its symbols that meet `given`. T is a whole number of at least 1, and B is
+    above 0. A policy is the chance of buying on a good day, in T, B, `day` and `goods`, which both count today.
+    Bad arguments raise InputError.
+
+    Example:
+        >>> from sympy import Piecewise
+        >>> from exactski.prover import B, Proof, goods
+        >>> Proof().competitive(Piecewise((1, goods >= B), (0, True)), ratio=2).scope
+        'every T, every real B > 0'
+    """
+
+    def __init__(self, max_T: int | None = None) -> None:
+        self.max_T, self.checks = max_T, 0
+        self.entries: list[Entry] = []
+        self.used: list[str] = []
+        self.trusted: list[str] = []
+        self.notes: list[str] = []
+        self.attached: list[object] = []
+
+    def equal(self, name: str, left: Value, right: Value, given: Condition = True) -> Statement:
+        """left = right."""
+        return self.holds(name, compare(expression(left), "==", expression(right)), given)
+
+    def at_most(self, name: str, left: Value, right: Value, given: Condition = True) -> Statement:
+        """left ≤ right."""
+        return self.holds(name, compare(expression(left), "<=", expression(right)), given)
+
+    def below(self, name: str, left: Value, right: Value, given: Condition = True) -> Statement:
+        """left < right."""
+        return self.holds(name, compare(expression(left), "<", expression(right)), given)
+
+    def holds(self, name: str, claim: Condition, given: Condition = True) -> Statement:
+        """Any comparisons, joined by &, | and ~."""
+        return self._state(name, algebra.plain(claim, given))
+
+    def sum_equals(
+        self,
+        name: str,
+        term: Value,
+        limits: tuple[Expr, Value, Value],
+        value: Value,
+        given: Condition = True,
+        *,
+        partial: Value | None = None,
+    ) -> Statement:
+        """The sum of `term` over `limits`, (index, first, last), is `value`.
+
+        `partial` is the sum up to and including the index. It is derived for polynomial and geometric terms.
+        """
+        return self._state(name, algebra.closed_sum(term, limits, value, given, partial))
+
+    def competitive(
+        self,
+        policy: Value,
+        ratio: Value,
+        given: Condition = True,
+        *,
+        potential: Value | None = None,
+        root: Root = _WHOLE_GAME,
+        name: str = "upper bound",
+    ) -> Statement:
+        """The policy pays at most `ratio` times hindsight on every sequence, from `root` on.
+
+        `given` may choose among the sequences by k, their number of good days. `potential`, in `day`, `goods` and k,
+        bounds the cost to come for one who is still renting after that day. It is derived for thresholds, and for
+        uniform and geometric mixes.
+        """
+        return self._state(name, upper.competitive(policy, ratio, given, potential, root))
+
+    def no_algorithm_beats(
+        self,
+        ratio: Value,
+        given: Condition = True,
+        *,
+        adversary: Value | None = None,
+        tails: Tails | None = None,
+        deterministic: bool = False,
+        strictly: bool = False,
+        root: Root = _WHOLE_GAME,
+        name: str = "lower bound",
+    ) -> Statement:
+        """Every algorithm has a ratio of at least `ratio` (above it, if `strictly`) on some sequence, from `root` on.
+
+        `adversary` is in proportion to the chance of a season of k good days, and `tails` are its sums, which are
+        derived in the whole game. A bound on `deterministic` algorithms needs neither.
+        """
+        argument = lower.no_algorithm_beats(ratio, given, adversary, tails, root, deterministic, strictly)
+        return self._state(name, argument)
+
+    def after_each_day(
+        self,
+        name: str,
+        claim: Condition,
+        given: Condition = True,
+        *,
+        policy: Value | None = None,
+        when: Condition = True,
+        invariant: Condition | None = None,
+    ) -> Statement:
+        """For every algorithm, or for the policy, `claim` holds at the start and after each day of every sequence.
+
+        It may speak of `day`, `goods`, `alive` (the chance of still renting) and `spent` (the expected cost). `when`
+        limits it to plays in which each day's `day`, `goods`, `good` (1 or 0) and `chance` of buying meet a condition.
+        `invariant` is what the induction keeps, if that must be more than the claim.
+        """
+        return self._state(name, induction.after_each_day(claim, given, policy, when, invariant))
+
+    def in_expectation(
+        self,
+        name: str,
+        claim: Condition,
+        costs: Mapping[Expr, Value],
+        given: Condition = True,
+        *,
+        policy: Value | None = None,
+        on_bad_days: bool = True,
+        invariant: Condition | None = None,
+    ) -> Statement:
+        """For every deterministic algorithm, or for the policy, `claim` holds of its expected costs in i.i.d. weather.
+
+        `costs` is {x: p, ...}: x is the cost when each day is good with chance p. In `invariant`, x is the cost to come
+        after `day` and `goods`. Without `on_bad_days`, only algorithms that buy on good days count.
+        """
+        return self._state(name, induction.in_expectation(claim, costs, given, policy, invariant, on_bad_days))
 
     def horizon(self, default: int, most: int, least: int = 2) -> int:
-        """The largest T to enumerate. Past `most`, this script would take too long."""
+        """The largest T to enumerate, which --max-T moves between `least` and `most`."""
         return default if self.max_T is None else max(least, min(self.max_T, most))
 
-    def require(self, holds: object, failure: str) -> None:
-        """One exact check on one instance."""
-        self.checks += 1
-        if not holds:
-            raise Failure(failure)
+    def verify(self, name: str, test: GameTest, games: int | Games, given: Condition = True) -> Statement:
+        """`test(T, B)` holds of these games, or of a grid of prices for each T up to this one. It earns `verified`."""
+        scope, failing = self._try(test, games, given)
+        return self._record(Entry(_refuted(name, failing) if failing else Statement(name, name, scope, "verified")))
 
-    def equal(self, name: str, left: "Expr", right: "Expr", given: Any = True) -> None:
-        self._oblige(name, left, "==", right, given)
+    def cross_check(self, name: str, test: GameTest, games: int | Games, given: Condition = True) -> None:
+        """As `verify`, for a second line of evidence: it can fail a proof, but is no part of what is claimed."""
+        scope, failing = self._try(test, games, given)
+        if failing:
+            self._record(Entry(_refuted(name, failing)))
+        self.note(f"Also enumerated ({scope}): {name}.")
 
-    def at_most(self, name: str, left: "Expr", right: "Expr", given: Any = True) -> None:
-        self._oblige(name, left, "<=", right, given)
-
-    def below(self, name: str, left: "Expr", right: "Expr", given: Any = True) -> None:
-        self._oblige(name, left, "<", right, given)
-
-    def _oblige(self, name: str, left: "Expr", relation: str, right: "Expr", given: Any) -> None:
-        """One statement about all values of its symbols."""
-        import sympy
-
-        from exactski.model.symbolic import to_sympy
-        from exactski.prover.obligations import Unproved, discharge
-
-        claim = sympy.Rel(to_sympy(left), to_sympy(right), relation, evaluate=False)
-        try:
-            self.obligations.append((name, discharge(claim, sympy.And(given))))
-        except Unproved as reason:
-            raise Failure(f"obligation '{name}': {reason}") from None
+    def refute(self, name: str, test: GameTest, games: int | Games, given: Condition = True) -> tuple[int, Fraction]:
+        """As `verify`, for a statement that is expected to be false. Returns the first T and B at which it is."""
+        scope, failing = self._try(test, games, given)
+        if not failing:
+            statement = Statement(name, name, scope, "failed", reason="No counterexample was found.")
+            self.entries.append(Entry(statement))
+            raise Failure(statement)
+        self.entries.append(Entry(_refuted(name, failing), expected=True))
+        return int(failing["T"]), fraction(failing["B"])
 
     def uses(self, *claims: str) -> None:
-        """Runs other claims in full, so that this one fails if they do."""
+        """Claims of the paper that this one rests on. `prove` runs them too, and the weakest verdict stands."""
         for claim in claims:
-            self.used[claim] = load(claim)(Proof(self.max_T)).word
+            one_of(claim, CLAIMS, "claim")
+        self.used += claims
 
-    def proved(self, scope: str) -> Verdict:
-        if not self.obligations or set(self.used.values()) - {"proved"}:
-            raise Failure("a proof for all T needs obligations, and may use only proved claims")
-        return Verdict("proved", scope)
+    def trust(self, step: str) -> None:
+        """A step from the statements to the script's own words that is left to the reader."""
+        self.trusted.append(step)
 
-    def verified(self, scope: str) -> Verdict:
-        if not self.checks:
-            raise Failure("nothing was checked")
-        return Verdict("verified", scope)
+    def note(self, remark: str) -> None:
+        self.notes.append(remark)
 
-    def refuted(self, scope: str) -> Verdict:
-        if not self.counterexamples:
-            raise Failure("no counterexample was found")
-        return Verdict("refuted", scope)
+    def attach(self, result: Solution | Subgame | Comparison) -> None:
+        """A result of `solve` or `subgame`, or a Comparison, for `--certificates` to write."""
+        if not isinstance(result, Solution | Subgame | Comparison):
+            raise InputError(f"{quoted(result)} has no certificate; attach a result of `solve` or `subgame`")
+        self.attached.append(result)
+
+    def _state(self, name: str, argument: Argument) -> Statement:
+        statement, shown = judge(str(name), argument)
+        return self._record(Entry(statement, argument, tuple(shown)))
+
+    def _record(self, entry: Entry) -> Statement:
+        """First, so that a script gains nothing by catching the Failure."""
+        self.entries.append(entry)
+        if entry.statement.verdict in ("failed", "refuted"):
+            raise Failure(entry.statement)
+        return entry.statement
+
+    def _try(self, test: GameTest, games: int | Games, given: Condition) -> tuple[str, Values | None]:
+        """What was covered, and the first game that fails."""
+        scope = Inputs([given]).scope(given)
+        if not set(scope.symbols) <= {T, B}:
+            raise InputError("games are chosen by T and B alone; leave other symbols out of `given`")
+        if isinstance(games, int):
+            points = [{"T": mpq(days), "B": price} for days in range(1, games + 1) for price in search.prices(days)]
+        else:
+            points = [{"T": mpq(read.integer(days, "T", 1)), "B": read.positive(price, "B")} for days, price in games]
+        points = [point for point in points if search.meets(scope.conditions, point)]
+        if not points:
+            raise InputError("there is no game to try; give more, or a weaker `given`")
+        for point in points:
+            self.checks += 1
+            passed = test(int(point["T"]), fraction(point["B"]))
+            if passed not in (True, False):
+                raise InputError(f"a test of a game must return True or False, not {quoted(passed)}")
+            if not passed:
+                return search.place(point), point
+        if not isinstance(games, int):
+            return _games_listed(points), None
+        limited = f", with {listed(scope.conditions, ' and ').text()}" if scope.conditions else ""
+        return f"T ≤ {games}, grid of B{limited}", None
 
 
-def script(claim: str) -> Path:
-    return SCRIPTS / f"{claim.replace('-', '_')}.py"
+def _refuted(name: str, point: Values) -> Statement:
+    found = search.described(point, search.Miss("the test fails"))
+    return Statement(name, name, search.place(point), "refuted", counterexample=found)
 
 
-def load(claim: str) -> Callable[[Proof], Verdict]:
-    check: Callable[[Proof], Verdict] = runpy.run_path(str(script(claim)))["check"]
-    return check
+def _games_listed(points: list[dict[str, mpq]]) -> str:
+    horizons: dict[mpq, list[mpq]] = {}
+    for point in points:
+        horizons.setdefault(point["T"], []).append(point["B"])
+    parts = []
+    for days, prices in horizons.items():
+        few = f"B={', '.join(map(str, prices))}"
+        parts.append(f"T={days}, {few if len(prices) <= 4 else f'{len(prices)} B from {min(prices)} to {max(prices)}'}")
+    return "; ".join(parts)

@@ -1,11 +1,11 @@
-"""Regions cut out by linear facts, over real and integer variables, by Fourier-Motzkin elimination.
+"""Regions cut out by linear facts, over real and whole variables, by Fourier-Motzkin elimination.
 
-Every inference is sound. The method is not complete for integers, which can only make a proof fail.
+Every inference is sound. The method is not complete for whole numbers, which can only make a proof fail.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
 from math import gcd
 from typing import NamedTuple
 
@@ -23,63 +23,99 @@ class Fact(NamedTuple):
         return Fact(tuple(-value for value in self.form), not self.strict)
 
 
+Bounds = tuple[tuple[Fact, ...], ...]
+"""For each variable, its bounds in terms of later ones."""
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """Each of `equations` is a variable and a form that is 0. That variable is in no fact and no later equation."""
+
+    reals: int
+    bounds: Bounds
+    facts: tuple[Fact, ...] = ()
+    equations: tuple[tuple[int, Form], ...] = ()
+    _implied: dict[Fact, bool] = field(default_factory=dict)
+    _parts: dict[Fact, "Region | None"] = field(default_factory=dict)
+
+    def implies(self, fact: Fact) -> bool:
+        if fact not in self._implied:
+            self._implied[fact] = self._bounds_with([fact.negated()]) is None
+        return self._implied[fact]
+
+    def assuming(self, fact: Fact) -> "Region | None":
+        """The part where this fact holds, or None if there is none."""
+        if fact not in self._parts:
+            self._parts[fact] = self._with([fact])
+        return self._parts[fact]
+
+    def needed_facts(self) -> list[Fact]:
+        """Without those that the others imply."""
+        kept = list(dict.fromkeys(self.facts))
+        for fact in list(kept):
+            others = [other for other in kept if other != fact]
+            if everywhere(len(self.bounds), self.reals)._bounds_with([*others, fact.negated()]) is None:
+                kept = others
+        return kept
+
+    def _with(self, facts: list[Fact]) -> "Region | None":
+        """Each equation that the facts force is solved for a variable."""
+        bounds = self._bounds_with(facts)
+        if bounds is None:
+            return None
+        region = Region(self.reals, bounds, (*self.facts, *facts), self.equations)
+        for variable, (old, level) in enumerate(zip(self.bounds, bounds, strict=True)):
+            for form, strict in level[len(old) :]:
+                solvable = variable < self.reals or abs(form[variable]) == 1
+                if solvable and not strict and region.implies(Fact(form, strict=True).negated()):
+                    rest = [Fact(_cancelled(fact.form, form, variable), fact.strict) for fact in region.facts]
+                    return Region(self.reals, ((),) * len(bounds), (), (*self.equations, (variable, form)))._with(rest)
+        return region
+
+    def _bounds_with(self, facts: list[Fact]) -> Bounds | None:
+        """Only the new facts are paired with others: the old ones have been already."""
+        bounds, new = [], [self._rounded(fact) for fact in facts]
+        for variable, old in enumerate(self.bounds):
+            level, later = list(old), []
+            for fact in new:
+                if not fact.form[variable]:
+                    later.append(fact)
+                elif not _is_among(fact, level):
+                    for other in level:
+                        if other.form[variable] * fact.form[variable] < 0:
+                            joined = Fact(_cancelled(fact.form, other.form, variable), fact.strict or other.strict)
+                            later.append(self._rounded(joined))
+                    level.append(fact)
+            bounds.append(tuple(level))
+            new = later
+        return tuple(bounds) if all(form[-1] >= strict for form, strict in new) else None
+
+    def _rounded(self, fact: Fact) -> Fact:
+        """In lowest terms. A fact about whole numbers alone is made as strong as rounding allows."""
+        form, strict = fact
+        if any(form[: self.reals]):
+            divisor = gcd(*form)
+        else:
+            form, strict = (*form[:-1], form[-1] - strict), False
+            divisor = gcd(*form[:-1])
+        if divisor > 1:
+            form = tuple(value // divisor for value in form)
+        return Fact(form, strict)
+
+
+@cache
+def everywhere(size: int, reals: int) -> Region:
+    """Shared, so that obligations with the same assumptions share their regions."""
+    return Region(reals, ((),) * size)
+
+
 def _cancelled(form: Form, other: Form, variable: int) -> Form:
     """A positive multiple of `form` plus a multiple of `other`, without this variable."""
     scale, share = abs(other[variable]), form[variable] * (1 if other[variable] > 0 else -1)
-    return tuple(scale * mine - share * theirs for mine, theirs in zip(form, other, strict=True))
+    return tuple([scale * mine - share * theirs for mine, theirs in zip(form, other, strict=True)])
 
 
-@dataclass(frozen=True)
-class Region:
-    size: int
-    reals: int
-    facts: tuple[Fact, ...] = ()
-    equations: tuple[tuple[int, Form], ...] = ()
-    """Each form is 0, and its variable appears in no fact and no later equation."""
-
-    @cached_property
-    def bounds(self) -> list[list[Fact]] | None:
-        """For each variable, its bounds in terms of later ones. None if the region is empty."""
-        facts, levels = self._strongest(self.facts), []
-        for variable in range(self.size):
-            levels.append([fact for fact in facts if fact.form[variable]])
-            sums = (
-                Fact(_cancelled(low.form, high.form, variable), low.strict or high.strict)
-                for low in levels[-1]
-                if low.form[variable] > 0
-                for high in levels[-1]
-                if high.form[variable] < 0
-            )
-            facts = self._strongest([*(fact for fact in facts if not fact.form[variable]), *sums])
-        return levels if all(form[-1] >= strict for form, strict in facts) else None
-
-    def _strongest(self, facts: Iterable[Fact]) -> list[Fact]:
-        """Rounds each fact about integers alone, and keeps one fact for each direction."""
-        kept: dict[Sequence[int], Fact] = {}
-        for form, strict in facts:
-            if not any(form[: self.reals]):
-                form, strict = (*form[:-1], form[-1] - strict), False
-                divisor = gcd(*form[:-1])
-            else:
-                divisor = gcd(*form)
-            fact = Fact(tuple(value // (divisor or 1) for value in form), strict)
-            old = kept.setdefault(fact.form[:-1], fact)
-            if (fact.form[-1], not strict) < (old.form[-1], not old.strict):
-                kept[fact.form[:-1]] = fact
-        return list(kept.values())
-
-    def implies(self, fact: Fact) -> bool:
-        return Region(self.size, self.reals, (*self.facts, fact.negated())).bounds is None
-
-    def assuming(self, *facts: Fact) -> "Region | None":
-        """The part where these facts hold, with each equation that they force solved for a variable."""
-        region = Region(self.size, self.reals, (*self.facts, *facts), self.equations)
-        if region.bounds is None:
-            return None
-        for variable, level in enumerate(region.bounds):
-            for form, strict in level:
-                solvable = variable < self.reals or abs(form[variable]) == 1
-                if solvable and not strict and region.implies(Fact(form, strict=True).negated()):
-                    rest = (Fact(_cancelled(fact.form, form, variable), fact.strict) for fact in region.facts)
-                    return Region(self.size, self.reals, (), (*self.equations, (variable, form))).assuming(*rest)
-        return region
+def _is_among(fact: Fact, others: Iterable[Fact]) -> bool:
+    """Whether one of the others says the same, or more in the same direction."""
+    direction, slack = fact.form[:-1], (fact.form[-1], not fact.strict)
+    return any(form[:-1] == direction and (form[-1], not strict) <= slack for form, strict in others)

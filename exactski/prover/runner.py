@@ -1,68 +1,71 @@
-"""The list of claims, and running them."""
+"""Runs several scripts, and the claims that they use, each once."""
 
-import ast
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import os
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
 
-from exactski.exact.errors import InputError, one_of, within
+from exactski.exact.errors import InputError, quoted
 from exactski.exact.parallel import run_all
-from exactski.prover.proof import Failure, Proof, Verdict, load, script
+from exactski.prover.catalogue import CLAIMS, script
+from exactski.prover.results import Claim, Verdict
 
-CLAIMS = (
-    *("payoff-matrix", "dominance", "lemma-21", "theorem-22", "ratios", "classical-limit", "corollary-23"),
-    *("side-conditions", "lemma-24", "lemma-25", "lemma-25-impossible", "lemma-25-extremes"),
-    *("lemma-25-reordered", "lemma-25-committed", "lemma-25-worst-case", "resolving", "never-worse"),
-    *("theorem-26", "theorem-26-bound", "lemma-6", "lemma-7", "lemma-8", "theorem-10", "lemma-12"),
-    *("theorem-13", "lemma-14", "lemma-15", "lemma-16", "theorem-17"),
-    *("section-5-order", "section-5-worst-p", "section-5-patterns"),
-)
-NOT_CHECKABLE = "the running times in Lemma 4, Theorem 5, Theorem 13, Lemma 14 and Theorem 18"
-MAX_T = 20
+if TYPE_CHECKING:
+    from exactski.prover.scripts import Run, Script
+
+MAX_ENUMERATED_DAYS = 20
 
 
-@dataclass(frozen=True)
-class Claim:
-    """`verdict` is proved (all T and B in the scope), verified (a finite scope), refuted or failed."""
-
-    id: str
-    verdict: str
-    scope: str
-    statement: str
-    seconds: float = field(compare=False)
-    checks: int = field(repr=False)
-    obligations: tuple[str, ...] = field(repr=False)
-    uses: tuple[str, ...] = field(repr=False)
-    trusted: tuple[str, ...] = field(repr=False)
-    notes: tuple[str, ...] = field(repr=False)
-    counterexamples: tuple[Any, ...] = field(repr=False)
+def chosen(sources: Iterable[object]) -> list["Script"]:
+    """All our claims if none is named."""
+    return list(dict.fromkeys(map(_script, sources))) or list(CLAIMS)
 
 
-def statement(claim: str) -> str:
-    """The first paragraph of the script."""
-    text = ast.get_docstring(ast.parse(script(claim).read_text(encoding="utf-8"))) or ""
-    return " ".join(text.split("\n\n")[0].split())
+def _script(source: object) -> "Script":
+    if callable(source) or (isinstance(source, str) and source in CLAIMS):
+        return source
+    if not isinstance(source, os.PathLike) and not (isinstance(source, str) and source.endswith(".py")):
+        raise InputError(f"unknown claim {quoted(source)}; give a file FILE.py, or a name from `exactski prove --list`")
+    file = Path(source)
+    if not os.path.isfile(file):
+        raise InputError(f"there is no file {os.fspath(source)!r}; check the path")
+    # Only the very file that we ship is our claim. A copy of it is the user's own script.
+    return next((claim for claim in CLAIMS if file.samefile(script(claim))), file)
 
 
-def run_claim(claim: str, max_T: int | None = None) -> Claim:
-    proof, start = Proof(max_T), time.perf_counter()
-    try:
-        verdict = load(claim)(proof)
-    except (Failure, ArithmeticError, InputError) as reason:
-        verdict = Verdict("failed", str(reason))
-    obligations = tuple(f"{name} [regions: {len(done.leaves)}]" for name, done in proof.obligations)
-    details = map(tuple, (proof.used, proof.trusted, proof.notes, proof.counterexamples))
-    return Claim(claim, *verdict, statement(claim), time.perf_counter() - start, proof.checks, obligations, *details)
+def run_scripts(sources: list["Script"], max_T: int | None, jobs: int, latex: bool, smtlib: bool) -> list["Run"]:
+    work = partial(_run, max_T=max_T, latex=latex, smtlib=smtlib)
+    done: dict[Script, Run] = {}
+    waiting = sources
+    while waiting:
+        # A function may not reach another process.
+        cores = 1 if any(map(callable, waiting)) else jobs
+        done.update(zip(waiting, run_all(work, waiting, cores, "claims"), strict=True))
+        waiting = list(dict.fromkeys(used for run in done.values() for used in run.claim.uses if used not in done))
+
+    def settled(source: "Script") -> Claim:
+        claim = done[source].claim
+        for used in claim.uses:
+            claim = _resting_on(claim, settled(used))
+        return claim
+
+    return [done[source]._replace(claim=settled(source)) for source in sources]
 
 
-def chosen(claims: Sequence[str]) -> list[str]:
-    for claim in claims:
-        one_of(claim, CLAIMS, "claim")
-    return list(dict.fromkeys(claims or CLAIMS))
+def _run(source: "Script", max_T: int | None, latex: bool, smtlib: bool) -> "Run":
+    """sympy is loaded here, so not by a process that only hands out the work."""
+    from exactski.prover.scripts import run
+
+    return run(source, max_T, latex, smtlib)
 
 
-def run_claims(claims: Sequence[str], max_T: int | None, jobs: int) -> tuple[Claim, ...]:
-    within(max_T or 0, MAX_T, "max-T", "the `proved` claims already hold for every T")
-    return tuple(run_all(partial(run_claim, max_T=max_T), chosen(claims), jobs, "claims"))
+def _resting_on(claim: Claim, used: Claim) -> Claim:
+    """What rests on a false claim is not itself false, but is not shown."""
+    verdict: Verdict = "failed" if used.verdict == "refuted" else used.verdict
+    strength = get_args(Verdict).index
+    if claim.verdict in ("failed", "refuted") or verdict == "proved" or strength(verdict) > strength(claim.verdict):
+        return claim
+    scope = f"{claim.scope}; rests on {used.id}, {used.verdict} for {used.scope}"
+    return replace(claim, verdict=verdict, scope=scope, held=verdict != "failed")

@@ -1,37 +1,53 @@
 """exactski prove"""
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
 import exactski
-from exactski.api.prove import LEGEND, details
 from exactski.cli.command import Command, Option, Output
 from exactski.exact.columns import columns
+from exactski.exact.errors import one_of
 from exactski.files.plain import to_json
-from exactski.prover.runner import chosen, statement
+from exactski.prover.catalogue import CLAIMS, summary
+from exactski.prover.report import LEGEND, details
+
+MOST_JOBS_BY_DEFAULT = 8
 
 
-def run(json: bool, list: bool = False, claims: Any = (), **options: Any) -> Output:
+def run(json: bool, list: bool = False, claims: Sequence[str] = (), **options: Any) -> Output:
     if list:
-        listed = [(claim, statement(claim)) for claim in chosen(claims)]
-        return Output(
-            to_json({"claims": [{"id": id, "statement": said} for id, said in listed]}) if json else columns(listed)
-        )
-    options.setdefault("jobs", 1 if claims else min(os.cpu_count() or 1, 8))
+        return _listed(claims or CLAIMS, json)
+    options.setdefault("jobs", 1 if claims else min(os.cpu_count() or 1, MOST_JOBS_BY_DEFAULT))
     result = exactski.prove(claims, **options)
-    explained = map(details, result.claims) if claims else [LEGEND]
-    return Output(to_json(result) if json else "\n\n".join([str(result), *explained]), bool(result))
+    if json:
+        return Output(to_json(result), bool(result))
+    if claims:
+        explained = [details(claim) for claim in result.claims]
+    else:
+        explained = [*(details(claim, brief=True) for claim in result.claims if not claim.held), LEGEND]
+    return Output("\n\n".join([result.table(), *explained, result.totals()]), bool(result))
+
+
+def _listed(claims: Sequence[str], json: bool) -> Output:
+    for claim in claims:
+        one_of(claim, CLAIMS, "claim")
+    if json:
+        return Output(to_json({"claims": [{"id": claim, "statement": summary(claim)} for claim in claims]}))
+    return Output(columns([(claim, summary(claim)) for claim in claims]))
 
 
 COMMAND = Command(
-    "certify the paper's claims",
-    "lemma-25 theorem-22 --max-T 8",
+    "certify the paper's claims, or prove your own",
+    "lemma-25 mine.py --latex appendix.tex",
     (
-        Option("claims", nargs="*", metavar="CLAIM", default=(), help="claims to run and explain (default: all)"),
+        Option("claims", nargs="*", metavar="CLAIM", default=(), help="claims or FILE.py scripts (default: the paper)"),
         Option("--max-T", dest="max_T", metavar="N", help="enumerate up to this T, or as far as each claim can"),
         Option("--list", action="store_true", help="list the claims"),
         Option("--jobs", metavar="N", help="processes to use (default for a full run: one a core, up to 8)"),
         Option("--certificates", metavar="FOLDER", help="write each counterexample's certificate there"),
+        Option("--latex", metavar="FILE", help="write the statements and obligations for an appendix"),
+        Option("--smtlib", metavar="FOLDER", help="write the obligations as SMT-LIB files"),
     ),
     run,
 )

@@ -1,0 +1,49 @@
+"""A script's proof written out, to be read or re-checked without this package."""
+
+from collections.abc import Iterator
+
+from exactski.prover.judge import names_in
+from exactski.prover.notation import escaped, implication, range_of
+from exactski.prover.proof import Entry
+from exactski.prover.report import Glossary
+from exactski.prover.results import Claim
+from exactski.prover.smtlib import files_of
+
+
+def latex(claim: Claim, entries: list[Entry]) -> str:
+    """The statements, each with its own verdict. It needs amsmath and amssymb."""
+    return "\n".join(_latex_lines(claim, entries)) + "\n"
+
+
+def _latex_lines(claim: Claim, entries: list[Entry]) -> Iterator[str]:
+    glossary = Glossary()
+    yield rf"\subsection*{{{escaped(claim.id)}}}"
+    yield r"\begingroup\raggedright"
+    for statement, argument, shown, _ in entries:
+        said = argument.statement.latex() if argument else escaped(statement.text)
+        scope = range_of(argument.scope).latex() if argument else escaped(statement.scope)
+        yield rf"\par\medskip\noindent\textbf{{{statement.verdict.capitalize()}}} for {scope}: {said}."
+        yield escaped(statement.counterexample.text if statement.counterexample else statement.reason or "")
+        if shown:
+            yield r"\begin{enumerate}"
+            for each in shown:
+                yield rf"\item \emph{{{escaped(each.name)}}}: {implication(each.given, each.claim).latex()}."
+            yield r"\end{enumerate}"
+        for sentence in names_in(argument, shown) if argument else ():
+            if glossary.is_news(sentence.text()):
+                yield rf"\par\smallskip\noindent Here {sentence.latex()}."
+    for title, items in (("Uses", claim.uses), ("Left to the reader", claim.trusted)):
+        if items:
+            yield rf"\par\medskip\noindent {title}: {escaped('; '.join(items))}."
+    yield r"\par\endgroup"
+
+
+def smtlib(entries: list[Entry]) -> dict[str, str]:
+    """Files named by the statement's number and the obligation's."""
+    files = {}
+    for statement, entry in enumerate(entries, 1):
+        for number, obligation in enumerate(entry.shown, 1):
+            title = "; " + " ".join(entry.statement.obligations[number - 1].split())
+            for part, text in files_of(obligation).items():
+                files[f"{statement}-{number}-{part}.smt2"] = f"{title}\n{text}"
+    return files

@@ -1,0 +1,84 @@
+"""The verdict on one argument: proved if its obligations are, refuted by an exact instance, and otherwise failed."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+
+import sympy
+
+from exactski.model.expressions import Values
+from exactski.prover import search, solver
+from exactski.prover.cases import Case, compare
+from exactski.prover.notation import Sentence, definitions, implication, range_of, text
+from exactski.prover.obligations import Obligation, Unproved, discharge
+from exactski.prover.regions import Form
+from exactski.prover.results import Statement, Verdict
+from exactski.prover.rules.argument import Argument
+from exactski.prover.rules.guesses import NoGuess
+
+
+def judge(name: str, argument: Argument) -> tuple[Statement, list[Obligation]]:
+    """Also returns the obligations that were shown."""
+    shown: list[Obligation] = []
+    left_open: list[Obligation] = []
+    hints: Iterable[Values] = ()
+    try:
+        for obligation in argument.obligations():
+            discharge(obligation.claim, obligation.given)
+            shown.append(obligation)
+        reason = None if _has_an_instance(argument) else "No point was found that meets its assumptions."
+    except NoGuess as advice:
+        reason = f"It was not attempted: {advice}."
+    except Unproved as unproved:
+        left_open, hints = [obligation], solver.samples(unproved.case)
+        reason = f"Open: {written(obligation)}. Where {_region(unproved.case)}, {unproved.reason}."
+
+    def statement(verdict: Verdict, obligations: list[Obligation]) -> Statement:
+        names = tuple(each.text() for each in names_in(argument, obligations))
+        stated = argument.statement.text(), range_of(argument.scope).text()
+        return Statement(name, *stated, verdict, tuple(map(written, shown)), names)
+
+    if reason is None:
+        return statement("proved", shown), shown
+    if found := search.counterexample(argument.scope, argument.test, hints):
+        shown = []
+        return replace(statement("refuted", []), counterexample=found), shown
+    return replace(statement("failed", shown + left_open), reason=f"{reason} No counterexample was found."), shown
+
+
+def names_in(argument: Argument, obligations: Iterable[Obligation]) -> list[Sentence]:
+    nodes = [node for obligation in obligations for node in (obligation.claim, *obligation.given)]
+    return definitions([*argument.statement.nodes(), *nodes])
+
+
+def written(obligation: Obligation) -> str:
+    return f"{obligation.name}: {implication(obligation.given, obligation.claim).text()}"
+
+
+def _has_an_instance(argument: Argument) -> bool:
+    """A statement about nothing is true, but is not what its author meant."""
+    conditions = (*argument.scope.given, *argument.instance)
+    extra = set().union(*(condition.free_symbols for condition in conditions)) - set(argument.scope.symbols)
+    symbols = [*argument.scope.symbols, *sorted(extra, key=str)]
+    symbols = [symbol for symbol in symbols if any(symbol in condition.free_symbols for condition in conditions)]
+
+    def hints() -> Iterator[Values]:
+        try:
+            discharge(sympy.false, conditions)
+        except Unproved as unproved:
+            yield from solver.samples(unproved.case)
+
+    points = chain(search.small_points(symbols), search.completed(symbols, hints()))
+    return any(search.meets(conditions, point) for point in points)
+
+
+def _region(case: Case) -> str:
+    def sides(form: Form, relation: str) -> str:
+        terms = list(zip(form, [*case.variables, sympy.Integer(1)], strict=True))
+        larger, smaller = ([side * weight * name for weight, name in terms if side * weight > 0] for side in (1, -1))
+        return text(compare(sympy.Add(*larger), relation, sympy.Add(*smaller)))
+
+    parts = [sides(form, "==") for _, form in case.region.equations]
+    parts += [sides(form, ">" if strict else ">=") for form, strict in case.region.needed_facts()]
+    parts += [text(each if truth else each.negated) for each, truth in case.assumed.items()]
+    return " and ".join(dict.fromkeys(parts)) or "nothing is assumed"

@@ -1,0 +1,190 @@
+"""Statements and obligations written as mathematics, in plain text and in LaTeX."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any, NamedTuple
+
+import sympy
+from sympy import Expr
+from sympy.logic.boolalg import Boolean
+from sympy.printing.latex import LatexPrinter, greek_letters_set
+from sympy.printing.str import StrPrinter
+
+from exactski.model.symbolic import Growth, Named
+from exactski.prover.symbols import B, Scope, T, is_whole
+
+_RELATIONS = {"==": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
+_LATEX_OF = {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$", "|": "$|$", "−": "$-$"}
+_LATEX_OF |= {"≤": r"$\le$", "≥": r"$\ge$", "≠": r"$\ne$", "≈": r"$\approx$", "·": r"$\cdot$", "…": r"\ldots{}"}
+_LATEX_OF |= {"⌈": r"$\lceil$", "⌉": r"$\rceil$", "⌊": r"$\lfloor$", "⌋": r"$\rfloor$", "→": r"$\to$", "²": "$^2$"}
+_LATEX_OF |= {character: "\\" + character for character in "#$%&_{}"} | {"[": "{[}", "]": "{]}"}
+
+
+class Sentence(NamedTuple):
+    """Words with a {} for each part: an expression, a condition or another sentence."""
+
+    words: str
+    parts: tuple[Any, ...] = ()
+
+    def text(self) -> str:
+        return self.words.format(*(part.text() if isinstance(part, Sentence) else text(part) for part in self.parts))
+
+    def latex(self) -> str:
+        parts = [part.latex() if isinstance(part, Sentence) else f"${latex(part)}$" for part in self.parts]
+        return "".join(escaped(words) + part for words, part in zip(self.words.split("{}"), [*parts, ""], strict=True))
+
+    def nodes(self) -> list[sympy.Basic]:
+        return [node for part in self.parts for node in (part.nodes() if isinstance(part, Sentence) else [part])]
+
+
+def say(words: str, *parts: Any) -> Sentence:
+    return Sentence(words, parts)
+
+
+def listed(parts: Iterable[Any], between: str = ", ") -> Sentence:
+    parts = tuple(parts)
+    return Sentence(between.join(["{}"] * len(parts)), parts)
+
+
+def implication(given: tuple[Boolean, ...], claim: Boolean) -> Sentence:
+    return say("{}, given {}", claim, listed(given)) if given else say("{}", claim)
+
+
+def range_of(scope: Scope) -> Sentence:
+    """Such as "every T, every real B > 1, every whole k, with k ≤ T"."""
+    conditions, ranges = list(scope.conditions), []
+    for symbol in scope.symbols:
+        whole = is_whole(symbol)
+        if symbol == B and (same := sympy.Eq(B, sympy.floor(B))) in conditions:
+            whole = True
+            conditions.remove(same)
+        bound = next((each for each in conditions if _is_lower_bound(each, symbol)), None)
+        conditions = [each for each in conditions if each != bound]
+        if bound is None:
+            bound = B > 0 if symbol == B else symbol
+        ranges.append(say("every {}" if symbol == T else f"every {'whole' if whole else 'real'} {{}}", bound))
+    if conditions:
+        ranges.append(say("with {}", listed(conditions, " and ")))
+    return listed(ranges) if ranges else say("no symbols")
+
+
+def _is_lower_bound(condition: Boolean, symbol: Expr) -> bool:
+    if not isinstance(condition, sympy.Gt | sympy.Ge) or condition.lhs != symbol or not condition.rhs.is_Rational:
+        return False
+    return symbol not in (T, B) or bool(condition.rhs > 0) or condition == (symbol > 0)
+
+
+def definitions(nodes: Iterable[sympy.Basic]) -> list[Sentence]:
+    """What each name in the nodes stands for, and each name in those."""
+    found: dict[type[Named], Sentence] = {}
+    waiting = list(nodes)
+    while waiting:
+        for call in sympy.preorder_traversal(waiting.pop(0)):
+            if isinstance(call, Named) and type(call) not in found:
+                found[type(call)] = say("{}", sympy.Eq(type(call)(*call.parameters), call.body, evaluate=False))
+                waiting.append(call.body)
+    return list(found.values())
+
+
+def _called(call: Named, name: str, write: Callable[[Expr], str]) -> str:
+    """The symbols that a name carries along are left out while they are themselves."""
+    carried = call.args[call.shown :] == call.parameters[call.shown :]
+    arguments = call.args[: call.shown] if carried else call.args
+    return f"{name}({', '.join(map(write, arguments))})" if arguments else name
+
+
+class _Text(StrPrinter):  # type: ignore[misc]
+    def _print_Function(self, node: Expr) -> str:
+        if isinstance(node, Named):
+            return _called(node, type(node).__name__, self._print)
+        if isinstance(node, Growth):
+            return str(self._print(_unfolded(node)))
+        return str(super()._print_Function(node))
+
+    def _print_Relational(self, node: Boolean) -> str:
+        return f"{self._print(node.lhs)} {_RELATIONS[node.rel_op]} {self._print(node.rhs)}"
+
+    def _print_And(self, node: Boolean) -> str:
+        return " and ".join(map(self._print, node.args))
+
+    def _print_Or(self, node: Boolean) -> str:
+        parts = (f"({self._print(part)})" if isinstance(part, sympy.And) else self._print(part) for part in node.args)
+        return f"({' or '.join(parts)})"
+
+    def _print_Not(self, node: Boolean) -> str:
+        return f"not ({self._print(node.args[0])})"
+
+    def _print_ITE(self, node: Boolean) -> str:
+        condition, then, otherwise = map(self._print, node.args)
+        return f"({then} if {condition}, else {otherwise})"
+
+    def _print_Piecewise(self, node: Expr) -> str:
+        cases = [
+            self._print(value) + (" otherwise" if condition == sympy.true else f" if {self._print(condition)}")
+            for value, condition in node.args
+        ]
+        return f"{{{'; '.join(cases)}}}"
+
+    def _print_floor(self, node: Expr) -> str:
+        return f"⌊{self._print(node.args[0])}⌋"
+
+    def _print_ceiling(self, node: Expr) -> str:
+        return f"⌈{self._print(node.args[0])}⌉"
+
+    def _print_Exp1(self, node: Expr) -> str:
+        return "e"
+
+    def _print_LatticeOp(self, node: Expr) -> str:
+        return f"{type(node).__name__.lower()}({', '.join(map(self._print, node.args))})"
+
+
+class _Latex(LatexPrinter):  # type: ignore[misc]
+    def _print_Function(self, node: Expr, exp: str | None = None) -> str:
+        if isinstance(node, Named):
+            written = _called(node, _latex_name(type(node).__name__), self._print)
+        elif isinstance(node, Growth):
+            written = self._print(_unfolded(node))
+        else:
+            return str(super()._print_Function(node, exp))
+        return written if exp is None else rf"\left({written}\right)^{{{exp}}}"
+
+    def _print_Symbol(self, node: Expr, style: str = "plain") -> str:
+        return _latex_name(node.name)
+
+    def _print_ITE(self, node: Boolean) -> str:
+        condition, then, otherwise = map(self._print, node.args)
+        return rf"({then} \text{{ if }} {condition} \text{{, else }} {otherwise})"
+
+
+def _unfolded(power: Growth) -> Expr:
+    return sympy.Pow(Growth.power(power.args[0], 1), power.args[1], evaluate=False)
+
+
+def _latex_name(name: str) -> str:
+    if name in greek_letters_set - {"omicron"}:
+        return f"\\{name} "
+    return name if re.fullmatch("[A-Za-z]", name) else rf"\text{{{escaped(name)}}}"
+
+
+@cache
+def text(node: sympy.Basic) -> str:
+    return str(_Text().doprint(node)).replace("**", "^").replace("*", "·")
+
+
+@cache
+def latex(node: sympy.Basic) -> str:
+    return str(_Latex().doprint(node))
+
+
+def escaped(words: str) -> str:
+    """Any text as LaTeX that only prints it. A character that LaTeX lacks is spelt out by its code."""
+    return "".join(map(_escaped_character, " ".join(words.splitlines())))
+
+
+def _escaped_character(character: str) -> str:
+    if character in _LATEX_OF or " " <= character <= "~":
+        return _LATEX_OF.get(character, character)
+    name = unicodedata.name(character, "").removeprefix("GREEK SMALL LETTER ").lower().replace("lamda", "lambda")
+    return f"$\\{name}$" if name in greek_letters_set - {"omicron"} else f"U+{ord(character):04X}"

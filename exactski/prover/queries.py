@@ -1,0 +1,150 @@
+"""What is known in one case, as SMT-LIB assertions about polynomials."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from itertools import combinations
+
+import sympy
+from flint import fmpq, fmpq_mpoly
+from sympy import Expr
+from sympy.core.relational import Relational
+
+from exactski.prover.cases import Case, Stuck
+from exactski.prover.quotients import Quotient
+from exactski.prover.regions import Form
+from exactski.prover.signs import Power, negative, plus
+
+RELATIONS = {"==": "=", "!=": "distinct", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
+
+
+@cache
+def name_of(variables: tuple[Expr, ...], variable: Expr) -> str:
+    """Letters and digits only, and numbered, so that it is legal and no other's."""
+    letters = re.sub("[^A-Za-z]+", "_", str(variable)).strip("_")[:24]
+    return f"{letters or 'x'}_{variables.index(variable)}"
+
+
+def number(value: fmpq | int) -> str:
+    size = abs(fmpq(value))
+    text = str(size) if size.denominator == 1 else f"(/ {size.numerator} {size.denominator})"
+    return f"(- {text})" if value < 0 else text
+
+
+def joined(operator: str, parts: Iterable[str], empty: str) -> str:
+    """SMT-LIB's operators take two arguments or more."""
+    kept = [part for part in parts if part != empty]
+    if len(kept) > 1:
+        return f"({operator} {' '.join(kept)})"
+    return kept[0] if kept else empty
+
+
+def product(parts: Iterable[str]) -> str:
+    return joined("*", parts, "1")
+
+
+def total(parts: Iterable[str]) -> str:
+    return joined("+", parts, "0")
+
+
+class Query:
+    """A power b^x is a variable of its own, `power0_x`, of which only the facts written here are known."""
+
+    def __init__(self, case: Case) -> None:
+        self.case, self.signs = case, case.signs
+        self.variables = [name_of(case.variables, variable) for variable in case.variables]
+        self.powers = [f"power{base}_{name}" for base in range(case.most_bases) for name in self.variables]
+        self.differences: dict[Relational, Quotient] = {}
+        for comparison in list(case.decided):
+            # Only in an empty case can a comparison lose its meaning, once an equation is solved.
+            with suppress(Stuck):
+                self.differences[comparison] = case.difference(comparison)
+
+    def text(self, assertions: Iterable[str], whole: bool = False, definitions: Iterable[str] = ()) -> str:
+        """Unless `whole`, whole variables are taken as real, which only makes the assertions easier to meet."""
+        body = "\n".join([*definitions, *(f"(assert {assertion})" for assertion in dict.fromkeys(assertions))])
+        used = set(re.findall(r"\w+", body))
+        lines = [f"(set-logic {'QF_NIRA' if whole else 'QF_NRA'})"]
+        for index, name in enumerate(self.variables):
+            lines.append(f"(declare-const {name} {'Int' if whole and index >= self.case.region.reals else 'Real'})")
+        for name in self.powers:
+            if name in used:
+                lines += [f"(declare-const {name} Real)", f"(assert (> {name} 0))"]
+        return "\n".join([*lines, body, "(check-sat)", ""])
+
+    def known(self) -> list[str]:
+        bounds = list(self.bounds_of_powers())
+        return [*bounds, *self.linear_facts(), *map(self.decided, self.differences)]
+
+    def linear_facts(self) -> list[str]:
+        region = self.case.region
+        facts = {*region.facts, *(fact for level in region.bounds for fact in level), *self.signs.facts_used}
+        equations = [self._compared(form, "=") for _, form in region.equations]
+        inequalities = [
+            self._compared(form, ">" if strict else ">=") for form, strict in sorted(facts) if any(form[:-1])
+        ]
+        return [*equations, *inequalities]
+
+    def _compared(self, form: Form, relation: str) -> str:
+        names = zip(form, [*self.variables, "1"], strict=True)
+        return f"({relation} {total(product([number(weight), name]) for weight, name in names if weight)} 0)"
+
+    def decided(self, comparison: Relational) -> str:
+        text = self._signed(self.differences[comparison], comparison.rel_op)
+        return text if self.case.decided[comparison] else f"(not {text})"
+
+    def at_least_one(self, power: Power) -> str:
+        return self._signed(self.signs.power(power) - Quotient(self.signs.one, self.signs.one), ">=")
+
+    def _powers(self) -> list[Power]:
+        """Those met, the quotient of each two, and the inverses of all these."""
+        met = sorted(set(self.case.powers.values()))
+        quotients = [
+            Power(one.base, tuple(a - b for a, b in zip(one.exponent, other.exponent, strict=True)))
+            for one, other in combinations(met, 2)
+            if one.base == other.base
+        ]
+        varying = [power for power in (*met, *quotients) if any(power.exponent[:-1])]
+        return [each for power in varying for each in (power, Power(power.base, negative(power.exponent)))]
+
+    def bounds_of_powers(self) -> Iterator[str]:
+        """A power is at least 1 where its exponent is at least 0."""
+        for base, exponent in self._powers():
+            if (least := self.signs.least(exponent)) is not None:
+                yield self.at_least_one(Power(base, plus(exponent, -least)))
+
+    def growth_of_powers(self) -> Iterator[str]:
+        """Bernoulli's inequality, b^n ≥ 1 + n(b - 1) for whole n, and two bounds that tie e to b^n."""
+        one = Quotient(self.signs.one, self.signs.one)
+        for base, exponent in self._powers():
+            b = self.case.bases[base]
+            # It is sharpest near n = 0, so n is counted from the end of the exponent's range.
+            least, most = self.signs.least(exponent), self.signs.least(negative(exponent))
+            n = plus(exponent, most or 0) if least is None else plus(exponent, -least)
+            yield self._signed(self.signs.power(Power(base, n)) - one - self._linear(n) * (b - one), ">=")
+            if sympy.E in self.case.variables:
+                e = self.case.value(sympy.E)
+                for n in (plus(exponent, -1), exponent, plus(exponent, 1)):
+                    # With y = n·ln b, these follow from exp(y) ≥ e·y and 1 - 1/b < ln b < b - 1.
+                    power, times = self.signs.power(Power(base, n)), self._linear(n)
+                    yield self._signed(power - e * times * (one - b**-1), ">")
+                    yield f"(=> {self._signed(times * (b - one) - one, '<=')} {self._signed(power - e, '<')})"
+
+    def _linear(self, form: Form) -> Quotient:
+        return Quotient(self.signs.linear(form), self.signs.one)
+
+    def _signed(self, value: Quotient, relation: str) -> str:
+        polys = [value.top] if relation in ("==", "!=") else [value.top, value.bottom]
+        return f"({RELATIONS[relation]} {product(map(self._factored, polys))} 0)"
+
+    def _factored(self, poly: fmpq_mpoly) -> str:
+        constant, factors = poly.factor()
+        return product([number(constant), *(self.written(factor) for factor, times in factors for _ in range(times))])
+
+    def written(self, poly: fmpq_mpoly) -> str:
+        terms = []
+        for exponents, value in poly.terms():
+            names = zip([*self.variables, *self.powers], exponents, strict=True)
+            terms.append(product([number(value), *(name for name, times in names for _ in range(times))]))
+        return total(terms)

@@ -1,0 +1,1 @@
+"""The rules. Each turns one kind of statement into obligations, from the model's own one-day step."""

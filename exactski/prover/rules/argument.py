@@ -1,0 +1,55 @@
+"""What a rule returns, and the few words that all rules write obligations in."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import sympy
+from sympy import Expr
+from sympy.logic.boolalg import Boolean
+
+from exactski.exact.errors import InputError
+from exactski.model.game import advance
+from exactski.prover.cases import compare
+from exactski.prover.notation import Sentence
+from exactski.prover.obligations import Obligation
+from exactski.prover.search import Test
+from exactski.prover.symbols import B, Scope, T, integer
+
+
+class Argument(NamedTuple):
+    """The obligations, together, imply the statement throughout the scope. `test` tries it at one point.
+
+    The statement is empty unless some point of the scope also meets `instance`.
+    """
+
+    statement: Sentence
+    scope: Scope
+    obligations: Callable[[], Iterable[Obligation]]
+    test: Test
+    instance: tuple[Boolean, ...] = ()
+
+
+def one_day(chance: Expr, good: int) -> tuple[Expr, Expr]:
+    """For one who rents at dawn: the chance of still renting at dusk, and the day's expected cost."""
+    return advance(B, sympy.S.One, sympy.S.Zero, chance, good)
+
+
+def ascending(*terms: Expr | int) -> tuple[Boolean, ...]:
+    """a ≤ b ≤ c ..., as one comparison a step."""
+    return tuple(compare(terms[index], "<=", terms[index + 1]) for index in range(len(terms) - 1))
+
+
+def every(*conditions: Boolean) -> Boolean:
+    return sympy.And(*conditions, evaluate=False)
+
+
+def whole_numbers(*terms: Expr) -> tuple[Boolean, ...]:
+    """Those that are plainly whole need no condition."""
+    doubtful = (term for term in terms if not term.xreplace({T: integer("T")}).is_integer)
+    return tuple(compare(term, "==", sympy.floor(term, evaluate=False)) for term in doubtful)
+
+
+def forbid(symbols: Iterable[Expr], node: sympy.Basic, what: str) -> None:
+    for symbol in symbols:
+        if symbol in node.free_symbols:
+            raise InputError(f"{what} cannot depend on {symbol}; use a symbol of your own")

@@ -1,0 +1,211 @@
+"""Closed forms that a script need not supply. Nothing here is trusted: the rules check each one by induction."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+import sympy
+from sympy import Expr
+from sympy.core.relational import Relational
+from sympy.logic.boolalg import Boolean
+
+from exactski.model.symbolic import Growth, Named, substituted
+from exactski.prover.cases import compare
+from exactski.prover.obligations import follows
+from exactski.prover.symbols import B, Given, T, day, goods, integer, k, parts_of
+
+MAX_ORDERS = 24
+
+State = tuple[Expr, ...]
+Extend = Callable[[Expr, Expr, State], State]
+"""The state at any index of an interval, from the term there, its first index, and the state before that."""
+
+
+class NoGuess(Exception):
+    """The argument says what the script should supply."""
+
+
+def partial_sum(term: Expr, index: Expr, first: Expr, given: Given) -> Expr:
+    def extend(piece: Expr, low: Expr, state: State) -> State:
+        start, end = sympy.Dummy(integer=True), sympy.Dummy(integer=True)
+        bases = {power.base: sympy.Dummy(positive=True) for power in _powers(piece, index)}
+        simple = piece.xreplace({power: bases[power.base] ** power.exp for power in _powers(piece, index)})
+        closed = sympy.summation(sympy.expand(simple), (index, start, end))
+        if closed.has(sympy.Sum, sympy.harmonic):
+            raise NoGuess(f"no closed form was found for the sums of {piece}; give one")
+        return (state[0] + substituted(closed, {start: low, end: index} | {b: base for base, b in bases.items()}),)
+
+    return _accumulated(term, index, first, (sympy.Integer(0),), extend, given)[0]
+
+
+def tails(mix: Expr, ratio: Expr, given: Given) -> State:
+    """In the whole game. The cost to go is what the ratio leaves after the rent so far."""
+    weight = mix / sympy.Min(k, B)
+    sums = [partial_sum(term, k, sympy.Integer(1), given) for term in (mix, weight, k * weight)]
+    totals, before = ([substituted(each, {k: end}) for each in sums] for end in (T, k - 1))
+    longer = totals[1] - before[1]
+    return totals[0] - before[0], longer, ratio * totals[0] - before[2] - (k - 1) * longer
+
+
+def renting_and_cost(policy: Expr, first: Expr, given: Given) -> State:
+    """After `goods` good days, for a policy whose buy day is uniform or geometric between its thresholds."""
+
+    def extend(piece: Expr, low: Expr, state: State) -> State:
+        days, opening = goods - low + 1, substituted(piece, {goods: low})
+        if piece == 1:
+            bought, not_rented = piece, days
+        elif piece == 0 or (growth := _growth_of_mass(piece)) == 1:
+            bought, not_rented = opening * days, opening * days * (days + 1) / 2
+        else:
+            series = (sympy.Pow(growth, days, evaluate=False) - 1) / (growth - 1)
+            bought, not_rented = opening * series, opening * (growth * series - days) / (growth - 1)
+        return state[0] * (1 - bought), state[1] + state[0] * (B * bought + days - not_rented)
+
+    return _accumulated(policy, goods, first, (sympy.Integer(1), sympy.Integer(0)), extend, given)
+
+
+def potential(policy: Expr) -> Expr:
+    """For "buy once there are enough good days, unless it is too late": the dearer of buying and of being too late."""
+    if not isinstance(policy, sympy.Piecewise) or [value for value, _ in policy.args] != [1, 0]:
+        raise NoGuess("give `potential`, a bound on the cost to come")
+    enough, late = [sympy.Integer(1)], [T + 1]
+    for part in parts_of(policy.args[0][1]):
+        index = day if part.has(day) else goods
+        if not part.is_Relational or part.has(day) == part.has(goods) or len(found := _thresholds(part, index)) > 1:
+            raise NoGuess("give `potential`, a bound on the cost to come")
+        (late if index == day else enough).append(found[0])
+    left, needed, deadline = k - goods, sympy.Max(1, sympy.Max(*enough) - goods), sympy.Min(*late)
+    return _cases(
+        (left, (left < needed) | (day + needed >= deadline)),
+        (sympy.Max(needed - 1 + B, left), T - left + needed >= deadline),
+        (needed - 1 + B, sympy.true),
+    )
+
+
+def _growth_of_mass(chance: Expr) -> Expr:
+    """How many times likelier each buy day is than the one before."""
+    plain, shift, back = {}, {goods: goods + 1}, {}
+    for power in _powers(chance, goods):
+        slope = sympy.expand(power.exp).coeff(goods)
+        rising, constant = sympy.Symbol(f"{power.base} to the goods"), sympy.Dummy()
+        plain[power], shift[rising] = constant * rising**slope, power.base * rising
+        back[constant] = power.base ** sympy.expand(power.exp - slope * goods)
+    chance = chance.xreplace(plain)
+    growth = sympy.cancel((1 - chance) * chance.xreplace(shift) / chance)
+    if growth.has(*shift):
+        raise NoGuess("the policy's buy day is neither uniform nor geometric; give `potential`")
+    return growth.xreplace(back)
+
+
+def _powers(node: Expr, index: Expr) -> list[Expr]:
+    return [power for power in node.atoms(sympy.Pow) if power.exp.has(index)]
+
+
+def _accumulated(term: Expr, index: Expr, first: Expr, initial: State, extend: Extend, given: Given) -> State:
+    """The term's conditions cut the index into intervals, in an order that may depend on the other symbols."""
+    term = _opened(term, index)
+    cuts = {part: _thresholds(part, index) for part in term.atoms(Relational) if part.has(index)}
+    thresholds = sorted({threshold for found in cuts.values() for threshold in found}, key=str)
+    orders = []
+    for order in _orders(thresholds, given):
+        state, rows = initial, [(initial, index < first)]
+        starts = [first, *(sympy.Max(first, threshold, evaluate=False) for threshold in order)]
+        for passed, low in enumerate(starts):
+            piece = _piece(term, index, low, cuts, order[:passed])
+            inside = _in_each_branch(piece, low, state, extend)
+            if passed == len(order):
+                rows.append((inside, sympy.true))
+            else:
+                end = starts[passed + 1]
+                rows.append((inside, index < end))
+                ended = tuple(substituted(part, {index: end - 1}) for part in inside)
+                state = _side_by_side([(state, end <= low), (ended, sympy.true)])
+        orders.append((_side_by_side(rows), sympy.And(*(low <= high for low, high in pairwise(order)))))
+    return _side_by_side(orders)
+
+
+def _orders(thresholds: list[Expr], given: Given) -> list[tuple[Expr, ...]]:
+    """Enough orders that one is always right."""
+    orders: list[tuple[Expr, ...]] = [()]
+    for new in thresholds:
+        lower = {old for old in orders[0] if follows(compare(old, "<=", new), given)}
+        higher = {old for old in orders[0] if old not in lower and follows(compare(new, "<=", old), given)}
+        orders = [
+            (*order[:place], new, *order[place:])
+            for order in orders
+            for place in range(len(order) + 1)
+            if lower.isdisjoint(order[place:]) and higher.isdisjoint(order[:place])
+        ]
+        if not 0 < len(orders) <= MAX_ORDERS:
+            raise NoGuess("it has too many thresholds to derive a closed form; give one")
+    return orders
+
+
+def _piece(term: Expr, index: Expr, low: Expr, cuts: dict[Relational, list[Expr]], passed: tuple[Expr, ...]) -> Expr:
+    """The term on the interval from `low`, where these thresholds are passed and the others are not."""
+    truths, single = {}, False
+    for comparison, thresholds in cuts.items():
+        if len(thresholds) == 2:
+            meets = thresholds[0] in passed and thresholds[1] not in passed
+            truth, single = meets == (comparison.rel_op == "=="), single or meets
+        else:
+            truth = (thresholds[0] in passed) == _rises(comparison, index)
+        truths[comparison] = sympy.true if truth else sympy.false
+    piece = term.xreplace(truths)
+    return substituted(piece, {index: low}) if single else piece
+
+
+def _in_each_branch(piece: Expr, low: Expr, state: State, extend: Extend) -> State:
+    for choice in sympy.preorder_traversal(piece):
+        if isinstance(choice, sympy.Piecewise):
+            branches = ((piece.xreplace({choice: value}), condition) for value, condition in choice.args)
+            return _side_by_side([(_in_each_branch(one, low, state, extend), when) for one, when in branches])
+    return extend(piece, low, state)
+
+
+def _side_by_side(rows: list[tuple[State, Boolean]]) -> State:
+    return tuple(_cases(*((state[place], condition) for state, condition in rows)) for place in range(len(rows[0][0])))
+
+
+def _cases(*rows: tuple[Expr, Boolean]) -> Expr:
+    return rows[0][0] if rows[0][1] == sympy.true else sympy.Piecewise(*rows, evaluate=False)
+
+
+def _opened(node: Expr, index: Expr) -> Expr:
+    """With every choice that depends on the index made by a Piecewise."""
+    if not node.has(index) or not node.args:
+        return node
+    if isinstance(node, Named):
+        return _opened(node.expansion, index)
+    parts = [_opened(part, index) for part in node.args]
+    if isinstance(node, Growth):
+        return Growth.power(*parts)
+    if isinstance(node, sympy.Min | sympy.Max):
+        one, other = parts[0], _opened(node.func(*parts[1:]), index)
+        return sympy.Piecewise((one, one <= other if isinstance(node, sympy.Min) else one >= other), (other, True))
+    return node.func(*parts)
+
+
+def _line(comparison: Relational, index: Expr) -> tuple[Expr, Expr]:
+    """The slope of left - right in the index, and the index at which they meet."""
+    gap = sympy.numer(sympy.together(comparison.lhs - comparison.rhs))
+    slope, rest = sympy.diff(gap, index), gap.xreplace({index: 0})
+    if slope.has(index) or slope == 0:
+        raise NoGuess(f"the condition {comparison} is not linear in {index}; give a closed form or a potential")
+    return slope, sympy.expand(-rest / slope)
+
+
+def _thresholds(comparison: Relational, index: Expr) -> list[Expr]:
+    """The whole indices at which its truth changes."""
+    _, meeting = _line(comparison, index)
+    whole_T = integer("T")
+    reached, passed = (
+        rounding(meeting.xreplace({T: whole_T})).xreplace({whole_T: T}) for rounding in (sympy.ceiling, sympy.floor)
+    )
+    if comparison.rel_op in ("==", "!="):
+        return [reached, passed + 1]
+    return [reached if _rises(comparison, index) == (comparison.rel_op in (">=", "<=")) else passed + 1]
+
+
+def _rises(comparison: Relational, index: Expr) -> bool:
+    """Whether an inequality holds for the large indices."""
+    return bool((comparison.rel_op in (">=", ">")) != _line(comparison, index)[0].could_extract_minus_sign())

@@ -1,0 +1,136 @@
+"""Where play starts, and the policy that plays."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import sympy
+from gmpy2 import mpq
+from sympy import Expr
+from sympy.logic.boolalg import Boolean
+
+from exactski.exact.errors import InputError, quoted
+from exactski.exact.write import text
+from exactski.model.expressions import Undefined, Values, value_of
+from exactski.model.game import advance
+from exactski.model.symbolic import substituted
+from exactski.prover.notation import Sentence, say
+from exactski.prover.obligations import Obligation, follows
+from exactski.prover.rules.argument import ascending, every, forbid, whole_numbers
+from exactski.prover.search import Miss, meets
+from exactski.prover.symbols import B, Inputs, Scope, T, Value, day, define, goods, k
+from exactski.referee.worst import Position
+
+
+@dataclass(frozen=True)
+class Root:
+    """The root of a subgame: `day` days are over, and `goods` of them were good.
+
+    `alive` is the chance of still renting, and `spent` the expected cost so far. By default it has rented throughout,
+    which is the conditional reading. With `today`, 1 or 0, the next day's weather has been seen but not yet answered.
+    """
+
+    day: Value = 0
+    goods: Value = 0
+    alive: Value = 1
+    spent: Value | None = None
+    today: Value | None = None
+
+
+class Start(NamedTuple):
+    """A Root, as it has been read."""
+
+    day: Expr
+    goods: Expr
+    alive: Expr
+    spent: Expr
+    today: Expr | None
+
+    def answered(self, chance: Expr) -> "Start":
+        """Where play stands once today, if it has been seen, is answered by buying with this chance."""
+        if self.today is None:
+            return self
+        alive, spent = advance(B, self.alive, self.spent, chance, self.today)
+        return Start(self.day + 1, self.goods + self.today, alive, spent, None)
+
+    def lengths(self) -> tuple[Expr, Expr]:
+        """The fewest and the most good days that a season with a ratio can have in all."""
+        after = self.answered(0)
+        return sympy.Max(after.goods, 1), after.goods + T - after.day
+
+    def conditions(self) -> tuple[Boolean, ...]:
+        today = sympy.Integer(0) if self.today is None else self.today
+        counts = *whole_numbers(self.day, self.goods, today), *ascending(0, self.goods, self.day)
+        return *counts, *ascending(self.answered(0).day, T), *ascending(0, self.alive, 1), *ascending(0, today, 1)
+
+    def obligations(self, scope: Scope) -> Iterator[Obligation]:
+        if self != OPENING:
+            yield Obligation("the root is a position of the game", every(*self.conditions()), scope.given)
+
+    def widened(self, obligation: Obligation) -> Obligation:
+        """Without the assumptions on symbols that the claim lacks, if it holds so.
+
+        A step from a subgame's root often holds from anywhere, which has fewer cases and may have been shown already.
+        """
+        symbols = obligation.claim.free_symbols | {T, B, day, goods, k}
+        wider = obligation._replace(given=tuple(each for each in obligation.given if each.free_symbols <= symbols))
+        return wider if self != OPENING and follows(wider.claim, wider.given) else obligation
+
+    def position(self, point: Values) -> Position:
+        if not meets(self.conditions(), point):
+            raise Undefined("the root is no position of the game")
+        over, seen, alive, spent = (value_of(part, point) for part in self[:4])
+        today = "" if self.today is None else str(value_of(self.today, point))
+        return Position(int(point["T"] - over), int(seen), alive, spent, today)
+
+    def introducing(self, statement: Sentence) -> Sentence:
+        if self == OPENING:
+            return statement
+        words = "{}, in the subgame after {} days, {} of them good, with chance {} of still renting and {} spent"
+        placed = say(words, statement, *self[:4])
+        return placed if self.today is None else say("{}, once the next day's weather, {}, is seen", placed, self.today)
+
+
+OPENING = Start(sympy.S.Zero, sympy.S.Zero, sympy.S.One, sympy.S.Zero, None)
+
+
+def values_in(root: Root) -> list[Value | None]:
+    if not isinstance(root, Root):
+        raise InputError(f"root must be like Root(day=2, goods=1), not {quoted(root)}")
+    return [root.day, root.goods, root.alive, root.spent, root.today]
+
+
+def read_root(inputs: Inputs, root: Root) -> Start:
+    spent = root.goods if root.spent is None else root.spent
+    today = None if root.today is None else inputs.expression(root.today)
+    over, seen, alive, paid = map(inputs.expression, (root.day, root.goods, root.alive, spent))
+    start = Start(over, seen, alive, paid, today)
+    forbid([day, goods, k], sympy.Tuple(*start[:4], today or 0), "a root")
+    return start
+
+
+def read_policy(inputs: Inputs, policy: Value) -> Expr:
+    """As in the paper's η_k, a policy may call the good days so far k. So none can see how long the season is."""
+    return substituted(inputs.expression(policy), {k: goods})
+
+
+def as_function(policy: Expr) -> Callable[..., Expr]:
+    return define("q", [day, goods], policy)
+
+
+def is_a_chance(policy: Expr, scope: Scope) -> Obligation:
+    claim = every(*ascending(0, as_function(policy)(day, goods), 1))
+    return Obligation("the policy gives chances", claim, (*scope.given, *ascending(1, goods, day, T)))
+
+
+def chances_at(policy: Expr, point: Values) -> dict[tuple[int, int], mpq]:
+    """The chance of buying for each day and count of good days."""
+    states = [(today, seen) for today in range(1, int(point["T"]) + 1) for seen in range(1, today + 1)]
+    return {state: value_of(policy, {**point, "day": mpq(state[0]), "goods": mpq(state[1])}) for state in states}
+
+
+def no_chance(chances: dict[tuple[int, int], mpq]) -> Miss | None:
+    for (today, seen), chance in chances.items():
+        if not 0 <= chance <= 1:
+            return Miss(f"the policy gives {text(chance)} for day={today}, goods={seen}, which is not a chance")
+    return None

@@ -1,0 +1,104 @@
+"""Runs one script, and computes its verdict and scope from what it stated."""
+
+import runpy
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple, TypeAlias, get_args
+
+from exactski.exact.errors import InputError
+from exactski.prover import appendix
+from exactski.prover.catalogue import CLAIMS, script, summary
+from exactski.prover.notation import range_of
+from exactski.prover.proof import Entry, Failure, Proof
+from exactski.prover.results import Claim, Statement, Verdict
+from exactski.prover.symbols import B, Scope, T
+
+Script: TypeAlias = str | Path | Callable[[Proof], object]
+"""One of our claims by name, a file, or a `check` function."""
+
+
+class Run(NamedTuple):
+    """`latex` and `smtlib`, the text of each file by its name, are empty unless they were asked for."""
+
+    claim: Claim
+    latex: str
+    smtlib: dict[str, str]
+
+
+def run(source: Script, max_T: int | None, latex: bool, smtlib: bool) -> Run:
+    proof, start = Proof(max_T), time.perf_counter()
+    ours = isinstance(source, str) and source in CLAIMS
+    try:
+        check = source if callable(source) else _load(script(source) if isinstance(source, str) else source)
+        check(proof)
+    except Failure as failure:
+        # It is on record already, unless it came from some other Proof.
+        if all(entry.statement is not failure.statement for entry in proof.entries):
+            proof.entries.append(Entry(failure.statement))
+    except (Exception, SystemExit) as error:
+        if not ours or not isinstance(error, ArithmeticError | InputError):
+            raise InputError(_explained(source, error)) from error
+        proof.entries.append(Entry(Statement("the script", "It ran", "no scope", "failed", reason=f"{error}.")))
+    if not proof.entries:
+        raise InputError(f"{_name(source)} states nothing; call a method such as proof.at_most in check(proof)")
+    claim = _concluded(source, proof, ours, time.perf_counter() - start)
+    return Run(
+        claim, appendix.latex(claim, proof.entries) if latex else "", appendix.smtlib(proof.entries) if smtlib else {}
+    )
+
+
+def _load(file: Path) -> Callable[[Proof], object]:
+    check: Callable[[Proof], object] | None = runpy.run_path(str(file)).get("check")
+    if not callable(check):
+        raise InputError("it defines no function check(proof)")
+    return check
+
+
+def _name(source: Script) -> str:
+    return getattr(source, "__name__", "check") if callable(source) else str(source)
+
+
+def _explained(source: Script, error: BaseException) -> str:
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(source)]
+    where = f"{_name(source)}, line {lines[-1]}" if lines else _name(source)
+    cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    return f"{where}: {' '.join(cause.split())}"
+
+
+def _concluded(source: Script, proof: Proof, ours: bool, seconds: float) -> Claim:
+    statements = tuple(entry.statement for entry in proof.entries)
+    verdict: Verdict = min((statement.verdict for statement in statements), key=get_args(Verdict).index)
+    deciding = [entry for entry in proof.entries if entry.statement.verdict == verdict]
+    surprises = [entry for entry in deciding if verdict == "refuted" and not entry.expected]
+    found = [entry.statement.counterexample for entry in surprises]
+    claim = Claim(
+        id=_name(source),
+        verdict=verdict,
+        scope=_scope(deciding, in_brief=ours),
+        statement=summary(str(source)) if ours else " ".join(f"{statement.text}." for statement in statements),
+        held=verdict in ("proved", "verified") or (ours and verdict == "refuted" and not surprises),
+        seconds=seconds,
+        checks=proof.checks,
+        statements=statements,
+        uses=tuple(dict.fromkeys(proof.used)),
+        trusted=tuple(proof.trusted),
+        notes=tuple(proof.notes),
+        counterexamples=(*found, *proof.attached),
+    )
+    # A false step in one of our scripts is our mistake, and refutes nothing in the paper.
+    return replace(claim, verdict="failed") if ours and surprises else claim
+
+
+def _scope(entries: list[Entry], in_brief: bool) -> str:
+    """What the statements range over. If they differ, or `in_brief`, only what they share about T and B."""
+    texts = list(dict.fromkeys(entry.statement.scope for entry in entries))
+    scopes = [entry.argument.scope for entry in entries if entry.argument]
+    symbols = tuple(symbol for symbol in (T, B) if any(symbol in scope.symbols for scope in scopes))
+    if (len(texts) == 1 and not in_brief) or len(scopes) < len(entries) or not symbols:
+        return "; ".join(texts)
+    shared = [each for each in scopes[0].conditions if all(each in scope.conditions for scope in scopes)]
+    common = range_of(Scope(symbols, tuple(each for each in shared if each.free_symbols <= set(symbols)))).text()
+    return common if texts == [common] else f"{common}, where stated"

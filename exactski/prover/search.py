@@ -1,0 +1,113 @@
+"""Exact instances of a statement, small ones first: to refute it, or to see that it has any."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, product
+from typing import NamedTuple
+
+from gmpy2 import mpq
+from sympy import Expr
+from sympy.logic.boolalg import Boolean
+
+from exactski.exact.errors import InputError
+from exactski.exact.write import fraction, text
+from exactski.model.expressions import Undefined, Values, holds, value_of
+from exactski.prover import notation
+from exactski.prover.results import Counterexample
+from exactski.prover.symbols import B, Scope, T, is_whole
+
+SEARCH_SECONDS = 3
+POINTS_A_HORIZON = 1500
+HORIZONS = (*range(1, 13), 20, 40)
+REALS = [mpq(value) for value in ["1", "1/2", "0", "2", "-1", "1/3", "2/3", "3/2", "1/10", "9/10", "3", "-1/2", "10"]]
+
+
+class Miss(NamedTuple):
+    """How a statement is false at a point."""
+
+    how: str
+    left: mpq | None = None
+    right: mpq | None = None
+    weather: str | None = None
+
+
+Test = Callable[[Values], Miss | None]
+
+
+def prices(days: int) -> list[mpq]:
+    """Each multiple of 1/2 up to T + 1, simplest first; then near 1, near T and around the case boundary."""
+    halves = sorted((mpq(n, 2) for n in range(1, 2 * days + 3)), key=lambda price: price.denominator)
+    near = (edge + mpq(side, 10) for edge in (1, mpq(days, 2), mpq(days + 1, 2), days) for side in (-1, 1))
+    return list(dict.fromkeys([*halves, *near]))
+
+
+def small_points(symbols: Sequence[Expr]) -> Iterator[Values]:
+    def choices(symbol: Expr, days: int) -> list[mpq]:
+        if symbol == T:
+            return [mpq(days)]
+        if symbol == B:
+            return prices(days)
+        return [mpq(n) for n in (*range(days + 2), -1, -2)] if is_whole(symbol) else REALS
+
+    names = [symbol.name for symbol in symbols]
+    for days in HORIZONS if T in symbols else (3, HORIZONS[-1]):
+        for values in islice(_simplest_first([choices(symbol, days) for symbol in symbols]), POINTS_A_HORIZON):
+            yield dict(zip(names, values, strict=True))
+
+
+def _simplest_first(choices: list[list[mpq]]) -> Iterator[list[mpq]]:
+    """Every way to choose from each list, reaching no list's n-th entry before all use their earlier ones."""
+    for last in range(max(map(len, choices), default=1)):
+        for places in product(*(range(min(last + 1, len(values))) for values in choices)):
+            if max(places, default=0) == last:
+                yield [values[place] for values, place in zip(choices, places, strict=True)]
+
+
+def completed(symbols: Sequence[Expr], hints: Iterable[Values]) -> Iterator[Values]:
+    """A hint may say nothing of some symbols."""
+    for hint in hints:
+        yield {symbol.name: hint.get(symbol.name, mpq(1)) for symbol in symbols}
+
+
+def meets(conditions: Iterable[Boolean], point: Values) -> bool:
+    try:
+        return all(holds(condition, point) for condition in conditions)
+    except Undefined:
+        return False
+
+
+def counterexample(scope: Scope, test: Test, hints: Iterable[Values]) -> Counterexample | None:
+    """The first small point that fails the test, or else the first hint that does."""
+    for points in (small_points(scope.symbols), completed(scope.symbols, hints)):
+        deadline = time.process_time() + SEARCH_SECONDS
+        for point in points:
+            # A point where a side is undefined or too large to work out refutes nothing.
+            with suppress(Undefined, InputError):
+                if meets(scope.given, point) and (miss := test(point)):
+                    return described(point, miss)
+            if time.process_time() > deadline:
+                break
+    return None
+
+
+def described(point: Values, miss: Miss) -> Counterexample:
+    values = {name: fraction(value) for name, value in point.items()}
+    where = f"At {place(point)}" if point else "As it stands"
+    left, right = (None if side is None else fraction(side) for side in (miss.left, miss.right))
+    days = int(point["T"]) if "T" in point else None
+    return Counterexample(days, values.get("B"), values, miss.weather, left, right, f"{where}, {miss.how}.")
+
+
+def place(point: Values) -> str:
+    return ", ".join(f"{name}={text(value)}" for name, value in point.items())
+
+
+def false_part(parts: Iterable[Boolean], point: Values) -> Miss | None:
+    for part in parts:
+        if not holds(part, point):
+            if not part.is_Relational:
+                return Miss(f"{notation.text(part)} is false")
+            left, right = value_of(part.lhs, point), value_of(part.rhs, point)
+            return Miss(f"the sides of {notation.text(part)} are {text(left)} and {text(right)}", left, right)
+    return None

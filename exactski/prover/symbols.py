@@ -1,0 +1,180 @@
+"""The symbols that statements are made of, and the one way in for a script's expressions."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any, NamedTuple, TypeAlias
+
+import sympy
+from sympy import Expr
+from sympy.logic.boolalg import Boolean
+
+from exactski.exact import read
+from exactski.exact.errors import InputError, quoted
+from exactski.exact.kinds import Number
+from exactski.model import symbolic
+from exactski.model.symbolic import Named, substituted, to_sympy
+
+Value: TypeAlias = Expr | Number
+Condition: TypeAlias = Boolean | bool
+Given: TypeAlias = tuple[Boolean, ...]
+
+
+def integer(name: str) -> Expr:
+    """A symbol of your own that ranges over the whole numbers, negative ones included."""
+    return sympy.Symbol(name, integer=True)
+
+
+def real(name: str) -> Expr:
+    """A symbol of your own that ranges over the real numbers."""
+    return sympy.Symbol(name, real=True)
+
+
+T, B = symbolic.T, symbolic.B
+day, goods, good, k = integer("day"), integer("goods"), integer("good"), integer("k")
+alive, spent, chance = real("alive"), real("spent"), real("chance")
+
+_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+_WRITTEN_PLAIN = ("T", "B", "k", "l", "p", "day", "goods")
+"""Formulas and policies have these as plain symbols, so a plain one is the declared one of the same name."""
+
+
+def is_whole(variable: Expr) -> bool:
+    return bool(variable == T or variable.is_integer or isinstance(variable, sympy.floor | sympy.ceiling))
+
+
+def _unwrapped(value: Any) -> Any:
+    """A Formula stands for its expression."""
+    return value._sympy_() if hasattr(value, "_sympy_") and not hasattr(value, "denominator") else value
+
+
+def expression(value: object) -> Expr:
+    value = _unwrapped(value)
+    if not isinstance(value, sympy.Basic):
+        return to_sympy(read.rational(value, "a number in a statement"))
+    if not isinstance(value, Expr):
+        raise InputError(f"{quoted(value)} is a condition; for a number, write Piecewise((1, condition), (0, True))")
+    return _exact(value)
+
+
+def condition(value: object) -> Boolean:
+    if isinstance(value, bool):
+        return sympy.true if value else sympy.false
+    if not isinstance(value, Boolean) or value.is_Symbol:
+        raise InputError(f"{quoted(value)} is not a condition; write one like (B > 1) & Eq(T, 5)")
+    return _exact(value)
+
+
+@cache
+def _exact(node: sympy.Basic) -> sympy.Basic:
+    if floats := node.atoms(sympy.Float):
+        raise InputError(f"{float(floats.pop())} is a float, which sympy rounds; write it like Rational(1, 2)")
+    if node.atoms(sympy.Sum, sympy.Product, sympy.Integral, sympy.Indexed):
+        raise InputError("the prover takes closed forms only; state a sum's with `sum_equals`")
+    if any(part.is_Symbol for logic in node.atoms(sympy.And, sympy.Or, sympy.Not) for part in logic.args):
+        raise InputError("a bare symbol is not a condition; compare it with something")
+    return node
+
+
+def parts_of(whole: Boolean) -> tuple[Boolean, ...]:
+    """The conditions that it joins by `&`."""
+    if isinstance(whole, sympy.And):
+        return tuple(part for joined in whole.args for part in parts_of(joined))
+    return () if whole == sympy.true else (whole,)
+
+
+class Inputs:
+    """Reads the expressions of one statement together, so that a name stands for one symbol throughout.
+
+    `own` are the symbols that the rule itself gives a meaning to. `symbols` are the others, which the statement
+    ranges over, and `declared` is what their declarations assume.
+    """
+
+    def __init__(self, values: Iterable[object], own: Iterable[Expr] = ()) -> None:
+        found = {symbol for value in map(_unwrapped, values) for symbol in getattr(value, "free_symbols", ())}
+        chosen = {symbol.name: symbol for symbol in (T, B, *own)}
+        reserved = set(chosen) - {"T", "B"}
+        self._renamed: dict[Expr, Expr] = {}
+        self.declared: list[Boolean] = []
+        for symbol in sorted(found, key=lambda symbol: (symbol == sympy.Symbol(symbol.name), symbol.name)):
+            same = chosen.setdefault(symbol.name, symbol)
+            if same != symbol:
+                if same not in (T, B) and not (symbol == sympy.Symbol(symbol.name) and symbol.name in _WRITTEN_PLAIN):
+                    raise InputError(f"two different symbols are called {symbol.name}; rename one, or use one only")
+                self._renamed[symbol] = same
+            self.declared += _declared(symbol, same)
+        self.symbols = {chosen[symbol.name] for symbol in found if symbol.name not in reserved}
+
+    def expression(self, value: object) -> Expr:
+        return substituted(expression(value), self._renamed)
+
+    def condition(self, value: object) -> Boolean:
+        return substituted(condition(value), self._renamed)
+
+    def scope(self, given: Condition, *more: Expr) -> "Scope":
+        """It ranges over `more` too, whether or not they were written."""
+        symbols = sorted(self.symbols | set(more), key=lambda symbol: (symbol != T, symbol != B, symbol.name))
+        return Scope(tuple(symbols), tuple(dict.fromkeys([*self.declared, *parts_of(self.condition(given))])))
+
+
+def _declared(symbol: Expr, same: Expr) -> list[Boolean]:
+    """sympy has already simplified with what a symbol's declaration assumes, so the statement must assume it too."""
+    known = {key: True for key in ("integer", "real", *_SIGNS) if symbol.assumptions0.get(key)}
+    if sympy.Symbol(symbol.name, **known).assumptions0 != symbol.assumptions0:
+        raise InputError(f"{symbol.name} is declared with more than a sign; use integer() or real(), and `given`")
+    signs = [sympy.Rel(same, 0, relation, evaluate=False) for key, relation in _SIGNS.items() if key in known]
+    whole = [sympy.Eq(B, sympy.floor(B))] if same == B and symbol.is_integer else []
+    return signs[:1] + whole
+
+
+class Scope(NamedTuple):
+    """All values of the symbols that meet the conditions. T is a whole number of at least 1, and B is above 0."""
+
+    symbols: tuple[Expr, ...]
+    conditions: tuple[Boolean, ...]
+
+    @property
+    def given(self) -> tuple[Boolean, ...]:
+        return *(bound for symbol, bound in ((B, B > 0), (T, T >= 1)) if symbol in self.symbols), *self.conditions
+
+
+def define(name: str, parameters: Iterable[Expr], body: Value) -> Callable[..., Expr]:
+    """A function that statements print by its name.
+
+    Args:
+        name: What it is called in text and LaTeX.
+        parameters: The symbols that a call gives values to. The body's other symbols stay as they are.
+        body: Its value.
+
+    Returns:
+        The function.
+
+    Raises:
+        InputError: If the body is not an exact expression, or two of its symbols share a name.
+
+    Example:
+        >>> from exactski.prover import B, Proof, define, k
+        >>> cost = define("cost", [k], k - 1 + B)
+        >>> Proof().equal("buying at once", cost(1), B).text
+        'cost(1) = B'
+    """
+    shown = tuple(parameters)
+    if not all(isinstance(parameter, sympy.Symbol) for parameter in shown) or len(set(shown)) < len(shown):
+        raise InputError(f"the parameters of {name} must be different symbols")
+    plain = {sympy.Symbol(symbol.name): symbol for symbol in shown if symbol.name in _WRITTEN_PLAIN}
+    body = substituted(expression(body), plain)
+    others = tuple(sorted(body.free_symbols - set(shown), key=str))
+    if len({symbol.name for symbol in (*shown, *others)}) < len(shown) + len(others):
+        raise InputError(f"two different symbols in {name} share a name; rename one, or use one only")
+    function = _function(name, shown, others, body)
+
+    def call(*arguments: Value) -> Expr:
+        if len(arguments) != len(shown):
+            raise InputError(f"{name} takes {len(shown)} arguments, not {len(arguments)}")
+        return function(*map(expression, arguments), *others) if shown or others else body
+
+    return call
+
+
+@cache
+def _function(name: str, shown: tuple[Expr, ...], others: tuple[Expr, ...], body: Expr) -> type[Named]:
+    return type(name, (Named,), {"parameters": (*shown, *others), "shown": len(shown), "body": body})

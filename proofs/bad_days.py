@@ -1,0 +1,34 @@
+"""Stopping on a bad day is dominated by waiting to stop on the next good one.
+
+Take an algorithm that rents until a bad day t, with g good days before it. Stopping then costs g + B on every sequence
+that goes on from there. Waiting costs the same if a good day comes, and g if none does.
+"""
+
+from fractions import Fraction
+
+from sympy import Eq, Piecewise
+
+import exactski
+from exactski.prover import B, Proof, T, alive, chance, day, good, goods, instances, integer, spent
+
+
+def check(proof: Proof) -> None:
+    t, g = integer("t"), integer("g")
+    given, until_then = (g >= 0) & (g < t) & (t <= T), (day < t) | (day > t) | (Eq(good, 0) & Eq(goods, g))
+    for name, stopped in (("stopping", day >= t), ("waiting", (day > t) & (goods > g))):
+        paid = Eq(spent, Piecewise((g + B, stopped), (goods, True)))
+        kept = (
+            paid & Eq(alive, Piecewise((0, stopped), (1, True))) & ((day < t) | Eq(goods, g) | (day > t) & (goods > g))
+        )
+        plays = until_then & Eq(chance, Piecewise((1, stopped), (0, True)))
+        proof.after_each_day(name, paid, given, when=plays, invariant=kept)
+    proof.cross_check("no best response to 11 priors stops on a bad day", waits, proof.horizon(4, most=9))
+
+
+def waits(T: int, B: Fraction) -> bool:
+    responses = (instances.against_prior(T, B, prior)[1] for prior in instances.PRIORS)
+    return all(history.endswith("1") for buys in responses for history in buys)
+
+
+if __name__ == "__main__":
+    exactski.run_script(__file__)

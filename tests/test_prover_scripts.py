@@ -1,0 +1,145 @@
+"""Running a user's script: its verdict, scope and status, and the files that let others re-check it."""
+
+import pickle
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import user_script
+from recheck import by_cvc5, by_z3
+
+import exactski
+from exactski.prover import B, Failure, Proof, T, k, real, scripts
+from exactski.prover.catalogue import script
+
+HEAD = "import exactski\nfrom exactski.prover import B, T, Failure, k\n\ndef check(proof):\n"
+TAIL = '\nif __name__ == "__main__":\n    exactski.run_script(__file__)\n'
+
+
+def write(*lines, name="mine.py"):
+    Path(name).write_text(HEAD + "".join(f"    {line}\n" for line in lines) + TAIL, encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("lines", "status", "verdict", "scope"),
+    [
+        (["proof.equal('every T, every real B', 1, 1)", "return 'proved for all'"], 0, "proved", "no symbols"),
+        (["proof.at_most('a', B, B**2, B >= 1)"], 0, "proved", "every real B ≥ 1"),
+        (
+            ["proof.at_most('a', 1, B, B > 2)", "proof.below('b', 1, T, (B > 2) & (T > B))"],
+            0,
+            "proved",
+            "every T, every real B > 2, where stated",
+        ),
+        (["proof.at_most('a', B, B**2)"], 1, "refuted", "every real B > 0"),
+        (["proof.at_most('a', k**3, 3**k, k >= 3)"], 1, "failed", "every whole k ≥ 3"),
+        (["try: proof.equal('a', 1, 2)", "except Failure: proof.equal('b', 1, 1)"], 1, "refuted", "no symbols"),
+        (["proof.equal('a', B, B)", "proof.verify('b', lambda T, B: True, 2)"], 0, "verified", "T ≤ 2, grid of B"),
+        (["proof.equal('a', B, B)", "proof.cross_check('b', lambda T, B: B < 3, 2)"], 1, "refuted", "T=2, B=3"),
+        (["proof.refute('a', lambda T, B: B < 3, 2)"], 1, "refuted", "T=2, B=3"),
+        (["proof.refute('a', lambda T, B: True, [(2, 1)])"], 1, "failed", "T=2, B=1"),
+        (
+            ["proof.uses('lemma-14')", "proof.equal('a', 1, 1)"],
+            0,
+            "verified",
+            "no symbols; rests on lemma-14, verified for T ≤ 5, grid of B",
+        ),
+        (
+            ["proof.uses('lemma-25')", "proof.equal('a', 1, 1)"],
+            1,
+            "failed",
+            "no symbols; rests on lemma-25, refuted for T=4, B=5/2",
+        ),
+    ],
+)
+def test_the_verdict_and_scope_are_computed(cli, lines, status, verdict, scope):
+    write(*lines)
+    ran = cli("prove mine.py --json")
+    (claim,) = ran.json["claims"]
+    assert (ran.status, claim["verdict"], claim["scope"]) == (status, verdict, scope)
+    assert ran.json["version"] == exactski.__version__
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("pass", "mine.py states nothing"),
+        ("proof.cross_check('a', lambda T, B: True, 2)", "mine.py states nothing"),
+        ("proof.equal('a', 1, nothing)", "mine.py, line 5: NameError"),
+        ("proof.equal('a', 1, 1); raise SystemExit(0)", "mine.py, line 5: SystemExit"),
+        ("proof.equal('a', 0.1 * B, 1)", "mine.py, line 5: 0.1 is a float"),
+        ("proof.verify('a', lambda T, B: None, 2)", "must return True or False"),
+        ("proof.verify('a', lambda T, B: True, [])", "no game to try"),
+        ("proof.equal('a', 1, 1); yield", "mine.py states nothing"),
+        ("proof.attach(5)", "certificate"),
+        ("def (", "SyntaxError"),
+    ],
+)
+def test_a_script_that_cannot_run_is_bad_input(cli, line, message):
+    write(line)
+    ran = cli("prove mine.py")
+    assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
+    assert message in ran.err
+
+
+@pytest.mark.parametrize("name", ["missing.py", "lemma-99"])
+def test_an_unknown_claim_is_bad_input(cli, name):
+    assert cli(f"prove {name}").status == 2
+
+
+def test_the_file_given_is_the_file_run(tmp_path):
+    source = script("dominance").read_text(encoding="utf-8")
+    (tmp_path / "dominance.py").write_text(source.replace('F^k", cell,', 'F^k", cell + 100,'), encoding="utf-8")
+    done = subprocess.run([sys.executable, "dominance.py"], capture_output=True, encoding="utf-8", cwd=tmp_path)
+    assert done.returncode == 1
+    assert "Refuted. At T=1, B=1, k=1, l=0" in done.stdout
+
+
+def test_a_failed_assertion_shows_the_counterexample():
+    report = exactski.prove(lambda proof: proof.at_most("a", B, B**2))
+    assert not report
+    assert "At B=1/2, the sides of B ≤ B^2 are 1/2 and 1/4." in repr(report)
+    assert pickle.loads(pickle.dumps(report)) == report
+    with pytest.raises(Failure, match="At B=1/2"):
+        Proof().at_most("a", B, B**2)
+
+
+def test_each_claim_runs_once(monkeypatch):
+    ran, run = [], scripts.run
+    monkeypatch.setattr(scripts, "run", lambda source, *rest: ran.append(source) or run(source, *rest))
+    assert [claim.id for claim in exactski.prove(["property-4", "theorem-10-range"], max_T=2).claims] == ran[:2]
+    assert sorted(ran) == ["bad-days", "property-4", "theorem-10", "theorem-10-range"]
+
+
+@pytest.mark.parametrize("name", ["break_even", "bounds_on_the_value", "algebra", "predictions", "mixes", "sums"])
+def test_both_solvers_answer_unsat(name, tmp_path):
+    assert exactski.prove(getattr(user_script, name), smtlib=tmp_path)
+    texts = [file.read_text(encoding="utf-8") for file in (tmp_path / name).glob("*.smt2")]
+    assert {solve(text) for text in texts for solve in (by_z3, by_cvc5)} == {"unsat"}
+
+
+def test_the_files_would_show_a_gap_or_a_false_step(tmp_path):
+    def check(proof):
+        proof.at_most("a", k, k**2)
+
+    exactski.prove(check, smtlib=tmp_path)
+    main, lemma = ((tmp_path / f"check/1-1-{part}.smt2").read_text(encoding="utf-8") for part in ("main", "lemma-1"))
+    assert by_z3("\n".join(main.splitlines()[:-2])) == "sat"
+    assert by_z3(lemma.replace("(assert (>=", "(assert (<")) == "sat"
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_appendix_compiles_and_text_stays_text(tmp_path):
+    def hostile(proof):
+        odd = real(r"\input{x}_%$ λ☃")
+        proof.at_most("a", odd * T, odd**2 + T**2)
+        proof.verify(r"\end{document} & 100% {} ≤ η^~#", lambda T, B: True, 1)
+
+    checks = [hostile, user_script.predictions, user_script.bounds_on_the_value, "lemma-25", "theorem-10", "lemma-21"]
+    exactski.prove(checks, max_T=2, latex=tmp_path / "proof.tex")
+    page = r"\documentclass{article}\usepackage{amsmath,amssymb}"
+    page += r"\begin{document}\input{proof}\typeout{REACHED}\end{document}"
+    done = subprocess.run(["pdflatex", "-halt-on-error", page], capture_output=True, cwd=tmp_path)
+    assert done.returncode == 0 and b"\nREACHED" in done.stdout, done.stdout[-1500:]

@@ -91,7 +91,7 @@ def test_worst_p_brackets_every_ratio(instance, data, p):
 def test_the_bound_from_balls_holds_by_exact_signs(instance, data, delta, eps):
     policy = data.draw(policies(*instance, by="count") | policies(*instance, by="good_day"))
     exact = curve.Curve(policy.game, curve.cost_polynomial(policy), rational(delta, "delta"))
-    with patch.object(curve, "_EXACT_WORK", -1):
+    with patch.multiple(curve, _EXACT_WORK=-1, _QUICK_WORK=-1):
         p, ratio, bound = exact.peak(rational(eps, "eps"))
     assert p >= exact.delta and exact.ratio(p) == ratio <= bound <= ratio + Fraction(eps)
     assert exact.point_above(bound) is None
@@ -104,7 +104,7 @@ def test_bounded_costs_enclose_the_exact_ones(B, monkeypatch):
     monkeypatch.setattr(curve, "MAX_EXACT_COUNTED_DAYS", 0)
     bounded = exactski.worst_p(33, B, policy, "1e-20")
     assert bounded.lower <= exact.upper and exact.lower <= bounded.upper <= bounded.lower + Fraction("1e-20")
-    low, high = curve.ratio_bounds(policy, prior)
+    ((low, high),) = curve.ratio_bounds(policy, [{mpq(p): mpq(weight) for p, weight in prior.items()}])
     assert low < sum(Fraction(w) * exactski.iid(33, B, policy, p).ratio for p, w in prior.items()) < high
     assert high - low < 1e-15
 

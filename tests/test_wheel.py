@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 
-from exactski.prover.runner import CLAIMS
+from exactski.prover.catalogue import CLAIMS
 
 
 def test_the_wheel_proves_outside_the_checkout(tmp_path):

@@ -1,6 +1,7 @@
 """The one way in: users' numbers become gmpy2 rationals, with nothing rounded."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, TypeAlias, cast
@@ -19,8 +20,12 @@ _FRACTION = re.compile(r"([+-]?\d+)\s*/\s*(\d+)", re.ASCII)
 _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?", re.ASCII)
 
 
-class StandIn:
+class StandIn(ABC):
     """The base of a type that computes like a rational, such as a function of the price. It is read as it is."""
+
+    @abstractmethod
+    def whole_part(self) -> int:
+        """The floor of the lowest values that it stands for."""
 
 
 def rational(value: Any, name: str, longest: int = 2 * MAX_DIGITS) -> mpq:

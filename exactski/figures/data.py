@@ -11,15 +11,15 @@ from gmpy2 import mpq
 from exactski.exact.errors import InputError, within
 from exactski.exact.parallel import run_all
 from exactski.exact.progress import forewarn, progress
-from exactski.exact.write import brief, fraction, round_down, round_up
+from exactski.exact.write import brief, fraction, round_up
 from exactski.figures.jumps import Sampled, find_jumps
 from exactski.figures.panels import Jump, Panel, Point, Series
 from exactski.model.game import Game, read_game, read_index, require_finite
-from exactski.model.iid import cost_by_count_within
 from exactski.model.policy import CountPolicy, Policy, stopping_days
 from exactski.referee.limits import Weights
 from exactski.solutions import forms
-from exactski.solutions.curve import _QUICK_EXACT_DAYS, Curve, _in_p, ratio_bounds
+from exactski.solutions.bayes import Prior
+from exactski.solutions.curve import ratio_bounds
 from exactski.solutions.design import frontier
 from exactski.solutions.policies import Expression, PolicyLike, policy_for
 from exactski.solutions.prior import solve_prior
@@ -90,17 +90,18 @@ def _series(bounds: Mapping[str, Iterable[tuple[mpq, Bounds]]]) -> tuple[dict[st
 class _Compared(NamedTuple):
     """A game's worst prior, and each policy's expected ratio against it."""
 
-    prior: Mapping[Fraction, Fraction]
+    prior: Prior
     ratios: dict[str, Bounds]
 
 
 def _compare(policies: Mapping[str, PolicyLike], game: Game) -> _Compared:
     solution = solve_prior(game)
+    prior = {mpq(p): mpq(weight) for p, weight in solution.prior.items()}
     ratios = {
-        name: ratio_bounds(solution.policy if rule == "prior-independent" else policy_for(game, rule), solution.prior)
+        name: ratio_bounds(solution.policy if rule == "prior-independent" else policy_for(game, rule), [prior])[0]
         for name, rule in policies.items()
     }
-    return _Compared(solution.prior, ratios)
+    return _Compared(prior, ratios)
 
 
 def comparison(skipped: int, request: Request) -> list[Panel]:
@@ -129,7 +130,8 @@ def _jumps(
 
     def beside(name: str, sample: Fraction, B: Fraction) -> Fraction:
         """Against the sample's own prior, which saves solving another game."""
-        return fraction(ratio_bounds(policy_for(read_game(T, B), policies[name]), found[mpq(sample)].prior)[1])
+        ((_, upper),) = ratio_bounds(policy_for(read_game(T, B), policies[name]), [found[mpq(sample)].prior])
+        return fraction(upper)
 
     ys = [y for points in series.values() for y in points.values()]
     least = (max(ys) - min(ys)) / 200
@@ -177,19 +179,12 @@ def stopping(bad_days: int, prices: tuple[int, int], request: Request) -> list[P
     return panels
 
 
-def _ratios_at(policy: Policy, points: Sequence[mpq]) -> list[Bounds]:
-    """As `ratio_bounds` gives them for each p, but with the policy costed only once."""
-    totals, factor = cost_by_count_within(policy, mpq(1, 10**20), _QUICK_EXACT_DAYS)
-    ratios = map(Curve(policy.game, _in_p(totals), mpq(0)).ratio, progress(points, "values of p", len(points)))
-    return [(x, x) if factor == 1 else (round_down(x, 18), round_up(x * factor, 18)) for x in ratios]
-
-
 def ratio_over_p(request: Request) -> list[Panel]:
     panels, points = [], [mpq(step, 200) for step in range(201)]
     for game in request.games(9, "9/2"):
         require_finite(game, "i.i.d. weather")
         bounds = {
-            name: zip(points, _ratios_at(policy_for(game, policy), points), strict=True)
+            name: zip(points, ratio_bounds(policy_for(game, policy), [{p: mpq(1)} for p in points]), strict=True)
             for name, policy in (request.policies or _COMPARED).items()
         }
         axes = ("chance p of a good day", "ratio to the Bayesian optimum")

@@ -89,7 +89,10 @@ class Game:
 
 def read_game(T: object, B: object) -> Game:
     price = read.positive(B, "B")
-    floor, ceil = int(math.floor(price)), int(math.ceil(price))  # noqa: RUF046 (gmpy2 returns mpz)
+    if isinstance(price, read.StandIn):
+        floor, ceil = price.whole_part(), price.whole_part() + 1
+    else:
+        floor, ceil = int(math.floor(price)), int(math.ceil(price))  # noqa: RUF046 (gmpy2 returns mpz)
     if read.is_infinite(T):
         within(ceil, read.MAX_COUNT // 4, "B", "use `formula` for such a price")
         return Game(floor + ceil, price, floor, ceil, endless=True)

@@ -1,30 +1,32 @@
 """A policy's ratio as a function of p, and certified bounds on its largest value."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 from flint import fmpq_poly, fmpz_poly
 from gmpy2 import mpq
 
 from exactski.exact.errors import InputError, within
 from exactski.exact.polynomials import X, negative_point, to_flint, value_at
-from exactski.exact.read import rational
+from exactski.exact.progress import progress
 from exactski.exact.result import Result
 from exactski.exact.write import fraction, round_down, round_up
 from exactski.model.game import Game, hindsight
 from exactski.model.iid import MAX_EXACT_COUNTED_DAYS, MAX_IID_DAYS, cost_by_count, cost_by_count_within
 from exactski.model.mix import over_one_denominator
-from exactski.model.policy import ONE, CountPolicy, Policy, expected_cost
+from exactski.model.policy import ONE, ZERO, CountPolicy, Policy, expected_cost
 from exactski.model.thresholds import Blend
 from exactski.referee.worst import worst_sequence
 from exactski.solutions import bayes
+from exactski.solutions.bayes import Prior
 from exactski.solutions.peaks import Climb
 
 SIMPLE = 300
 """A peak at a p with a denominator up to this is tried for an exact maximum."""
-_EXACT_WORK = 10**7  # Pieces times the square of the degree: about a second.
+# The work of exact signs is counted as the pieces of OPT_p times the square of the degree.
+_EXACT_WORK = 10**7  # About a second, which is worth it for an exact maximum.
+_QUICK_WORK = 20_000  # Quicker than balls.
 _QUICK_EXACT_DAYS = 30
 
 
@@ -73,15 +75,15 @@ class Curve:
     def peak(self, eps: mpq, guesses: Iterable[mpq] = ()) -> tuple[mpq, mpq, mpq]:
         """A point, its ratio, and a bound on the ratio at every p that is less than eps above it."""
         ratio, p = max((self.ratio(p), p) for p in {self.delta, ONE, *guesses})
-        if (p == self.delta or p.denominator <= SIMPLE) and self._is_small() and self.point_above(ratio) is None:
+        pieces, bound = bayes.pieces(self.game, self.delta), round_up(ratio + eps / 2, places(eps))
+        work = len(pieces) * max(self.cost.degree(), pieces[-1].k) ** 2
+        if (p == self.delta or p.denominator <= SIMPLE) and work <= _EXACT_WORK and self.point_above(ratio) is None:
             return p, ratio, ratio
+        if work <= _QUICK_WORK and self.point_above(bound) is None:
+            return p, ratio, bound
         best, level = Climb(self.game, self.cost, self.delta, eps / 2, p, round_down(ratio, places(eps) + 9)).run()
         ratio, p = max((ratio, p), (self.ratio(best), best))
         return p, ratio, round_up(level + eps / 2, places(eps))
-
-    def _is_small(self) -> bool:
-        pieces = bayes.pieces(self.game, self.delta)
-        return len(pieces) * max(self.cost.degree(), pieces[-1].k) ** 2 <= _EXACT_WORK
 
     def point_above(self, bound: mpq) -> mpq | None:
         """None exactly when the ratio is at most `bound` at every p; else a point at or next to an excess."""
@@ -110,16 +112,12 @@ def worst_p(policy: Policy, eps: mpq, delta: mpq) -> WorstP:
     return WorstP(fraction(p), fraction(lower), fraction(upper))
 
 
-def ratio_bounds(policy: Policy, prior: Mapping[Any, Any]) -> tuple[mpq, mpq]:
-    """Bounds on the expected ratio when p is drawn from a prior: equal if the exact cost is short, else very close."""
+def ratio_bounds(policy: Policy, priors: Sequence[Prior]) -> list[tuple[mpq, mpq]]:
+    """Bounds on the expected ratio against each prior over p: equal if the exact cost is short, else very close."""
     totals, factor = cost_by_count_within(policy, mpq(1, 10**20), _QUICK_EXACT_DAYS)
-    weights = {rational(p, "p"): rational(weight, "a weight") for p, weight in prior.items()}
-    curve = Curve(policy.game, _in_p(totals), min(weights))
-    ratio = sum((weight * curve.ratio(p) for p, weight in weights.items()), mpq(0))
-    return (ratio, ratio) if factor == 1 else (round_down(ratio, 18), round_up(ratio * factor, 18))
-
-
-def ratio_against(policy: Policy, prior: Mapping[Any, Any]) -> mpq:
-    """The exact expected ratio when p is drawn from a prior."""
-    curve = Curve(policy.game, cost_polynomial(policy), min(rational(p, "p") for p in prior))
-    return sum((rational(weight, "a weight") * curve.ratio(rational(p, "p")) for p, weight in prior.items()), mpq(0))
+    curve = Curve(policy.game, _in_p(totals), min(map(min, priors)))
+    bounds = []
+    for prior in progress(priors, "values of p", len(priors)):
+        ratio = sum((weight * curve.ratio(p) for p, weight in prior.items()), ZERO)
+        bounds.append((ratio, ratio) if factor == 1 else (round_down(ratio, 18), round_up(ratio * factor, 18)))
+    return bounds

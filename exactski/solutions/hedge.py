@@ -7,8 +7,6 @@ from gmpy2 import mpq
 from exactski.model.game import Game, advance, hindsight
 from exactski.model.policy import ONE, ZERO
 from exactski.model.weather import contiguous
-from exactski.referee.response import best_response
-from exactski.referee.subgames import worst_of_plan
 from exactski.referee.worst import Position
 from exactski.solutions import forms
 
@@ -56,9 +54,3 @@ class Hedge:
         days = self.position.most_to_come
         lead = "0" * (self.position.left - days)
         return {lead + contiguous(more, days): chance for more, chance in self.adversary().items()}
-
-    def lower(self) -> mpq:
-        return best_response(self.game, self.completions(), self.position)[0]
-
-    def upper(self) -> mpq:
-        return worst_of_plan(self.game, self.position, list(self.chances()))

@@ -246,6 +246,7 @@ def test_a_report_is_a_plain_value(rule):
     report = audit(B=10, **rule)
     copy = pickle.loads(pickle.dumps(report))
     assert (copy, str(copy).encode("ascii")) == (audit(B=10, **rule), str(report).encode("cp1252"))
+    assert "<tr><th>verdict</th>" in report._repr_html_()
     assert report.ratios.get(10**9, 0) == 0
     with ThreadPoolExecutor(4) as pool:
         assert all(found == dict(copy.ratios) for found in pool.map(dict, [report.ratios] * 8))
@@ -277,6 +278,8 @@ def test_the_optimum_is_enclosed_at_any_price():
         ({"hazard": lambda day: next(iter(())), "first_day": 1}, "StopIteration"),
         ({"stepper": lambda: True}, "function to call each day"),
         ({"buy_time": 1, "T": 5}, "leave out T"),
+        ({"buy_time": 1, "season": {0.5: 0.3, 2: 0.3}}, "sum to 0.6"),
+        ({"buy_day": 1, "first_day": 1, "season": 2.5}, "whole number"),
         ({"buy_time": -1}, "at least 0"),
         ({"buy_time": lambda rng: 1}, "time_sampler or time_cdf"),
         ({"time_cdf": lambda time: 0.5 if time < 1 else 0.25}, "falls"),

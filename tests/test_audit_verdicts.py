@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
@@ -183,6 +184,12 @@ def test_a_rounded_table_that_sees_the_weather_passes(tmp_path):
     file = saved(tmp_path, "day,good_days,eta", rows)
     assert assert_optimal(file, T=6, B="5/2", objective="reordered").rounded
     assert not audit(file, T=6, B="5/2", objective="committed")
+
+    exactski.export("policy", 5, "5/2", "resolving", output=tmp_path / "rule.json")
+    exact = (tmp_path / "rule.json").read_text()
+    rounded = re.sub(r'"eta": "(.*?)"', lambda match: f'"eta": {float(Fraction(match[1])):.5f}', exact)
+    (tmp_path / "rule.json").write_text(rounded)
+    assert assert_optimal(tmp_path / "rule.json", B="5/2", objective="committed").rounded
 
 
 @pytest.mark.parametrize("B", [3, 10, 100, 1000])

@@ -1,31 +1,25 @@
 """The call that audits a rule, given as code or as a file."""
 
 import math
-import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from functools import partial
 from os import PathLike
 from random import Random
-from typing import Any
-
-from gmpy2 import mpq
 
 from exactski.exact.errors import InputError, one_of
 from exactski.exact.kinds import FileName, Number
 from exactski.files.policies import BY_COUNT, BY_GOOD_DAY, BY_HISTORY, PROBABILITIES, read_policy
-from exactski.files.seasons import read_season
+from exactski.files.season_argument import Season, season_weights
 from exactski.model.game import read_game
-from exactski.oracle.cells import intended
-from exactski.oracle.clocks import Clock, Length
+from exactski.oracle.cells import SINGLE, intended
 from exactski.oracle.judge import judge, with_season, with_tail
-from exactski.oracle.kinds import ABSENT, Absent, Answer, Bound, Chances, Season, Step, Times
+from exactski.oracle.kinds import ABSENT, Absent, Answer, Bound, Chances, Step, Times
 from exactski.oracle.limits import read_limit
 from exactski.oracle.objectives import OBJECTIVES, ObjectiveName
-from exactski.oracle.readers import Table
 from exactski.oracle.report import Report
 from exactski.oracle.setting import Buys, Setting, read_sampling
 from exactski.oracle.shapes import chosen, require_repeatable
+from exactski.oracle.weather import Table
 from exactski.solutions.policies import PolicyLike
 
 
@@ -86,7 +80,7 @@ def audit(
         never: The day or time that means never buying. For a vector, "last" or "rest".
         objective: What to judge it against.
         at_most: A bound to check the worst ratio against, in place of the optimum. It may be a sympy number.
-        season: A known length, observed lengths, a dict from length to weight, or a file of them.
+        season: A known length, observed lengths, a dict from length to chance or count, or a file of them.
         tail: A ratio γ. The report gives the worst chance that the realised ratio exceeds it.
         tolerance: The relative slack on the ratio; by default 0, 1e-9 or 1e-5, by the numbers' precision.
         days: Judge code that names no last day on seasons up to this length only.
@@ -143,7 +137,8 @@ def audit(
         sampling=read_sampling(samples, max_samples, seed),
     )
     limit = None if at_most is None else read_limit(at_most, "the bound")
-    lengths = None if season is None else _read_season(season, setting.clock)
+    weights = {} if season is None else season_weights(season, intended, SINGLE.tolerance)
+    lengths = {setting.clock.read_length(length): weight for length, weight in weights.items()}
     gamma = None if tail is None else intended(tail, "tail")
 
     ask = partial(code.shape.read, setting, code.given)
@@ -151,7 +146,7 @@ def audit(
     if callable(code.given):
         require_repeatable(code.name, subject, ask, subject.repeats())
     report, finding = judge(subject, objective, limit)
-    if lengths is not None:
+    if lengths:
         report = with_season(report, setting.game, lengths)
     return report if gamma is None else with_tail(report, finding, gamma)
 
@@ -171,31 +166,9 @@ def _from_file(file: object, T: Number | None) -> tuple[dict[str, object], Numbe
     if horizon == math.inf:
         raise InputError("this file's policy depends on the weather, so it needs a last day; give T")
     if layout == BY_HISTORY and all(len(history) <= horizon for (history,) in chances):
-        return {"by_history": Table({history: chance for (history,), chance in chances.items()})}, horizon
+        return {
+            "by_history": Table({(tuple(map(int, history)),): chance for (history,), chance in chances.items()})
+        }, horizon
     if layout == BY_COUNT and all(day != "never" and goods <= day <= horizon for day, goods in chances):
         return {"by_count": Table(chances)}, horizon
     raise InputError("a row lies outside the game: it is past day T, or has more good days than days")
-
-
-def _read_season(season: Any, clock: Clock) -> dict[Length, mpq]:
-    """Each length's weight. A season of length 0 costs nobody anything."""
-    pairs: Iterable[tuple[Any, Any]]
-    if isinstance(season, PathLike) or (isinstance(season, str) and not re.fullmatch(r"[\s\d.,/eE+-]*", season)):
-        pairs = read_season(season).items()
-    elif isinstance(season, Mapping):
-        pairs = season.items()
-    elif hasattr(season, "items"):
-        raise InputError("a Series may hold lengths or their counts; pass list(series) or dict(series) as the season")
-    else:
-        pairs = Counter(season if isinstance(season, Iterable) and not isinstance(season, str) else [season]).items()
-    weights: dict[Length, mpq] = {}
-    for given, weight in pairs:
-        share = intended(weight, "a season's weight")
-        if share < 0:
-            raise InputError("a season's weight must be 0 or more")
-        if share and intended(given, "a season's length"):
-            length = clock.read_length(given)
-            weights[length] = share + weights.get(length, 0)
-    if not weights:
-        raise InputError("season has no length above 0; give at least one")
-    return weights

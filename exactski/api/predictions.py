@@ -50,15 +50,19 @@ def audit_predictions(
 ) -> Tradeoff:
     """Finds the consistency and robustness of a rule that is told a predicted season length.
 
-    The rule is one of the shapes of `audit`, with the prediction as an extra first argument, as in
-    `buy_day=f(prediction)` or `sampler=f(prediction, rng)`. The keywords not listed here are those of `audit`.
-
     Args:
+        B, T: As in `audit`.
+        buy_day, probabilities, policy, buy_time: f(prediction) gives what `audit` takes.
+        by_count, by_history, stepper, sampler, total_cost, time_sampler, time_cdf: The function that `audit` takes,
+            with the prediction as an extra first argument.
+        hazard: In either form. Pass the rule as exactly one of these twelve keywords.
         predictions: Those to examine. By default every day up to 4B, and 10B, 100B and 1000B; in real time,
             steps of B/100; for random code and `time_cdf`, seven of them.
         consistency: A claimed bound on the ratio when the prediction is right.
         robustness: A claimed bound on the ratio, whatever the prediction.
         cost: A claimed bound on the expected cost, as f(cost in hindsight, |prediction - season|).
+        first_day, buys, rent, never: The conventions of `audit`.
+        tolerance, days, random, margin, samples, max_samples, seed: As in `audit`, for each prediction.
 
     Returns:
         A `Tradeoff`, which is true if the claims hold, or with none, if no rule as robust is more consistent.

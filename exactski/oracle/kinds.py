@@ -1,10 +1,10 @@
 """The kinds of value that the oracle takes, for type annotations."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from enum import Enum
 from typing import Any, SupportsFloat, TypeAlias
 
-from exactski.exact.kinds import FileName, Number
+from exactski.exact.kinds import Number
 
 
 class Absent(Enum):
@@ -31,5 +31,3 @@ Times: TypeAlias = Number | Mapping[Any, Answer] | None
 """One time, or the chance of each."""
 
 Step: TypeAlias = Callable[[], object] | Callable[[bool], object]
-
-Season: TypeAlias = Number | Iterable[Number] | Mapping[Any, Number] | FileName

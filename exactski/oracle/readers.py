@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import Any
 
 from gmpy2 import mpq
 
@@ -12,7 +12,7 @@ from exactski.exact.progress import forewarn, progress
 from exactski.model.mix import Atoms, Mix
 from exactski.model.policy import CountPolicy, HistoryPolicy, Schedule
 from exactski.oracle import sampling
-from exactski.oracle.cells import NEAR_ONE, decision, precision_of, precision_of_all
+from exactski.oracle.cells import NEAR_ONE, decision, precision_of
 from exactski.oracle.clocks import NEVER
 from exactski.oracle.finding import Subject
 from exactski.oracle.purchases import listed
@@ -24,12 +24,6 @@ from exactski.oracle.weather import Watcher, watching
 from exactski.solutions.policies import policy_for
 
 MAX_ENTRIES = 1_000_000
-
-
-class Table(NamedTuple):
-    """Chances from a file, by (day, good days) or by history, both counted from 1."""
-
-    chances: Mapping[Any, Any]
 
 
 def buy_day(setting: Setting, day: Any) -> Subject:
@@ -60,7 +54,11 @@ def hazard(setting: Setting, given: Any) -> Subject:
 
 def _entries(setting: Setting, given: Any, name: str) -> tuple[Sequence[int], list[Any]]:
     """Rising waits, and the value given for each."""
-    if isinstance(given, str | bytes | set | frozenset) or not hasattr(given, "__len__") or _is_scalar(given):
+    if (
+        isinstance(given, str | bytes | set | frozenset)
+        or not hasattr(given, "__len__")
+        or getattr(given, "ndim", 1) == 0
+    ):
         raise InputError(f"{name} must be a list, an array or a dict from day to chance, not {quoted(given)}")
     if hasattr(given, "columns"):
         raise InputError(f"{name} must be one column of the data frame, indexed by the day")
@@ -71,10 +69,6 @@ def _entries(setting: Setting, given: Any, name: str) -> tuple[Sequence[int], li
     setting.assume("the first entry is for the first good day")
     values = given.tolist() if hasattr(given, "tolist") else list(given)
     return range(setting.delay, setting.delay + len(values)), values
-
-
-def _is_scalar(given: Any) -> bool:
-    return getattr(given, "ndim", 1) == 0
 
 
 def _sorted(pairs: list[tuple[Any, Any]], name: str) -> tuple[list[Any], list[Any]]:
@@ -115,38 +109,28 @@ def _followed(setting: Setting, answers: Iterable[Any]) -> Hazards:
 def by_count(setting: Setting, rule: Any) -> Subject:
     shift = setting.origin("days and good days") - 1
     setting.assume(f"the rule is asked on good days only, and a good first day is ({shift + 1}, {shift + 1})")
-    if isinstance(rule, Table):
-        read = _chance_reader(setting, rule)
-        chance = cache(lambda day, goods: read(rule.chances.get((day, goods), 0), day, goods))
-        return Watcher(setting, CountPolicy(setting.game, "audited", chance), rule.chances)
     if setting.last == NEVER:
         days = range(1 + shift, NEVER)
         return _followed(setting, map(rule, days, days))
     read = _chance_reader(setting)
     chance = cache(lambda day, goods: read(rule(day + shift, goods + shift), day, goods))
-    return watching(setting, CountPolicy(setting.game, "audited", chance))
+    return watching(setting, CountPolicy(setting.game, "audited", chance), rule)
 
 
 def by_history(setting: Setting, rule: Any) -> Subject:
     setting.assume("the rule sees the weather up to and including today, 1 for good and 0 for bad")
-    if isinstance(rule, Table):
-        read = _chance_reader(setting, rule)
-        chance = cache(lambda history: read(rule.chances.get(history, 0), len(history), history.count("1")))
-        return Watcher(setting, HistoryPolicy(setting.game, "audited", chance), rule.chances)
     if setting.last == NEVER:
         forewarn(setting.game.ceil**2 / 2e8, "showing the rule each history")
         return _followed(setting, (rule((1,) * day) for day in range(1, NEVER)))
     read = _chance_reader(setting)
     chance = cache(lambda history: read(rule(tuple(map(int, history))), len(history), history.count("1")))
-    return watching(setting, HistoryPolicy(setting.game, "audited", chance))
+    return watching(setting, HistoryPolicy(setting.game, "audited", chance), rule)
 
 
-def _chance_reader(setting: Setting, table: Table | None = None) -> Callable[[Any, int, int], mpq]:
+def _chance_reader(setting: Setting) -> Callable[[Any, int, int], mpq]:
     """Reads the answers of a rule that sees the weather."""
     _require_plain_timing(setting)
     cells = setting.cells
-    if table:
-        cells.notice(precision_of_all(list(table.chances.values())))
 
     def read(value: Any, day: int, goods: int) -> mpq:
         precision = cells.notice(precision_of(value))
@@ -164,12 +148,16 @@ def _require_plain_timing(setting: Setting) -> None:
 def policy(setting: Setting, given: Any) -> Subject:
     player = policy_for(setting.game, given)
     _require_plain_timing(setting)
-    if isinstance(player, Schedule) and type(player) is not Schedule:
-        # The solvers' own schedules know their whole mix.
+    if isinstance(player, Schedule) and _knows_its_mix(player):
         return Known(setting, listed(setting.game.B, Mix(player.mix().total, partial(_atoms_of, player))))
     if setting.last == NEVER or isinstance(player, Schedule):
         return _followed(setting, (chance for chance, _ in player.steps(repeat("1"), player.start)))
     return Watcher(setting, player)
+
+
+def _knows_its_mix(player: Schedule) -> bool:
+    """The solvers' schedules override `mix`. The inherited one stops at day T, even where there is no horizon."""
+    return type(player).mix is not Schedule.mix
 
 
 def _atoms_of(player: Schedule) -> Atoms:

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from gmpy2 import mpq
 
-from exactski.exact.result import Result
+from exactski.exact.result import Result, _table
 from exactski.exact.write import decimal, fraction
 from exactski.oracle.clocks import shown, simply
 from exactski.oracle.finding import Later, Mistake, Witness
@@ -50,13 +50,16 @@ class BaseReport(Result, ABC):
     def _rows(self) -> dict[str, object]:
         """The lines to print, by label. Empty ones are left out."""
 
-    def __str__(self) -> str:
+    def _lines(self) -> dict[str, list[str]]:
         rows = self._rows() | {"examined": self.scope, "sampling": self._odds(), "assumed": "\n".join(self.assumptions)}
-        indented = {name: str(value).replace("\n", "\n" + " " * _LABEL_WIDTH) for name, value in rows.items() if value}
-        return "\n".join(f"{name:<{_LABEL_WIDTH}}{value}" for name, value in indented.items())
+        return {label: str(value).splitlines() for label, value in rows.items() if value}
+
+    def __str__(self) -> str:
+        next_line = "\n" + " " * _LABEL_WIDTH
+        return "\n".join(label.ljust(_LABEL_WIDTH) + next_line.join(lines) for label, lines in self._lines().items())
 
     def _repr_html_(self) -> str:
-        return f"<pre>{escape(str(self))}</pre>"
+        return _table({label: "<br>".join(map(escape, lines)) for label, lines in self._lines().items()})
 
     def _odds(self) -> str | None:
         if self.confidence is None:

@@ -11,7 +11,6 @@ from exactski.oracle.clocks import DAYS, REAL_TIME, Clock
 from exactski.oracle.costs import ask_costs
 from exactski.oracle.finding import Subject
 from exactski.oracle.generators import global_states
-from exactski.oracle.readers import Table
 from exactski.oracle.sampled_costs import RandomCosts
 from exactski.oracle.setting import Setting
 from exactski.oracle.times import ask_distribution
@@ -61,6 +60,8 @@ SHAPES = {
     "time_cdf": Shape(ask_distribution, partial, clock=REAL_TIME, is_slow=True),
 }
 
+_FUNCTIONS = ("by_count", "by_history", "stepper", "total_cost", "sampler", "time_sampler", "time_cdf")
+
 
 class Code(NamedTuple):
     """The one shape that was passed."""
@@ -75,7 +76,7 @@ def chosen(passed: Mapping[str, Any], random: bool) -> Code:
         raise InputError(f"pass your rule as exactly one of {', '.join(SHAPES)}")
     ((name, given),) = passed.items()
     shape = SHAPES[name]
-    if shape.tell is partial and not callable(given) and not isinstance(given, Table):
+    if name in _FUNCTIONS and not callable(given):
         raise InputError(f"{name} must be a function, not {quoted(given)}")
     if not random:
         return Code(name, given, shape)

@@ -11,6 +11,7 @@ from gmpy2 import mpq
 from exactski.exact.write import fraction
 from exactski.model.listing import require_listable
 from exactski.model.policy import ONE, ZERO, CountPolicy, Policy
+from exactski.oracle.cells import precision_of_all
 from exactski.oracle.clocks import Length
 from exactski.oracle.finding import MAX_REPEATS, Finding, Later, Mistake, Subject, best_cost
 from exactski.oracle.limits import Bounds, Ratio
@@ -26,11 +27,18 @@ _PROBED_DAYS = 100
 
 
 @dataclass(frozen=True)
-class Watcher(Subject):
-    """`table` holds the chances as given, if they were: by history, or by (day, good days).
+class Table:
+    """A `by_count` or `by_history` from a file. Its keys are the function's arguments, and what it leaves out is 0."""
 
-    `on_good_days` holds a function's first answers, to compare with those of another run.
-    """
+    chances: Mapping[tuple[Any, ...], Any]
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.chances.get(arguments, 0)
+
+
+@dataclass(frozen=True)
+class Watcher(Subject):
+    """`table` holds a file's chances. `on_good_days` holds a function's first answers, to compare between runs."""
 
     player: Policy
     table: Mapping[Any, Any] = field(default_factory=dict, compare=False)
@@ -59,15 +67,18 @@ class Watcher(Subject):
         if isinstance(self.player, CountPolicy):
             candidates = [(each, _by_count(each)) for each in ours]
         else:
-            candidates = [(each, _by_history(each, "", each.start)) for each in (*ours, Resolving(game))]
+            candidates = [(each, _by_history(each, (), each.start)) for each in (*ours, Resolving(game))]
         for candidate, chances in candidates:
             beside = ((given.get(key, UNLISTED), chance) for key, chance in chances)
             if all(abs(cell.value - chance) <= cell.radius for cell, chance in beside):
                 yield Watcher(self.setting, candidate)
 
 
-def watching(setting: Setting, player: Policy) -> Watcher:
-    """For a policy that asks the user's function."""
+def watching(setting: Setting, player: Policy, rule: object) -> Watcher:
+    """For a policy that asks the user's `rule`."""
+    if isinstance(rule, Table):
+        setting.cells.notice(precision_of_all(list(rule.chances.values())))
+        return Watcher(setting, player, rule.chances)
     chances = []
     for chance, _ in player.steps("1" * min(setting.last, _PROBED_DAYS), player.start):
         chances.append(chance)
@@ -85,13 +96,13 @@ def _by_count(policy: CountPolicy) -> Iterator[tuple[tuple[int, int], mpq]]:
             most_goods += 1
 
 
-def _by_history(policy: Policy, past: str, state: Hashable) -> Iterator[tuple[str, mpq]]:
+def _by_history(policy: Policy, past: tuple[int, ...], state: Hashable) -> Iterator[tuple[object, mpq]]:
     """Its chance after each history where it may still be renting."""
-    for today in "01":
-        chance, later = policy.step(state, today == "1")
-        yield past + today, chance
-        if chance != 1 and len(past) + 1 < policy.game.T:
-            yield from _by_history(policy, past + today, later)
+    for today in (0, 1):
+        history, (chance, later) = (*past, today), policy.step(state, bool(today))
+        yield (history,), chance
+        if chance != 1 and len(history) < policy.game.T:
+            yield from _by_history(policy, history, later)
 
 
 def found(policy: Policy, position: Position, ratio: Ratio, witness: str) -> Finding:

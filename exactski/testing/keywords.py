@@ -5,7 +5,8 @@ from random import Random
 from typing import Any, Required, TypedDict
 
 from exactski.exact.kinds import Number
-from exactski.oracle.kinds import Answer, Chances, Season, Step, Times
+from exactski.files.season_argument import Season
+from exactski.oracle.kinds import Answer, Chances, Step, Times
 from exactski.oracle.objectives import ObjectiveName
 from exactski.oracle.setting import Buys
 from exactski.solutions.policies import PolicyLike

@@ -7,11 +7,11 @@ from functools import cache
 from itertools import combinations
 
 import sympy
-from flint import fmpq, fmpq_mpoly
+from flint import fmpq, fmpq_mpoly, fmpz_mat
 from sympy import Expr
 from sympy.core.relational import Relational
 
-from exactski.prover.cases import Case, Stuck
+from exactski.prover.cases import SIGNS_ALLOWED, Case, Stuck
 from exactski.prover.quotients import Quotient
 from exactski.prover.regions import Form
 from exactski.prover.signs import Power, negative, plus
@@ -68,10 +68,23 @@ class Query:
         lines = [f"(set-logic {'QF_NIRA' if whole else 'QF_NRA'})"]
         for index, name in enumerate(self.variables):
             lines.append(f"(declare-const {name} {'Int' if whole and index >= self.case.region.reals else 'Real'})")
+        needed = self._needed_powers()
         for name in self.powers:
-            if name in used:
+            if name in needed:
                 lines += [f"(declare-const {name} Real)", f"(assert (> {name} 0))"]
+            elif name in used:
+                lines.append(f"(define-fun {name} () Real 1.0) ; it occurs only in fixed products with the others")
         return "\n".join([*lines, body, "(check-sat)", ""])
+
+    def _needed_powers(self) -> set[str]:
+        """Enough to give the powers that were met any values that they can have together. The rest may be 1."""
+        needed = set()
+        for base in range(len(self.case.bases)):
+            exponents = [list(power.exponent[:-1]) for power in self.case.powers.values() if power.base == base]
+            echelon, _, rank = fmpz_mat(exponents).rref()
+            for row in echelon.tolist()[:rank]:
+                needed.add(self.powers[base * self.signs.size + next(at for at, entry in enumerate(row) if entry)])
+        return needed
 
     def known(self) -> list[str]:
         bounds = list(self.bounds_of_powers())
@@ -135,12 +148,17 @@ class Query:
         return Quotient(self.signs.linear(form), self.signs.one)
 
     def _signed(self, value: Quotient, relation: str) -> str:
-        polys = [value.top] if relation in ("==", "!=") else [value.top, value.bottom]
-        return f"({RELATIONS[relation]} {product(map(self._factored, polys))} 0)"
-
-    def _factored(self, poly: fmpq_mpoly) -> str:
-        constant, factors = poly.factor()
-        return product([number(constant), *(self.written(factor) for factor, times in factors for _ in range(times))])
+        """By the signs of its factors, which keeps the degrees low."""
+        if value.top.is_zero():
+            return "true" if 0 in SIGNS_ALLOWED[relation] else "false"
+        (constant, above), (scale, below) = value.top.factor(), value.bottom.factor()
+        if not below and [times for _, times in above] == [1]:
+            return f"({RELATIONS[relation]} {self.written(value.top)} 0)"
+        zero = joined("or", (f"(= {self.written(factor)} 0)" for factor, _ in above), "false")
+        turns = [f"(< {self.written(factor)} 0)" for factor, times in (*above, *below) if times % 2]
+        minus = joined("xor", [*turns, "true" if constant * scale < 0 else "false"], "false")
+        cases = {0: zero, -1: f"(and (not {zero}) {minus})", 1: f"(and (not {zero}) (not {minus}))"}
+        return joined("or", (cases[side] for side in sorted(SIGNS_ALLOWED[relation])), "false")
 
     def written(self, poly: fmpq_mpoly) -> str:
         terms = []

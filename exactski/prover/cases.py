@@ -5,7 +5,7 @@ symbols, in each floor and ceiling, and in powers. A comparison that the case le
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, reduce
 from operator import add, mul
 
@@ -180,6 +180,15 @@ class Case:
                 return possible <= allowed
         self._split_on_a_linear_factor(difference)
         raise Split(comparison)
+
+    def grounds(self, comparison: Relational) -> Signs:
+        """Decides it afresh, to see what it rests on."""
+        afresh = replace(self)
+        try:
+            afresh.decide(comparison, self.difference(comparison))
+        except Split:
+            afresh.signs.facts_used.update(self.region.facts)
+        return afresh.signs
 
     def _side(self, form: Form, allowed: set[int]) -> int:
         """The sign of a linear form, with 0 told from a side only where the comparison tells them apart."""

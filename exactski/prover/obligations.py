@@ -25,10 +25,10 @@ class Obligation(NamedTuple):
 
 
 class Leaf(NamedTuple):
-    """A case that needs no more splitting. `emptiness` is the SMT-LIB query that showed it empty, if one did."""
+    """A case that needs no more splitting. `emptiness` is why it is empty, if Z3 showed that."""
 
     case: Case
-    emptiness: str | None = None
+    emptiness: solver.Contradiction | None = None
 
 
 @dataclass
@@ -51,8 +51,8 @@ def discharge(claim: Boolean, given: tuple[Boolean, ...]) -> tuple[Leaf, ...]:
         except Unreal:
             leaves.append(Leaf(case))
         except Stuck as stuck:
-            if query := solver.shown_empty(case):
-                leaves.append(Leaf(case, query))
+            if emptiness := solver.shown_empty(case):
+                leaves.append(Leaf(case, emptiness))
             elif fact := case.open_exponent():
                 waiting += case.halves(fact)
             else:

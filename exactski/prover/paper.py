@@ -11,7 +11,7 @@ import sympy
 from sympy import Expr
 
 from exactski.model import game as rules
-from exactski.model.symbolic import Growth, SymbolicGame
+from exactski.model.symbolic import Growth, SymbolicGame, symbolic_game
 from exactski.prover.rules.lower import Tails
 from exactski.prover.symbols import B, T, Value, day, define, expression, goods, integer, k, real
 from exactski.referee.worst import Position
@@ -45,7 +45,7 @@ payoff = define("u", [_l, k], rules.payoff(_game, _l, k))
 value = define("v", [T], forms.ratio(_game))
 classical_ratio = define("classical", [], forms.classical_ratio(_game))()
 deterministic_ratio = define("deterministic", [T], forms.deterministic_ratio(_game))
-hedging_days = define("hedged", [T], forms.hedging_days(_game))
+hedging_days = define("hedged", [T], forms.hedging_days(symbolic_game()))
 algorithm = define("PrA", [T, _l], forms.algorithm(_game, _l))
 """Pr[A^l] in Theorem 22."""
 adversary = define("PrF", [T, k], forms.adversary(_game, k))

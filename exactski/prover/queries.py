@@ -13,10 +13,11 @@ from sympy.core.relational import Relational
 
 from exactski.prover.cases import SIGNS_ALLOWED, Case, Stuck
 from exactski.prover.quotients import Quotient
-from exactski.prover.regions import Form
+from exactski.prover.regions import Fact, Form
 from exactski.prover.signs import Power, negative, plus
 
 RELATIONS = {"==": "=", "!=": "distinct", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
+_OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 @cache
@@ -61,9 +62,9 @@ class Query:
             with suppress(Stuck):
                 self.differences[comparison] = case.difference(comparison)
 
-    def text(self, assertions: Iterable[str], whole: bool = False, definitions: Iterable[str] = ()) -> str:
+    def text(self, assertions: Iterable[str], whole: bool = False) -> str:
         """Unless `whole`, whole variables are taken as real, which only makes the assertions easier to meet."""
-        body = "\n".join([*definitions, *(f"(assert {assertion})" for assertion in dict.fromkeys(assertions))])
+        body = "\n".join(f"(assert {assertion})" for assertion in dict.fromkeys(assertions))
         used = set(re.findall(r"\w+", body))
         lines = [f"(set-logic {'QF_NIRA' if whole else 'QF_NRA'})"]
         for index, name in enumerate(self.variables):
@@ -88,24 +89,26 @@ class Query:
 
     def known(self) -> list[str]:
         bounds = list(self.bounds_of_powers())
-        return [*bounds, *self.linear_facts(), *map(self.decided, self.differences)]
+        return [*bounds, *self.equations(), *self.linear(self.facts()), *map(self.decided, self.differences)]
 
-    def linear_facts(self) -> list[str]:
+    def facts(self) -> set[Fact]:
         region = self.case.region
-        facts = {*region.facts, *(fact for level in region.bounds for fact in level), *self.signs.facts_used}
-        equations = [self._compared(form, "=") for _, form in region.equations]
-        inequalities = [
-            self._compared(form, ">" if strict else ">=") for form, strict in sorted(facts) if any(form[:-1])
-        ]
-        return [*equations, *inequalities]
+        return {*region.facts, *(fact for level in region.bounds for fact in level), *self.signs.facts_used}
+
+    def equations(self) -> list[str]:
+        return [self._compared(form, "==") for _, form in self.case.region.equations]
+
+    def linear(self, facts: set[Fact]) -> list[str]:
+        return [self._compared(form, ">" if strict else ">=") for form, strict in sorted(facts) if any(form[:-1])]
 
     def _compared(self, form: Form, relation: str) -> str:
         names = zip(form, [*self.variables, "1"], strict=True)
-        return f"({relation} {total(product([number(weight), name]) for weight, name in names if weight)} 0)"
+        term = total(product([number(weight), name]) for weight, name in names if weight)
+        return f"({RELATIONS[relation]} {term} 0)"
 
     def decided(self, comparison: Relational) -> str:
-        text = self._signed(self.differences[comparison], comparison.rel_op)
-        return text if self.case.decided[comparison] else f"(not {text})"
+        relation = comparison.rel_op if self.case.decided[comparison] else _OPPOSITE[comparison.rel_op]
+        return self._signed(self.differences[comparison], relation)
 
     def at_least_one(self, power: Power) -> str:
         return self._signed(self.signs.power(power) - Quotient(self.signs.one, self.signs.one), ">=")

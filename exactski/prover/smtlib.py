@@ -1,11 +1,10 @@
 """An obligation as SMT-LIB files, each of which a solver should answer `unsat`.
 
 `main` denies the obligation. It is linear: each curved comparison in it is only a proposition, and lemmas say which
-of those hold in which region. Each lemma has a file of its own, which denies it in real arithmetic.
+of those hold in which region. Each `lemma` file denies one step of those, about the signs of polynomials, and `algebra`
+denies that these are the right polynomials.
 """
 
-from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache, reduce
 
 import sympy
@@ -15,47 +14,50 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from exactski.model.symbolic import Named
-from exactski.prover.cases import Case, Split, is_power, is_variable, meaning
+from exactski.prover import solver
+from exactski.prover.cases import Case, is_power, is_variable, meaning
 from exactski.prover.notation import text
 from exactski.prover.obligations import Leaf, Obligation, discharge
 from exactski.prover.queries import RELATIONS, Query, joined, name_of, number, product, total
 from exactski.prover.quotients import Quotient
 from exactski.prover.symbols import is_whole
 
+LONGEST_UNNAMED = 60
+
 
 def files_of(obligation: Obligation) -> dict[str, str]:
     """The text of each file, by its name."""
     leaves = discharge(obligation.claim, obligation.given)
-    main, lemmas = _Main(leaves[0].case.variables), dict[str, None]()
+    main, algebra, lemmas = _Main(leaves[0].case.variables), _Algebra(), []
     for condition in (*(part for variable in main.variables for part in meaning(variable)), *obligation.given):
         main.claim(main.condition(condition))
     main.claim(f"(not {main.condition(obligation.claim)})")
     for leaf in leaves:
-        lemmas |= dict.fromkeys(_lemmas(leaf, main))
-    return {"main": main.text()} | {f"lemma-{index}": lemma for index, lemma in enumerate(lemmas, 1)}
+        query = Query(leaf.case)
+        lemmas += _lemmas(leaf, query, main)
+        algebra.add(query)
+    numbered = {f"lemma-{number}": lemma for number, lemma in enumerate(dict.fromkeys(lemmas), 1)}
+    return {"main": main.text(), "algebra": algebra.text(query), **numbered}
 
 
-def _lemmas(leaf: Leaf, main: "_Main") -> list[str]:
+def _lemmas(leaf: Leaf, query: Query, main: "_Main") -> list[str]:
     """Adds to `main` what this case shows, and returns the queries that prove it."""
-    case, query = leaf.case, Query(leaf.case)
+    case, lemmas = leaf.case, []
     derived = [each for each in query.differences if each not in case.assumed and not _is_straight(each)]
-    if not derived and not leaf.emptiness:
-        return []
+    facts = set(query.facts())
     for comparison in derived:
-        with suppress(Split):
-            case.decide(comparison, query.differences[comparison])  # Again, to record what it rests on.
-    premises = [each for each in query.differences if each not in derived]
-    powers = [query.at_least_one(power) for power in sorted(case.signs.powers_used)]
-    algebra = _Algebra(query)
-    identities = [algebra.identity(each) for each in query.differences if not _is_straight(each)]
-    goal = joined("and", [*identities, *map(query.decided, derived)], "true")
-    known = [*query.linear_facts(), *powers, *map(query.decided, premises)]
-    lemma = query.text([*known, f"(not {goal})"], definitions=algebra.definitions)
-
-    inside = joined("and", [*query.linear_facts(), *(main.decided(case, each) for each in premises)], "true")
-    shown = "false" if leaf.emptiness else joined("and", [main.decided(case, each) for each in derived], "true")
-    main.claim(f"(=> {inside} {shown})")
-    return [lemma, leaf.emptiness] if leaf.emptiness else [lemma]
+        signs = case.grounds(comparison)
+        facts |= signs.facts_used
+        grounds = [*query.linear(signs.facts_used), *map(query.at_least_one, sorted(signs.powers_used))]
+        lemmas.append(query.text([*grounds, f"(not {query.decided(comparison)})"]))
+    if leaf.emptiness:
+        lemmas.append(query.text(*solver.shortened(query, leaf.emptiness)))
+    if lemmas:
+        premises = [main.decided(case, each) for each in query.differences if each not in derived]
+        inside = joined("and", [*query.equations(), *query.linear(facts), *premises], "true")
+        shown = "false" if leaf.emptiness else joined("and", [main.decided(case, each) for each in derived], "true")
+        main.claim(f"(=> {inside} {shown})")
+    return lemmas
 
 
 @cache
@@ -137,50 +139,52 @@ def _is_whole_term(node: Expr) -> bool:
 
 
 class _Algebra:
-    """Expressions as they are written, over a common denominator but with nothing cancelled or collected."""
+    """That the sides of each curved comparison, as they are written, differ by the quotient whose sign was found."""
 
-    def __init__(self, query: Query) -> None:
-        self._query, self._case = query, query.case
-        self.definitions: list[str] = []
-        self._quotient = cache(self._named)
+    def __init__(self) -> None:
+        self._names: dict[str, str] = {}
+        self._identities: dict[str, None] = {}
 
-    def identity(self, comparison: Relational) -> str:
-        """That the two sides differ by the quotient whose sign was found."""
-        top, bottom = self._sum([comparison.lhs, sympy.Mul(-1, comparison.rhs, evaluate=False)])
-        found_top, found_bottom = self._written(self._query.differences[comparison])
-        return f"(= {product([top, found_bottom])} {product([found_top, bottom])})"
+    def text(self, query: Query) -> str:
+        declared = [f"(declare-const {name} Real)" for name in (*query.variables, *query.powers)]
+        defined = [f"(define-fun {name} () Real {term})" for term, name in self._names.items()]
+        denial = f"(assert (not {joined('and', self._identities, 'true')}))"
+        return "\n".join(["(set-logic QF_NRA)", *declared, *defined, denial, "(check-sat)", ""])
 
-    def _written(self, value: Quotient) -> tuple[str, str]:
-        return self._query.written(value.top), self._query.written(value.bottom)
+    def add(self, query: Query) -> None:
+        @cache
+        def fraction(node: Expr) -> tuple[str, str]:
+            """Over a common denominator, but with nothing cancelled or collected."""
+            if node.is_Rational or is_variable(node) or is_power(node):
+                top, bottom = written(query.case.value(node))
+            elif node.is_Add:
+                top, bottom = _sum([fraction(term) for term in node.args])
+            elif node.is_Mul:
+                top, bottom = map(product, zip(*map(fraction, node.args), strict=True))
+            elif node.is_Pow:
+                above, below = (product([part] * abs(int(node.exp))) for part in fraction(node.base))
+                top, bottom = (above, below) if int(node.exp) >= 0 else (below, above)
+            else:
+                top, bottom = fraction(query.case.branch(node))
+            return self._named(top), self._named(bottom)
 
-    def _named(self, node: Expr) -> tuple[str, str]:
-        top, bottom = self._built(node)
-        return self._defined(top), self._defined(bottom)
+        def written(value: Quotient) -> tuple[str, str]:
+            return self._named(query.written(value.top)), self._named(query.written(value.bottom))
 
-    def _defined(self, term: str) -> str:
-        if len(term) < 60:
-            return term
-        self.definitions.append(f"(define-fun term{len(self.definitions)} () Real {term})")
-        return f"term{len(self.definitions) - 1}"
+        for comparison, difference in query.differences.items():
+            if not _is_straight(comparison):
+                top, bottom = _sum([fraction(comparison.lhs), fraction(sympy.Mul(-1, comparison.rhs, evaluate=False))])
+                found_top, found_bottom = written(difference)
+                self._identities[f"(= {product([top, found_bottom])} {product([found_top, bottom])})"] = None
 
-    def _built(self, node: Expr) -> tuple[str, str]:
-        if node.is_Rational or is_variable(node) or is_power(node):
-            return self._written(self._case.value(node))
-        if node.is_Add:
-            return self._sum(node.args)
-        if node.is_Mul:
-            tops, bottoms = zip(*map(self._quotient, node.args), strict=True)
-            return product(tops), product(bottoms)
-        if node.is_Pow:
-            top, bottom = (product([part] * abs(int(node.exp))) for part in self._quotient(node.base))
-            return (top, bottom) if int(node.exp) >= 0 else (bottom, top)
-        return self._quotient(self._case.branch(node))
+    def _named(self, term: str) -> str:
+        return term if len(term) < LONGEST_UNNAMED else self._names.setdefault(term, f"term{len(self._names)}")
 
-    def _sum(self, terms: Iterable[Expr]) -> tuple[str, str]:
-        parts = [self._quotient(term) for term in terms]
-        bottoms = list(dict.fromkeys(bottom for _, bottom in parts))
-        tops = [product([top, *(other for other in bottoms if other != bottom)]) for top, bottom in parts]
-        return total(tops), product(bottoms)
+
+def _sum(fractions: list[tuple[str, str]]) -> tuple[str, str]:
+    bottoms = list(dict.fromkeys(bottom for _, bottom in fractions))
+    tops = [product([top, *(other for other in bottoms if other != bottom)]) for top, bottom in fractions]
+    return total(tops), product(bottoms)
 
 
 def _comment(node: sympy.Basic) -> str:

@@ -198,6 +198,7 @@ def _thresholds(comparison: Relational, index: Expr) -> list[Expr]:
     """The whole indices at which its truth changes."""
     _, meeting = _line(comparison, index)
     whole_T = integer("T")
+    meeting = meeting.replace(lambda node: isinstance(node, Named), lambda node: node.expansion)
     reached, passed = (
         rounding(meeting.xreplace({T: whole_T})).xreplace({whole_T: T}) for rounding in (sympy.ceiling, sympy.floor)
     )

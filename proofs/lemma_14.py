@@ -10,7 +10,7 @@ from exactski.prover import Proof, instances
 
 
 def check(proof: Proof) -> None:
-    proof.verify("For the Lemma 25 policy, it equals the sum over all sequences", agrees, proof.horizon(5, most=10))
+    proof.verify("For the Lemma 25 policy, it equals the sum over all sequences", agrees, proof.horizon(6, most=10))
 
 
 def agrees(T: int, B: Fraction) -> bool:

@@ -44,7 +44,7 @@ def write(*lines, name="mine.py"):
             ["proof.uses('lemma-14')", "proof.equal('a', 1, 1)"],
             0,
             "verified",
-            "no symbols; rests on lemma-14, verified for T ≤ 5, grid of B",
+            "no symbols; rests on lemma-14, verified for T ≤ 6, grid of B",
         ),
         (
             ["proof.uses('lemma-25')", "proof.equal('a', 1, 1)"],
@@ -97,10 +97,18 @@ def test_the_file_given_is_the_file_run(tmp_path):
     assert "Refuted. At T=1, B=1, k=1, l=0" in done.stdout
 
 
+def test_a_script_imports_the_modules_beside_it(tmp_path):
+    (tmp_path / "beside_it.py").write_text("ONE = 1")
+    (tmp_path / "mine.py").write_text("from beside_it import ONE\ndef check(proof): proof.equal('a', ONE, 1)")
+    assert exactski.prove(tmp_path / "mine.py")
+
+
 def test_a_failed_assertion_shows_the_counterexample():
     report = exactski.prove(lambda proof: proof.at_most("a", B, B**2))
     assert not report
     assert "At B=1/2, the sides of B ≤ B^2 are 1/2 and 1/4." in repr(report)
+    assert b"refuted  every real B > 0" in str(report).encode("ascii")
+    assert b"B >= 1" in str(exactski.prove(lambda proof: proof.at_most("a", B, B**2, B >= 1))).encode("ascii")
     assert pickle.loads(pickle.dumps(report)) == report
     with pytest.raises(Failure, match="At B=1/2"):
         Proof().at_most("a", B, B**2)

@@ -20,7 +20,7 @@ from exactski.prover.regions import Fact, Form, Region, everywhere
 from exactski.prover.signs import Power, Signs, plus
 from exactski.prover.symbols import is_whole
 
-MAX_DEGREE = 64
+MAX_DEGREE = 500
 E_BETWEEN = sympy.Rational(2718281828, 10**9), sympy.Rational(2718281829, 10**9)
 SIGNS_ALLOWED = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 

@@ -16,6 +16,7 @@ grid of B: the multiples of 1/2 up to T + 1, and 1/10 either side of 1, T/2, (T 
 Not checkable: {NOT_CHECKABLE}.
 `exactski prove CLAIM` shows a claim's statements, obligations and counterexamples."""
 
+_IN_ASCII = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "·": "*", "⌊": "floor(", "⌈": "ceil(", "⌋": ")", "⌉": ")"})
 _SECTION_OF = {claim: title for title, claims in SECTIONS.items() for claim in claims}
 
 
@@ -30,7 +31,9 @@ class Proofs:
         return all(claim.held for claim in self.claims)
 
     def __str__(self) -> str:
-        return f"{self.table()}\n\n{self.totals()}"
+        """In ASCII, so that it prints under any encoding."""
+        whole = f"{self.table()}\n\n{self.totals()}".translate(_IN_ASCII)
+        return whole.encode("ascii", "backslashreplace").decode()
 
     def __repr__(self) -> str:
         """A failed `assert prove(...)` shows this."""

@@ -38,7 +38,8 @@ def _script(source: object) -> "Script":
 def run_scripts(sources: list["Script"], max_T: int | None, jobs: int, latex: bool, smtlib: bool) -> list["Run"]:
     work = partial(_run, max_T=max_T, latex=latex, smtlib=smtlib)
     done: dict[Script, Run] = {}
-    waiting = sources
+    # The longest of our claims come late, and should not be left for one core to finish.
+    waiting = sources if jobs == 1 else sources[::-1]
     while waiting:
         # A function may not reach another process.
         cores = 1 if any(map(callable, waiting)) else jobs

@@ -1,6 +1,7 @@
 """Runs one script, and computes its verdict and scope from what it stated."""
 
 import runpy
+import sys
 import time
 import traceback
 from collections.abc import Callable
@@ -51,7 +52,13 @@ def run(source: Script, max_T: int | None, latex: bool, smtlib: bool) -> Run:
 
 
 def _load(file: Path) -> Callable[[Proof], object]:
-    check: Callable[[Proof], object] | None = runpy.run_path(str(file)).get("check")
+    """As with `python FILE.py`, it can import the modules beside it."""
+    folder = str(file.resolve().parent)
+    sys.path.insert(0, folder)
+    try:
+        check: Callable[[Proof], object] | None = runpy.run_path(str(file)).get("check")
+    finally:
+        sys.path.remove(folder)
     if not callable(check):
         raise InputError("it defines no function check(proof)")
     return check

@@ -88,7 +88,7 @@ class Signs:
         """None if no rule decides it."""
         if poly.is_zero():
             return Sign(0, False)
-        constant, factors = poly.factor()
+        constant, factors = factored(poly)
         product = Sign(1 if constant > 0 else -1, True)
         for factor, times in factors:
             sign = self.of_factor(factor)
@@ -148,6 +148,11 @@ class Signs:
         if above is None or below is None:
             return None
         return _of_sum(above.times(Sign(below.side, True)), Sign(slope.side, False))
+
+
+def factored(poly: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+    """Factoring is the dearest step, and a linear polynomial needs none."""
+    return (fmpq(1), [(poly, 1)]) if poly.total_degree() == 1 else poly.factor()
 
 
 def plus(form: Form, constant: int) -> Form:

@@ -23,6 +23,8 @@ from exactski.prover.quotients import Quotient
 from exactski.prover.symbols import is_whole
 
 LONGEST_UNNAMED = 60
+Terms = tuple[str, str]
+"""A top and a bottom, as terms."""
 
 
 def files_of(obligation: Obligation) -> dict[str, str]:
@@ -152,36 +154,41 @@ class _Algebra:
         return "\n".join(["(set-logic QF_NRA)", *declared, *defined, denial, "(check-sat)", ""])
 
     def add(self, query: Query) -> None:
-        @cache
-        def fraction(node: Expr) -> tuple[str, str]:
-            """Over a common denominator, but with nothing cancelled or collected."""
-            if node.is_Rational or is_variable(node) or is_power(node):
-                top, bottom = written(query.case.value(node))
-            elif node.is_Add:
-                top, bottom = _sum([fraction(term) for term in node.args])
-            elif node.is_Mul:
-                top, bottom = map(product, zip(*map(fraction, node.args), strict=True))
-            elif node.is_Pow:
-                above, below = (product([part] * abs(int(node.exp))) for part in fraction(node.base))
-                top, bottom = (above, below) if int(node.exp) >= 0 else (below, above)
-            else:
-                top, bottom = fraction(query.case.branch(node))
-            return self._named(top), self._named(bottom)
+        """One identity for each sum, product and power, between its quotient and those of its parts."""
 
-        def written(value: Quotient) -> tuple[str, str]:
+        def written(value: Quotient) -> Terms:
             return self._named(query.written(value.top)), self._named(query.written(value.bottom))
+
+        def same(built: Terms, value: Quotient) -> Terms:
+            top, bottom = written(value)
+            self._identities[f"(= {product([built[0], bottom])} {product([top, built[1]])})"] = None
+            return top, bottom
+
+        @cache
+        def checked(node: Expr) -> Terms:
+            value = query.case.value(node)
+            if node.is_Rational or is_variable(node) or is_power(node):
+                return written(value)
+            if node.is_Add:
+                return same(_sum([checked(term) for term in node.args]), value)
+            if node.is_Mul:
+                tops, bottoms = zip(*map(checked, node.args), strict=True)
+                return same((product(tops), product(bottoms)), value)
+            if node.is_Pow:
+                top, bottom = (product([part] * abs(int(node.exp))) for part in checked(node.base))
+                return same((top, bottom) if int(node.exp) >= 0 else (bottom, top), value)
+            return checked(query.case.branch(node))
 
         for comparison, difference in query.differences.items():
             if not _is_straight(comparison):
-                top, bottom = _sum([fraction(comparison.lhs), fraction(sympy.Mul(-1, comparison.rhs, evaluate=False))])
-                found_top, found_bottom = written(difference)
-                self._identities[f"(= {product([top, found_bottom])} {product([found_top, bottom])})"] = None
+                top, bottom = checked(comparison.rhs)
+                same(_sum([checked(comparison.lhs), (f"(- {top})", bottom)]), difference)
 
     def _named(self, term: str) -> str:
         return term if len(term) < LONGEST_UNNAMED else self._names.setdefault(term, f"term{len(self._names)}")
 
 
-def _sum(fractions: list[tuple[str, str]]) -> tuple[str, str]:
+def _sum(fractions: list[Terms]) -> Terms:
     bottoms = list(dict.fromkeys(bottom for _, bottom in fractions))
     tops = [product([top, *(other for other in bottoms if other != bottom)]) for top, bottom in fractions]
     return total(tops), product(bottoms)

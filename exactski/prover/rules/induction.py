@@ -38,6 +38,7 @@ from exactski.prover.symbols import (
 MAX_DAYS_FORWARD = 6
 MAX_DAYS_BACKWARD = 3
 CHANCES_TRIED = (ZERO, ONE, mpq(1, 2))
+RESERVED = ("T", "B", "day", "goods")
 BEFORE_THE_END = ascending(0, goods, day, T - 1)
 
 
@@ -94,9 +95,7 @@ def in_expectation(
 ) -> Argument:
     """Each of `costs` is what one algorithm, still renting after (day, goods), expects to pay from then on."""
     names = list(costs)
-    if not names or not all(
-        name.is_Symbol and name == real(name.name) and name.name not in ("T", "B") for name in names
-    ):
+    if not names or not all(name.is_Symbol and name == real(name.name) and name.name not in RESERVED for name in names):
         raise InputError('`costs` maps symbols of your own to chances of a good day, such as {real("x"): p}')
     later = [[real(f"{name.name} after {weather}") for name in names] for weather in (0, 1)]
     own = [day, goods, *names, *later[0], *later[1]]

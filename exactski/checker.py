@@ -28,9 +28,11 @@ FORMAT = "exactski-certificate/1"
 MAX_FILE_BYTES = 200_000_000
 MAX_NUMBER_DIGITS = 50_000
 MAX_HALVINGS = 250
+PATIENCE_SECONDS = 30
 
 Fields: TypeAlias = Mapping[str, object]
 Days: TypeAlias = int | float  # A whole number, or inf.
+Warn: TypeAlias = Callable[[float], None]
 
 
 class Rejected(Exception):
@@ -61,17 +63,20 @@ def words(*numbers: int | Fraction) -> int:
 class Budget:
     """Counts steps before they are taken. A step is one operation on words, and takes about a nanosecond.
 
-    `watch` is told the seconds that the whole check is expected to take, each time that rises.
+    `warn` is called once, with the seconds that the check is expected to take, as soon as they pass `patience`.
     """
 
-    def __init__(self, size: int, watch: Callable[[float], None] | None) -> None:
-        self.allowed, self.spent, self.watch = 10**10 + 30_000 * size, 0, watch
+    def __init__(self, size: int, warn: Warn | None = None, patience: float = PATIENCE_SECONDS) -> None:
+        self.allowed = 10**10 + 30_000 * size  # Ten seconds, and thirty more for each megabyte of the file.
+        self.spent, self.warn, self.patience = 0, warn, patience
 
     def expect(self, steps: int) -> None:
         if self.spent + steps > self.allowed:
             raise Undecided("its numbers are too long, or too many, to check in a time that fits its size")
-        if self.watch:
-            self.watch((self.spent + steps) / 10**9)
+        seconds = (self.spent + steps) / 10**9
+        if self.warn and seconds >= self.patience:
+            self.patience = inf
+            self.warn(seconds)
 
     def spend(self, steps: int) -> None:
         self.expect(steps)
@@ -614,8 +619,13 @@ def least_against(game: Game, prior: Mapping[Fraction, int]) -> Fraction:
     mass = [0] * T
     for p, weight in zip(prior, weights, strict=True):
         good, bad = p.numerator, p.denominator - p.numerator
+        if bad == 0:
+            mass[T - 1] += weight
+            continue
+        term = weight * bad ** (T - 1)
         for g in range(T):
-            mass[g] += weight * (good**g * bad ** (T - 1 - g))
+            mass[g] += term  # That is weight · good^g · bad^(T-1-g).
+            term = term * good // bad
     # to_go[g] is the least weighted cost, from today on, after one history with g good days.
     to_go = [0] * (T + 1)
     for day in range(T, 0, -1):
@@ -751,13 +761,13 @@ def budget_for_prior(
 ) -> None:
     """A true certificate of T days is short, yet needs about a hundred passes of T³ steps. So it is allowed more."""
     T, budget = int(game.T), game.budget
-    budget.allowed += 300 * T**3
-    mass = words(*weights) + sum(words(game.B) + 1 + T * p.denominator.bit_length() // 15 for p in points)
-    lower = T * T * (200 + 2 * mass * words(game.B)) + len(points) * (T + 10) * mass * mass // (4 * len(points) + 1)
-    costs = parts * T * T * (400 + T // 15 * words(game.B))
-    ends = part_steps(T, T // 2, (game.B + 1) / T)
-    budget.expect(lower + costs + 100 * ends + 6 * part_steps(T, T // 30, delta))
-    budget.spend(lower + costs)
+    budget.allowed += 300 * T**3 + 3 * 10**8 * T
+    mass = words(*weights) + sum(words(game.B) + T * p.denominator.bit_length() // 30 for p in points)
+    induction = T * T * (200 + 2 * mass * words(game.B)) + 5 * T * mass * sum(map(words, points)) + 2 * mass * mass
+    polynomials = parts * T * T * (400 + T // 15 * words(game.B))
+    cutting = 100 * part_steps(T, T // 2, (game.B + 1) / T) + 6 * part_steps(T, T // 30, delta)
+    budget.expect(induction + polynomials + cutting + 5 * mass * mass)
+    budget.spend(induction + polynomials)  # The rest is counted as it is done.
 
 
 def check_prior(game: Game, data: Fields) -> str:
@@ -814,14 +824,14 @@ def no_repeats(pairs: list[tuple[str, object]]) -> Fields:
     return fields
 
 
-def check(content: bytes, watch: Callable[[float], None] | None = None) -> str:
+def check(content: bytes, warn: Warn | None = None, patience: float = PATIENCE_SECONDS) -> str:
     """What the certificate establishes. Raises Rejected, Malformed or Undecided otherwise."""
     if len(content) > MAX_FILE_BYTES:
         raise Malformed(f"it is larger than {MAX_FILE_BYTES:,} bytes")
     lengths = [len(digits[0]) for digits in re.finditer(b"[0-9]{100,}", content)]
     if max(lengths, default=0) > MAX_NUMBER_DIGITS:
         raise Malformed(f"a number may have at most {MAX_NUMBER_DIGITS:,} digits a side")
-    budget = Budget(len(content), watch)
+    budget = Budget(len(content), warn, patience)
     budget.spend(sum(length**2 // 25 for length in lengths))  # For reading them.
     try:
         data = json.loads(content, object_pairs_hook=no_repeats)
@@ -841,19 +851,14 @@ def check(content: bytes, watch: Callable[[float], None] | None = None) -> str:
     return f"For T={T} and B={show(B)}, {kind.check(Game(T, B, budget), fields)}."
 
 
-def check_file(path: str | PathLike[str], watch: Callable[[float], None] | None = None) -> str:
+def check_file(path: str | PathLike[str], warn: Warn | None = None) -> str:
     with open(path, "rb") as file:
-        return check(file.read(MAX_FILE_BYTES + 1), watch)
+        return check(file.read(MAX_FILE_BYTES + 1), warn)
 
 
 def main(arguments: Sequence[str]) -> int:
-    warned = False
-
     def warn(seconds: float) -> None:
-        nonlocal warned
-        if seconds >= 30 and not warned:
-            warned = True
-            print(f"This may take {max(1, round(seconds / 60))} min or more.", file=sys.stderr)
+        print(f"This may take {max(1, round(seconds / 60))} min or more.", file=sys.stderr)
 
     if len(arguments) != 1:
         print("Give one file: python checker.py FILE", file=sys.stderr)

@@ -55,6 +55,11 @@ def test_priors_verify(file, instance, delta, eps):
     assert f"is from {result.lower} " in exactski.verify(file).statement
 
 
+def test_a_prior_of_many_points_verifies(file):
+    assert len(exactski.prior(100, 25, "0.03", method="weights", certificate=file).prior) > 100
+    assert exactski.verify(file)
+
+
 def test_every_counterexample_verifies(tmp_path):
     for claim in exactski.prove(["lemma-25", "lemma-25-committed", "never-worse"], certificates=tmp_path).claims:
         said = [exactski.verify(file).statement for file in tmp_path.glob(f"{claim.id}-?.json")]
@@ -190,7 +195,7 @@ def test_a_part_of_a_polynomial_has_its_values(polynomial, t, data):
     def value(coefficients, p):
         return sum(c * p**g * (1 - p) ** (len(coefficients) - 1 - g) for g, c in enumerate(coefficients))
 
-    u, budget = data.draw(st.fractions(0, 1)), checker.Budget(0, None)
+    u, budget = data.draw(st.fractions(0, 1)), checker.Budget(0)
     factor = t.denominator ** (len(polynomial) - 1)
     assert value(checker.left_part(polynomial, t, budget), u) == factor * value(polynomial, t * u)
     assert value(checker.right_part(polynomial, t, budget), u) == factor * value(polynomial, t + (1 - t) * u)
@@ -202,7 +207,7 @@ def test_the_bound_on_the_informed_optimum_holds(instance, p, data):
     optimum = Fraction(0)
     for _ in range(T):
         optimum = (1 - p) * min(B, optimum) + p * min(B, 1 + optimum)
-    game = checker.Game(T, B, checker.Budget(0, None))
+    game = checker.Game(T, B, checker.Budget(0))
     k = checker.last_buying_day(game, p)
 
     def bound(first, last):

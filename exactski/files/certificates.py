@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from exactski.solutions.design.optimum import Optimum
 
 _PATIENCE_SECONDS = 0.25
-_LONG_SECONDS = 30
 _INSTEAD = "use a smaller T, or a price with fewer digits, or ask for no certificate"
 
 
@@ -88,19 +87,21 @@ class _TakesLong(Exception):
 def _write(kind: str, fields: Mapping[str, object], file: FileName) -> None:
     """Has the checker read the certificate first, so that one that it would refuse is never written.
 
-    A subgame's work shows only as it is checked. That of the other kinds is in proportion to their size, or is
-    weighed at the start, so a long check need not be seen to its end.
+    The work on a subgame or a comparison shows only as it is done. On the other kinds it is in proportion to their
+    size, or is weighed at the start, so a long check need not be seen to its end.
     """
     from exactski import checker
 
-    def stop_if_long(seconds: float) -> None:
-        if seconds > _PATIENCE_SECONDS:
-            raise _TakesLong
+    def stop(seconds: float) -> None:
+        raise _TakesLong
 
     content = dumps({"format": checker.FORMAT, "kind": kind, **fields}).encode()
     try:
-        with suppress(_TakesLong):
-            checker.check(content, _Forewarning() if kind in ("subgame", "comparison") else stop_if_long)
+        if kind in ("subgame", "comparison"):
+            checker.check(content, _forewarn)
+        else:
+            with suppress(_TakesLong):
+                checker.check(content, stop, _PATIENCE_SECONDS)
     except (checker.Malformed, checker.Undecided) as reason:
         raise InputError(f"the certificate could not be checked, as {reason}; {_INSTEAD}") from None
     except checker.Rejected as reason:
@@ -112,7 +113,7 @@ def check_certificate(file: FileName) -> Verification:
     from exactski import checker
 
     try:
-        return Verification(True, checker.check_file(file, _Forewarning()))
+        return Verification(True, checker.check_file(file, _forewarn))
     except OSError as error:
         raise unreadable(file, error) from None
     except checker.Malformed as reason:
@@ -123,13 +124,5 @@ def check_certificate(file: FileName) -> Verification:
         return Verification(False, str(reason))
 
 
-class _Forewarning:
-    """Says once that a check is long, as soon as the checker expects it to be."""
-
-    def __init__(self) -> None:
-        self.said = False
-
-    def __call__(self, seconds: float) -> None:
-        if seconds >= _LONG_SECONDS and not self.said:
-            self.said = True
-            forewarn(seconds, "checking the certificate")
+def _forewarn(seconds: float) -> None:
+    forewarn(seconds, "checking the certificate")

@@ -761,7 +761,9 @@ def budget_for_prior(
 ) -> None:
     """A true certificate of T days is short, yet needs about a hundred passes of T³ steps. So it is allowed more."""
     T, budget = int(game.T), game.budget
-    budget.allowed += 300 * T**3 + 3 * 10**8 * T
+    extra = 300 * T**3 + 3 * 10**8 * T
+    # That is for numbers of ordinary length. Longer ones get a minute at most.
+    budget.allowed += extra if words(game.B, delta, *points) <= 3 else min(extra, 5 * 10**10)
     mass = words(*weights) + sum(words(game.B) + T * p.denominator.bit_length() // 30 for p in points)
     induction = T * T * (200 + 2 * mass * words(game.B)) + 5 * T * mass * sum(map(words, points)) + 2 * mass * mass
     polynomials = parts * T * T * (400 + T // 15 * words(game.B))
@@ -810,7 +812,7 @@ KINDS = {
     "solve": Kind(check_solve, inf, "ratio algorithm adversary"),
     "design": Kind(check_design, inf, "season robustness tails among ratio algorithm season_price prices"),
     "subgame": Kind(
-        check_subgame, 500, "history reading value algorithm adversary policy witness chances policy_ratio"
+        check_subgame, 1000, "history reading value algorithm adversary policy witness chances policy_ratio"
     ),
     "comparison": Kind(check_comparison, 12, "weather p subgame_cost worst_case_cost"),
     "prior": Kind(check_prior, 2000, "delta lower upper prior mix"),

@@ -1,23 +1,20 @@
 """Designing the best rule for a predicted season, under limits."""
 
-import re
-from collections.abc import Iterable, Mapping
-from os import PathLike
-from typing import Any, TypeAlias
+from collections.abc import Iterable
+from typing import TypeAlias
 
 from exactski.exact import read
 from exactski.exact.kinds import FileName, Number, Numbers
 from exactski.exact.ranges import read_values
 from exactski.files.certificates import write_design_certificate
-from exactski.files.seasons import read_season
-from exactski.model.game import Game, read_game
-from exactski.referee.limits import Problem, Weights
-from exactski.solutions.design.arguments import read_lengths, read_robustness, read_tails
+from exactski.files.season_argument import Season, season_weights
+from exactski.model.game import read_game
+from exactski.referee.limits import Problem
+from exactski.solutions.design.arguments import read_robustness, read_tails, whole_season
 from exactski.solutions.design.frontier import corners, sampled
 from exactski.solutions.design.optimum import best_deterministic_rule, best_rule
 from exactski.solutions.design.results import Design, Frontier, design_of, frontier_of
 
-Season: TypeAlias = Number | Iterable[Number] | Mapping[Any, Number] | FileName
 TailLimit: TypeAlias = tuple[Number, Number]
 
 
@@ -56,7 +53,8 @@ def design(
         (Fraction(77147, 59049), Fraction(2, 1))
     """
     game = read_game(T, B)
-    problem = Problem(game, _season(game, season), read_robustness(robustness), read_tails(tail))
+    lengths = {} if season is None else whole_season(game, season_weights(season))
+    problem = Problem(game, lengths, read_robustness(robustness), read_tails(tail))
     optimum = best_deterministic_rule(problem) if deterministic else best_rule(problem)
     write_design_certificate(problem, optimum, certificate)
     return design_of(problem, optimum)
@@ -84,15 +82,8 @@ def frontier(
         {Fraction(4, 3): Fraction(4, 3), Fraction(2, 1): Fraction(1, 1)}
     """
     game = read_game(T, B)
-    lengths = _season(game, season)
+    lengths = {} if season is None else whole_season(game, season_weights(season))
     if robustness is None:
         return frontier_of(game, lengths, corners(game, lengths), complete=True)
     caps = sorted({read.positive(value, "robustness") for value in read_values(robustness, "robustness")})
     return frontier_of(game, lengths, sampled(game, caps, lengths), complete=False)
-
-
-def _season(game: Game, season: Season | None) -> Weights:
-    """Text that does not look like a number names a file."""
-    if isinstance(season, PathLike) or (isinstance(season, str) and not re.fullmatch(r"[\s\d.,/eE+-]*", season)):
-        return read_lengths(game, read_season(season))
-    return read_lengths(game, season)

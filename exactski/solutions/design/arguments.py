@@ -11,31 +11,11 @@ from exactski.model.mix import over_one_denominator
 from exactski.referee.limits import Tail, Weights
 
 
-def read_lengths(game: Game, season: object) -> Weights:
-    """One length, observed lengths, or {length: chance or count}. A season of 0 days costs nobody anything."""
-    if season is None:
-        return {}
-    given: Iterable[tuple[object, object]]
-    if isinstance(season, Mapping):
-        given = season.items()
-    elif hasattr(season, "items"):
-        raise InputError("a pandas season could be read two ways; pass .tolist() for lengths, .to_dict() for counts")
-    else:
-        lengths = _several(season)
-        given = [(season, 1)] if lengths is None else [(length, 1) for length in lengths]
-    weights: dict[int, mpq] = {}
-    for length, count in given:
-        k, weight = read_index(game, length, "a season's length", 0), read.rational(count, "a season's chance")
-        if weight < 0:
-            raise InputError(f"the season of {k} days has a negative chance; give chances or counts")
-        weights[k] = weights.get(k, 0) + weight
-    if any(weight.denominator > 1 for weight in weights.values()):
-        read.distribution(weights.values(), "the season")
-    kept = {k: weight for k, weight in sorted(weights.items()) if k and weight}
-    if not kept:
-        raise InputError("the season has no good day, and so no ratio; give a length of at least 1")
-    whole, _ = over_one_denominator(kept.values())
-    return dict(zip(kept, whole, strict=True))
+def whole_season(game: Game, season: Mapping[mpq, mpq]) -> Weights:
+    """The same season, in whole days within the horizon, and whole weights."""
+    weights, _ = over_one_denominator(season.values())
+    lengths = [read_index(game, length, "a season's length", 1) for length in season]
+    return dict(zip(lengths, weights, strict=True))
 
 
 def read_robustness(robustness: object) -> mpq | None:

@@ -172,7 +172,8 @@ def test_larger_problems_and_near_ties(problem, tmp_path):
 
 def test_the_policy_works_wherever_a_policy_does():
     late = exactski.design(B=10, season={19: 1}, robustness=3)
-    later = exactski.design(B=10, season=dict.fromkeys([2, 30], 50) | {1: 1000}, robustness=4)
+    later = exactski.design(B=10, season={11: 10_000, 17: 100, 23: 1}, robustness=3)
+    assert max(later.algorithm) == 23
     for best in (late, later, exactski.design(B=4, T=6, season=6, robustness="3/2")):
         game = {"T": best.T, "B": best.B, "policy": best.policy}
         assert exactski.worst(**game).ratio == exactski.audit(**game).ratio == best.robustness

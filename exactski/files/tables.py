@@ -122,12 +122,14 @@ def is_comment(text: str) -> bool:
 
 
 def _repeats(cells: list[str], names: list[str]) -> bool:
-    return len(cells) == len(names) and all(column_name(cell) == name for cell, name in zip(cells, names, strict=True))
+    return not cells[0].isdigit() and list(map(column_name, cells)) == names
 
 
 def whole_cell(cell: object, least: int) -> int | None:
     """None unless the cell is plainly a whole number. 1.000 could be one or a thousand, so it is not."""
     written = str(cell).strip().replace(",", ".")
+    if re.fullmatch("[1-9][0-9]{0,15}", written):
+        return int(written)  # Nearly every cell, and many times quicker than the general reader.
     if not re.fullmatch(r"\d+\.000", written):
         with suppress(InputError):
             return read.integer(written, "a cell", least)

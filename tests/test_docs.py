@@ -12,7 +12,7 @@ import claims_table
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {page.name: page for page in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]}
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -39,12 +39,17 @@ def test_the_examples_run(name, tmp_path, monkeypatch):
     assert not doctest.testfile(str(PAGES[name]), False, optionflags=LOOSELY, encoding="utf-8").failed
 
 
+def anchors(page):
+    titles = re.findall(r"(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
 @pytest.mark.parametrize("name", PAGES)
 def test_links_lead_somewhere(name):
     for target, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", PAGES[name].read_text(encoding="utf-8")):
         file = PAGES[name].parent / target
         assert file.exists()
-        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in file.read_text(encoding="utf-8").lower()
+        assert not anchor or anchor in anchors(file)
 
 
 def test_the_claims_table_is_current():

@@ -17,7 +17,6 @@ from exactski.model.policy import ONE, ZERO, CountPolicy, Policy, Schedule
 from exactski.model.thresholds import Blend
 
 MAX_IID_DAYS = 2000
-MAX_DAYS = MAX_IID_DAYS
 # A general policy of (day, good days) has an exact cost whose length grows with about the cube of T.
 MAX_EXACT_COUNTED_DAYS = 80
 MAX_BOUNDED_COUNTED_DAYS = 1000

@@ -90,6 +90,30 @@ def mpq_programme(T, B):
     return max(cost / min(k, B) for k, cost in enumerate(later[0]) if k)
 
 
+def float_chance(T, B, day, k):
+    """Lemma 25's chance, for a whole B."""
+    n, growth = T - day + k, B / (B - 1)
+    if k > n - B or k >= B:
+        return float(k <= n - B)
+    if 2 * B >= n + 1:
+        return 1 / (B * B / (n - B) * growth ** (n - B - k) - (B - 1))
+    return 1 / (B * growth ** (B - k) - (B - 1))
+
+
+def numpy_programme(T, B):
+    """later[goods, more] is the dearest cost to go with `more` good days to come; B stands for B or more."""
+    later = np.full((T + 1, B + 1), -np.inf)
+    later[:, 0] = 0
+    for day in range(T, 0, -1):
+        chance = np.array([float_chance(T, B, day, goods) for goods in range(1, day + 1)])[:, None]
+        rest = later[1 : day + 1]
+        good = np.where(rest < 0, -np.inf, chance * B + (1 - chance) * (1 + np.maximum(rest, 0)))
+        later = later[:day].copy()
+        later[:, 1:] = np.maximum(later[:, 1:], good[:, :-1])
+        later[:, -1] = np.maximum(later[:, -1], good[:, -1])
+    return (later[0, 1:] / np.arange(1, B + 1)).max()
+
+
 def mpq_audit(B, vector):
     weights = list(map(mpq, vector))
     total = alive = sum(weights)

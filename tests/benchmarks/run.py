@@ -8,13 +8,23 @@ import sys
 import tempfile
 from fractions import Fraction
 from functools import cache, partial
+from itertools import accumulate
 from pathlib import Path
 
 import alternatives
+import design
 from timing import call, command, heading, peak_megabytes, race, show, timed
 
 import exactski
+from exactski.testing import assert_optimal, assert_ratio_at_most
 
+SCRIPT = """\
+from sympy import Piecewise
+from exactski.prover import B, goods
+
+def check(proof):
+    proof.competitive(Piecewise((1, goods >= B), (0, True)), ratio=2, given=B > 1)
+"""
 TWO_POINTS = {"0.3": "1/2", "0.8": "1/2"}
 
 
@@ -89,28 +99,89 @@ def races():
         call(alternatives.mpq_audit, 10_000, vector),
         lambda report, ratio: report.ratio == ratio,
     )
+    race(
+        "Worst sequence, T=500, B=150",
+        call(worst, 500, 150, "programme"),
+        "numpy floats, uncertified",
+        call(alternatives.numpy_programme, 500, 150),
+        lambda ratio, value: abs(ratio - value) < 1e-9,
+    )
+    design.races()
+
+
+def calls():
+    heading("Python call", "Time")
+    B, vector, exported = 1000, karlin(10_000), Path("subgame.csv")
+    hazards = [chance / left for chance, left in zip(vector, list(accumulate(vector[::-1]))[::-1], strict=True)]
+    cumulative = list(accumulate(karlin(B)))
+    exactski.export("policy", 500, 150, "subgame", output=exported)
+    for job, run in {
+        "Audit 10,000 conditional chances in floats": call(exactski.audit, B=10_000, hazard=hazards),
+        "Assert a fixed day, B=500,000": call(assert_ratio_at_most, 2, B=500_000, buy_day=500_000, first_day=1),
+        "Audit `by_count` in floats, T=500, B=150": call(
+            exactski.audit, T=500, B=150, by_count=partial(alternatives.float_chance, 500, 150), first_day=1
+        ),
+        "Audit our own export of `subgame` there": call(exactski.audit, exported, T=500, B=150),
+        "Assert that a sampler is optimal, B=1000": call(
+            assert_optimal, B=B, sampler=lambda rng: rng.choices(range(B), cum_weights=cumulative)[0], first_day=0
+        ),
+        "Predictions, the deterministic rule, B=1000": call(
+            best_consistency, B=B, buy_day=lambda y: B // 2 if y >= B else 2 * B, first_day=1
+        ),
+        "Predictions, the randomised rule, B=1000": call(best_consistency, B=B, probabilities=partial(trusting, B)),
+        "`worst_p` of `prior-independent`, T=2000, B=600": call(exactski.worst_p, 2000, 600, "prior-independent"),
+        "`worst_p` of a policy of (day, good days), T=300, B=90": call(exactski.worst_p, 300, 90, eager),
+        "`worst_p` of `subgame` there": call(exactski.worst_p, 300, 90, "subgame"),
+    }.items():
+        show(job, timed(run)[1])
+
+
+def best_consistency(**rule):
+    return exactski.audit_predictions(**rule).best_consistency
+
+
+def trusting(B, prediction):
+    """The randomised rule of Purohit, Svitkina and Kumar, for λ = 1/2."""
+    days = B // 2 if prediction >= B else 2 * B
+    weights = [(1 - 1 / B) ** (days - day) for day in range(1, days + 1)]
+    total = sum(weights)
+    return [weight / total for weight in weights]
+
+
+def eager(T, B):
+    return exactski.policy(T, B, by_count=lambda day, goods: Fraction(goods, 20 * day))
 
 
 def commands():
     heading("Command", "Time", "Peak memory")
+    Path("mine.py").write_text(SCRIPT)
     for line in (
         "prove",
         "prove --max-T 10",
+        "prove mine.py",
         "solve -T 1e9 -B 7/2",
         "worst -T 20 -B 25/2 --policy subgame --method listing",
-        "worst -T 200 -B 241/2 --policy subgame",
+        "worst -T 500 -B 150 --policy subgame",
+        "worst -T 500 -B 150 --against subgame",
+        "subgame -T 500 -B 150 --history 1",
         "cost -T 200 -B 77.7 --policy resolving --weather " + "1101" * 50,
         "tree -T 14 -B 13/2 --policy resolving",
+        "design -B 10000 --season 15000 --robustness 7/4",
+        "design -B 1000 --tail 2 1/10",
+        "frontier -B 100",
         "formula eta",
+        "formula ratio -T 200",
         "prior -T 400 -B 100 --certificate 400.json",
         "verify 400.json",
         "prior -T 1000 -B 300 --certificate 1000.json",
         "verify 1000.json",
-        "prior -T 1000 -B 1.001",
-        "prior -T 1000 -B 3",
-        "prior -T 1000 -B 999.5",
+        "prior -T 2000 -B 3",
+        "prior -T 2000 -B 17.3",
+        "prior -T 2000 -B 600",
         "prior -T 20 -B 15/2 --eps 1e-30",
         "plot 3 -o figure.pdf",
+        "plot 3 -T 80 -o figure.pdf",
+        "plot ratio -T 300 -B 90 -o figure.pdf",
     ):
         show(f"`{line[:57]}{'…' * (len(line) > 57)}`", timed(call(command, line))[1], f"{peak_megabytes(line)} MB")
 
@@ -141,8 +212,10 @@ def informed_policy(T, B):
     return exactski.prior_response(T, B, {"1/2": 1}).policy
 
 
+TABLES = {"races": races, "calls": calls, "commands": commands, "growth": growth}
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for table in sys.argv[1:] or ("races", "commands", "growth"):
-            {"races": races, "commands": commands, "growth": growth}[table]()
+        for table in sys.argv[1:] or TABLES:
+            TABLES[table]()

@@ -1,6 +1,7 @@
-"""Checks an exactski certificate. Usage: python checker.py FILE
+"""Checks an exactski certificate. Usage: python checker.py [--no-limit] FILE
 
 Exit status: 0 if it holds, 1 if it does not, 2 if it is malformed or would cost too much to decide.
+With --no-limit it takes as long as the file needs.
 
 This file stands alone. It uses the standard library only, rounds nothing, and restates the game:
 
@@ -27,6 +28,8 @@ from typing import NamedTuple, TypeAlias
 FORMAT = "exactski-certificate/1"
 MAX_FILE_BYTES = 200_000_000
 MAX_NUMBER_DIGITS = 50_000
+STEPS_FOR_ANY_FILE = 10**10  # Ten seconds.
+STEPS_FOR_EACH_BYTE = 30_000  # Thirty more for each megabyte.
 MAX_HALVINGS = 250
 PATIENCE_SECONDS = 30
 
@@ -66,8 +69,8 @@ class Budget:
     `warn` is called once, with the seconds that the check is expected to take, as soon as they pass `patience`.
     """
 
-    def __init__(self, size: int, warn: Warn | None = None, patience: float = PATIENCE_SECONDS) -> None:
-        self.allowed = 10**10 + 30_000 * size  # Ten seconds, and thirty more for each megabyte of the file.
+    def __init__(self, size: float, warn: Warn | None = None, patience: float = PATIENCE_SECONDS) -> None:
+        self.allowed = STEPS_FOR_ANY_FILE + STEPS_FOR_EACH_BYTE * size
         self.spent, self.warn, self.patience = 0, warn, patience
 
     def expect(self, steps: int) -> None:
@@ -826,14 +829,14 @@ def no_repeats(pairs: list[tuple[str, object]]) -> Fields:
     return fields
 
 
-def check(content: bytes, warn: Warn | None = None, patience: float = PATIENCE_SECONDS) -> str:
+def check(content: bytes, warn: Warn | None = None, patience: float = PATIENCE_SECONDS, limit: bool = True) -> str:
     """What the certificate establishes. Raises Rejected, Malformed or Undecided otherwise."""
     if len(content) > MAX_FILE_BYTES:
         raise Malformed(f"it is larger than {MAX_FILE_BYTES:,} bytes")
     lengths = [len(digits[0]) for digits in re.finditer(b"[0-9]{100,}", content)]
     if max(lengths, default=0) > MAX_NUMBER_DIGITS:
         raise Malformed(f"a number may have at most {MAX_NUMBER_DIGITS:,} digits a side")
-    budget = Budget(len(content), warn, patience)
+    budget = Budget(len(content) if limit else inf, warn, patience)
     budget.spend(sum(length**2 // 25 for length in lengths))  # For reading them.
     try:
         data = json.loads(content, object_pairs_hook=no_repeats)
@@ -853,20 +856,21 @@ def check(content: bytes, warn: Warn | None = None, patience: float = PATIENCE_S
     return f"For T={T} and B={show(B)}, {kind.check(Game(T, B, budget), fields)}."
 
 
-def check_file(path: str | PathLike[str], warn: Warn | None = None) -> str:
+def check_file(path: str | PathLike[str], warn: Warn | None = None, limit: bool = True) -> str:
     with open(path, "rb") as file:
-        return check(file.read(MAX_FILE_BYTES + 1), warn)
+        return check(file.read(MAX_FILE_BYTES + 1), warn, limit=limit)
 
 
 def main(arguments: Sequence[str]) -> int:
     def warn(seconds: float) -> None:
         print(f"This may take {max(1, round(seconds / 60))} min or more.", file=sys.stderr)
 
-    if len(arguments) != 1:
-        print("Give one file: python checker.py FILE", file=sys.stderr)
+    files = [argument for argument in arguments if argument != "--no-limit"]
+    if len(files) != 1:
+        print("Give one file: python checker.py [--no-limit] FILE", file=sys.stderr)
         return 2
     try:
-        print("Verified.", check_file(arguments[0], warn))
+        print("Verified.", check_file(files[0], warn, limit="--no-limit" not in arguments))
     except Rejected as reason:
         print("Rejected:", reason, file=sys.stderr)
         return 1

@@ -37,7 +37,7 @@ def public(test):
 def call_section(name, call):
     parameters = [each.replace(annotation=each.empty) for each in inspect.signature(call).parameters.values()]
     parameters = [each for each in parameters if each.name != "self"]
-    summary, *parts = re.split(r"(?m)^(Args|Returns|Raises|Example):\n", inspect.getdoc(call))
+    summary, *parts = re.split(r"(?m)^(Args|Returns|Raises|Example):\n", inspect.getdoc(call) or "")
     lines = [f"### {name}", f"`{call.__name__}{inspect.Signature(parameters)}`", summary.strip()]
     for title, body in zip(parts[::2], map(inspect.cleandoc, ("\n" + part for part in parts[1::2])), strict=True):
         if title == "Example":

@@ -327,3 +327,12 @@ def test_a_failed_write_leaves_the_old_file_whole(cli, monkeypatch):
     monkeypatch.setattr("os.fsync", disk_full)
     assert cli("solve -T 5 -B 3 --certificate kept.json").status == 2
     assert {file.name: file.read_text() for file in Path().iterdir()} == {"kept.json": "old"}
+
+
+def test_no_limit_decides_what_the_budget_would_not(cli, monkeypatch, capsys):
+    monkeypatch.setattr(checker, "STEPS_FOR_ANY_FILE", 0)
+    monkeypatch.setattr(checker, "STEPS_FOR_EACH_BYTE", 1)
+    file = str(shutil.copy(STORED["subgame"], "stored.json"))
+    refused = cli(f"verify {file}")
+    assert refused.status == checker.main([file]) == 2 and "--no-limit" in refused.err
+    assert cli(f"verify {file} --no-limit").status == checker.main(["--no-limit", file]) == 0

@@ -4,11 +4,12 @@ from exactski.exact.kinds import FileName
 from exactski.files.certificates import Verification, check_certificate
 
 
-def verify(file: FileName) -> Verification:
+def verify(file: FileName, no_limit: bool = False) -> Verification:
     """Checks a certificate from the game's definitions, with none of the code that wrote it.
 
     Args:
         file: Written by `certificate=`, or by `prove`.
+        no_limit: Take as long as the file needs, however small it is.
 
     Returns:
         A `Verification`, which is true if the certificate holds.
@@ -23,4 +24,4 @@ def verify(file: FileName) -> Verification:
         ...     exactski.verify(f"{folder}/solution.json").valid
         True
     """
-    return check_certificate(file)
+    return check_certificate(file, limit=not no_limit)

@@ -109,17 +109,17 @@ def _write(kind: str, fields: Mapping[str, object], file: FileName) -> None:
     write_file(file, content)
 
 
-def check_certificate(file: FileName) -> Verification:
+def check_certificate(file: FileName, limit: bool) -> Verification:
     from exactski import checker
 
     try:
-        return Verification(True, checker.check_file(file, _forewarn))
+        return Verification(True, checker.check_file(file, _forewarn, limit))
     except OSError as error:
         raise unreadable(file, error) from None
     except checker.Malformed as reason:
         raise InputError(f"not a valid certificate: {reason}; write it again with --certificate") from None
     except checker.Undecided as reason:
-        raise InputError(f"the certificate was not decided: {reason}; write it again with --certificate") from None
+        raise InputError(f"the certificate was not decided: {reason}; --no-limit lifts the limit on work") from None
     except checker.Rejected as reason:
         return Verification(False, str(reason))
 

@@ -34,8 +34,9 @@ def test_the_scripts_use_public_imports_alone():
     assert ours == {"exactski", "exactski.prover"}
 
 
-def test_the_verdicts():
+def test_the_verdicts(monkeypatch):
     """Z3 re-checks the proofs here too, while their cases are still cached."""
+    monkeypatch.setattr(solver, "shortened", lambda query, found: found)
     verdicts = dict.fromkeys(PROVED, "proved") | dict.fromkeys(VERIFIED, "verified") | dict.fromkeys(REFUTED, "refuted")
     assert {name: claim.verdict for name, claim in claims_table.claims().items()} == verdicts
     texts = {text for claim in PROVED for text in scripts.run(claim, 2, False, True).smtlib.values()}
@@ -144,16 +145,18 @@ PERTURBATIONS = [
 @pytest.fixture
 def perturbed():
     """The paper's quantities are made from the closed forms on import, so they are made again."""
+    original = dict(vars(paper))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search, "SEARCH_SECONDS", 0)
         patch.setattr(solver, "samples", lambda case: [])
 
         def apply(owner, name, perturb):
             patch.setattr(owner, name, perturb(getattr(owner, name)))
-            importlib.reload(paper)
+            if owner in (game, forms, bayes, policies):
+                importlib.reload(paper)
 
         yield apply
-    importlib.reload(paper)
+    vars(paper).update(original)
 
 
 def test_every_claim_is_perturbed():

@@ -243,10 +243,14 @@ def test_a_wrong_guess_gets_the_smallest_counterexample():
     ("rule", "arguments", "options", "verdict"),
     [
         ("competitive", (Piecewise((Rational(-1, 4), (day > 90) & (day < T)), (BREAK_EVEN, True)), 2), {}, "refuted"),
+        ("competitive", (BREAK_EVEN, sympy.E / (sympy.E - 1), B > 1), {}, "refuted"),
+        ("no_algorithm_beats", (sympy.E / (sympy.E - 1),), {"deterministic": True}, "refuted"),
+        ("competitive", (1 / sympy.E, 1), {}, "failed"),
         ("competitive", (2, 100, Eq(B, 1)), {"potential": 100}, "refuted"),
         ("competitive", (Piecewise((1, goods >= B)), 2), {}, "failed"),
         ("competitive", (1 / (B - goods), 10, B > 1), {}, "refuted"),
         ("competitive", (Piecewise((1, k >= B), (0, True)), 1), {"potential": Min(k, B)}, "refuted"),
+        ("competitive", (Piecewise((0, goods < 2), (1, goods < 10), (0, True)), 0, B < 0), {}, "failed"),
         ("competitive", (BREAK_EVEN, 0, k > T), {}, "failed"),
         ("competitive", (BREAK_EVEN, 0), {"root": Root(day=T)}, "failed"),
         ("competitive", (BREAK_EVEN, 2), {"root": Root(day=Rational(1, 2))}, "failed"),
@@ -272,6 +276,7 @@ def test_no_loophole_earns_a_proof(rule, arguments, options, verdict):
     ("rule", "arguments", "options"),
     [
         ("competitive", (BREAK_EVEN, day), {}),
+        ("competitive", (Piecewise((1, goods >= k), (0, True)), 2), {}),
         ("competitive", (BREAK_EVEN, 2, Eq(i, day)), {}),
         ("competitive", (BREAK_EVEN, 2), {"root": Root(goods=goods)}),
         ("competitive", (real("goods"), 2), {}),

@@ -14,6 +14,9 @@ from exactski.model.symbolic import Growth, Named
 Values = Mapping[str, mpq]
 """A value for each symbol, by its name."""
 
+EULER = "Euler's number"
+"""The name under which the values may hold a number that stands for e."""
+
 
 class Undefined(ArithmeticError):
     """The expression has no rational value at this point."""
@@ -23,6 +26,8 @@ def value_of(node: sympy.Expr, values: Values) -> mpq:
     """Only the case that applies is evaluated, unlike with `lambdify` and `subs`."""
     if node.is_Symbol:
         return values[node.name]
+    if node is sympy.E and EULER in values:
+        return values[EULER]
     if node.is_Rational:
         return mpq(int(node.p), int(node.q))
     if isinstance(node, sympy.Piecewise):
@@ -32,7 +37,8 @@ def value_of(node: sympy.Expr, values: Values) -> mpq:
         raise Undefined("no case of a Piecewise applies")
     if isinstance(node, Named):
         arguments = zip(node.parameters, node.args, strict=True)
-        return value_of(node.body, {parameter.name: value_of(argument, values) for parameter, argument in arguments})
+        inner = {parameter.name: value_of(argument, values) for parameter, argument in arguments}
+        return value_of(node.body, {**values, **inner})
     if node.func not in _OPERATIONS:
         raise Undefined(f"{type(node).__name__} is not a rational operation")
     return _OPERATIONS[node.func](*(value_of(argument, values) for argument in node.args))

@@ -175,7 +175,7 @@ def text(node: sympy.Basic) -> str:
 
 @cache
 def latex(node: sympy.Basic) -> str:
-    return str(_Latex().doprint(node))
+    return str(_Latex({"mul_symbol": "dot"}).doprint(node))
 
 
 def escaped(words: str) -> str:

@@ -14,7 +14,7 @@ class Counterexample:
     """An exact instance on which a statement is false.
 
     `values` has each symbol's value, `T` and `B` among them if the statement has them. `weather` is the sequence, if
-    there is one. `left` and `right` are the two sides, if there are two. `text` says all this in a sentence.
+    there is one. `left` and `right` are the two sides, if they are rational. `text` says all this in a sentence.
     """
 
     T: int | None

@@ -17,6 +17,8 @@ from exactski.prover.proof import Entry, Failure, Proof
 from exactski.prover.results import Claim, Statement, Verdict
 from exactski.prover.symbols import B, Scope, T
 
+MOST_SCOPES_LISTED = 3
+
 Script: TypeAlias = str | Path | Callable[[Proof], object]
 """One of our claims by name, a file, or a `check` function."""
 
@@ -100,11 +102,11 @@ def _concluded(source: Script, proof: Proof, ours: bool, seconds: float) -> Clai
 
 
 def _scope(entries: list[Entry], in_brief: bool) -> str:
-    """What the statements range over. If they differ, or `in_brief`, only what they share about T and B."""
+    """What the statements range over. If there are many, or `in_brief`, only what they share about T and B."""
     texts = list(dict.fromkeys(entry.statement.scope for entry in entries))
     scopes = [entry.argument.scope for entry in entries if entry.argument]
     symbols = tuple(symbol for symbol in (T, B) if any(symbol in scope.symbols for scope in scopes))
-    if (len(texts) == 1 and not in_brief) or len(scopes) < len(entries) or not symbols:
+    if (len(texts) <= MOST_SCOPES_LISTED and not in_brief) or len(scopes) < len(entries) or not symbols:
         return "; ".join(texts)
     shared = [each for each in scopes[0].conditions if all(each in scope.conditions for scope in scopes)]
     common = range_of(Scope(symbols, tuple(each for each in shared if each.free_symbols <= set(symbols)))).text()

@@ -4,16 +4,19 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, product
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from gmpy2 import mpq
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
 from exactski.exact.errors import InputError
-from exactski.exact.write import fraction, text
-from exactski.model.expressions import Undefined, Values, holds, value_of
+from exactski.exact.functions import Function
+from exactski.exact.polynomials import value_at
+from exactski.exact.write import decimal, fraction, text
+from exactski.model.expressions import EULER, Undefined, Values, holds, value_of
 from exactski.prover import notation
+from exactski.prover.cases import E_BETWEEN
 from exactski.prover.results import Counterexample
 from exactski.prover.symbols import B, Scope, T, is_whole
 
@@ -21,6 +24,8 @@ SEARCH_SECONDS = 3
 POINTS_A_HORIZON = 1500
 HORIZONS = (*range(1, 13), 20, 40)
 REALS = [mpq(value) for value in ["1", "1/2", "0", "2", "-1", "1/3", "2/3", "3/2", "1/10", "9/10", "3", "-1/2", "10"]]
+_E = cast(mpq, Function.variable(value_of(E_BETWEEN[0], {}), value_of(E_BETWEEN[1], {})))
+"""A comparison made with this number holds throughout a short interval around e, or else raises an ArithmeticError."""
 
 
 class Miss(NamedTuple):
@@ -83,8 +88,8 @@ def counterexample(scope: Scope, test: Test, hints: Iterable[Values]) -> Counter
         deadline = time.process_time() + SEARCH_SECONDS
         for point in points:
             # A point where a side is undefined or too large to work out refutes nothing.
-            with suppress(Undefined, InputError):
-                if meets(scope.given, point) and (miss := test(point)):
+            with suppress(ArithmeticError, InputError):
+                if meets(scope.given, point) and (miss := test({**point, EULER: _E})):
                     return described(point, miss)
             if time.process_time() > deadline:
                 break
@@ -94,9 +99,16 @@ def counterexample(scope: Scope, test: Test, hints: Iterable[Values]) -> Counter
 def described(point: Values, miss: Miss) -> Counterexample:
     values = {name: fraction(value) for name, value in point.items()}
     where = f"At {place(point)}" if point else "As it stands"
-    left, right = (None if side is None else fraction(side) for side in (miss.left, miss.right))
+    left, right = (fraction(side) if isinstance(side, mpq) else None for side in (miss.left, miss.right))
     days = int(point["T"]) if "T" in point else None
     return Counterexample(days, values.get("B"), values, miss.weather, left, right, f"{where}, {miss.how}.")
+
+
+def shown(value: mpq | Function) -> str:
+    if isinstance(value, Function):
+        near = value_of(E_BETWEEN[0], {})
+        return f"about {decimal(value_at(value.top, near) / value_at(value.bottom, near), 6)}"
+    return text(value)
 
 
 def place(point: Values) -> str:
@@ -109,5 +121,5 @@ def false_part(parts: Iterable[Boolean], point: Values) -> Miss | None:
             if not part.is_Relational:
                 return Miss(f"{notation.text(part)} is false")
             left, right = value_of(part.lhs, point), value_of(part.rhs, point)
-            return Miss(f"the sides of {notation.text(part)} are {text(left)} and {text(right)}", left, right)
+            return Miss(f"the sides of {notation.text(part)} are {shown(left)} and {shown(right)}", left, right)
     return None

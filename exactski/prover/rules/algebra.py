@@ -7,14 +7,13 @@ from gmpy2 import mpq
 from sympy import Expr
 
 from exactski.exact.errors import InputError, within
-from exactski.exact.write import text
 from exactski.model.expressions import Values, value_of
 from exactski.prover.cases import compare
 from exactski.prover.notation import say
 from exactski.prover.obligations import Obligation
 from exactski.prover.rules import guesses
 from exactski.prover.rules.argument import Argument, ascending, every, forbid, whole_numbers
-from exactski.prover.search import Miss, false_part
+from exactski.prover.search import Miss, false_part, shown
 from exactski.prover.symbols import Condition, Inputs, Value, define, parts_of
 
 MAX_TERMS_TRIED = 10_000
@@ -54,7 +53,7 @@ def closed_sum(
         within(int(high - low), MAX_TERMS_TRIED, "the number of terms", "try a smaller point")
         terms = (value_of(term, {**point, index.name: mpq(n)}) for n in range(int(low), int(high) + 1))
         left, right = sum(terms, mpq(0)), value_of(value, point)
-        return None if left == right else Miss(f"the sum is {text(left)}, not {text(right)}", left, right)
+        return None if left == right else Miss(f"the sum is {shown(left)}, not {shown(right)}", left, right)
 
     statement = say("The sum of {} over {} from {} to {} is {}", term, index, first, last, value)
     return Argument(statement, scope, obligations, test)

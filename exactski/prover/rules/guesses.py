@@ -105,10 +105,14 @@ def _accumulated(term: Expr, index: Expr, first: Expr, initial: State, extend: E
     term = _opened(term, index)
     cuts = {part: _thresholds(part, index) for part in term.atoms(Relational) if part.has(index)}
     thresholds = sorted({threshold for found in cuts.values() for threshold in found}, key=str)
+    clamped = {
+        cut: cut if follows(compare(first, "<=", cut), given) else sympy.Max(first, cut, evaluate=False)
+        for cut in thresholds
+    }
     orders = []
     for order in _orders(thresholds, given):
         state, rows = initial, [(initial, index < first)]
-        starts = [first, *(sympy.Max(first, threshold, evaluate=False) for threshold in order)]
+        starts = [first, *(clamped[threshold] for threshold in order)]
         for passed, low in enumerate(starts):
             piece = _piece(term, index, low, cuts, order[:passed])
             inside = _in_each_branch(piece, low, state, extend)
@@ -118,7 +122,7 @@ def _accumulated(term: Expr, index: Expr, first: Expr, initial: State, extend: E
                 end = starts[passed + 1]
                 rows.append((inside, index < end))
                 ended = tuple(substituted(part, {index: end - 1}) for part in inside)
-                state = _side_by_side([(state, end <= low), (ended, sympy.true)])
+                state = ended if piece == 0 else _side_by_side([(state, end <= low), (ended, sympy.true)])
         orders.append((_side_by_side(rows), sympy.And(*(low <= high for low, high in pairwise(order)))))
     return _side_by_side(orders)
 
@@ -167,7 +171,10 @@ def _side_by_side(rows: list[tuple[State, Boolean]]) -> State:
 
 
 def _cases(*rows: tuple[Expr, Boolean]) -> Expr:
-    return rows[0][0] if rows[0][1] == sympy.true else sympy.Piecewise(*rows, evaluate=False)
+    kept = [(value, condition) for value, condition in rows if condition != sympy.false] or list(rows[:1])
+    if kept[0][1] == sympy.true or len({value for value, _ in kept}) == 1:
+        return kept[0][0]
+    return sympy.Piecewise(*kept, evaluate=False)
 
 
 def _opened(node: Expr, index: Expr) -> Expr:

@@ -19,7 +19,7 @@ from exactski.prover.obligations import Obligation
 from exactski.prover.rules import guesses, roots
 from exactski.prover.rules.argument import Argument, ascending, every, forbid, one_day
 from exactski.prover.rules.roots import OPENING, Root, Start
-from exactski.prover.search import Miss
+from exactski.prover.search import Miss, shown
 from exactski.prover.symbols import B, Condition, Inputs, Scope, T, Value, day, define, goods, k
 from exactski.referee.subgames import worst_of_plan
 from exactski.solutions.hedge import Hedge
@@ -84,7 +84,7 @@ def no_algorithm_beats(
         if best > bound or (best == bound and not strictly):
             return None
         how = f"buying on the good days to come with chances {_until_sure(plan)} has ratio {text(best)}"
-        return Miss(f"{how}, against the bound {text(bound)}", bound, best)
+        return Miss(f"{how}, against the bound {shown(bound)}", bound, best)
 
     kind = "deterministic algorithm" if deterministic else "algorithm"
     statement = say(f"Every {kind} has a ratio {'above' if strictly else 'of at least'} {{}}", ratio)
@@ -129,5 +129,5 @@ def _against_a_mix(
 
 
 def _until_sure(plan: list[mpq]) -> str:
-    shown = plan[: plan.index(ONE) + 1] if ONE in plan else plan
-    return f"({', '.join(map(text, shown))})"
+    reached = plan[: plan.index(ONE) + 1] if ONE in plan else plan
+    return f"({', '.join(map(text, reached))})"

@@ -11,7 +11,7 @@ from sympy.logic.boolalg import Boolean
 
 from exactski.exact.errors import InputError, quoted
 from exactski.exact.write import text
-from exactski.model.expressions import Undefined, Values, value_of
+from exactski.model.expressions import EULER, Undefined, Values, value_of
 from exactski.model.game import advance
 from exactski.model.symbolic import substituted
 from exactski.prover.notation import Sentence, say
@@ -111,7 +111,10 @@ def read_root(inputs: Inputs, root: Root) -> Start:
 
 def read_policy(inputs: Inputs, policy: Value) -> Expr:
     """As in the paper's η_k, a policy may call the good days so far k. So none can see how long the season is."""
-    return substituted(inputs.expression(policy), {k: goods})
+    chance = inputs.expression(policy)
+    if {k, goods} <= chance.free_symbols:
+        raise InputError("in a policy k means `goods`, so use one of them; give a parameter of your own another name")
+    return substituted(chance, {k: goods})
 
 
 def as_function(policy: Expr) -> Callable[..., Expr]:
@@ -126,7 +129,8 @@ def is_a_chance(policy: Expr, scope: Scope) -> Obligation:
 def chances_at(policy: Expr, point: Values) -> dict[tuple[int, int], mpq]:
     """The chance of buying for each day and count of good days."""
     states = [(today, seen) for today in range(1, int(point["T"]) + 1) for seen in range(1, today + 1)]
-    return {state: value_of(policy, {**point, "day": mpq(state[0]), "goods": mpq(state[1])}) for state in states}
+    exact = {name: value for name, value in point.items() if name != EULER}
+    return {state: value_of(policy, {**exact, "day": mpq(state[0]), "goods": mpq(state[1])}) for state in states}
 
 
 def no_chance(chances: dict[tuple[int, int], mpq]) -> Miss | None:

@@ -8,7 +8,6 @@ from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
 from exactski.exact.errors import within
-from exactski.exact.write import text
 from exactski.model.expressions import Values, value_of
 from exactski.model.game import advance, hindsight, read_game
 from exactski.model.policy import ZERO, CountPolicy
@@ -19,7 +18,7 @@ from exactski.prover.obligations import Obligation
 from exactski.prover.rules import guesses, roots
 from exactski.prover.rules.argument import Argument, ascending, every, forbid, one_day
 from exactski.prover.rules.roots import OPENING, Root, Start
-from exactski.prover.search import Miss, meets
+from exactski.prover.search import Miss, meets, shown
 from exactski.prover.symbols import B, Condition, Inputs, Scope, T, Value, day, define, goods, k
 from exactski.referee import programme
 from exactski.referee.worst import answered
@@ -90,7 +89,7 @@ def _by_good_days(policy: Expr, start: Start, scope: Scope) -> tuple[Expr, list[
     def reaches(count: Expr, state: tuple[Expr, Expr]) -> Boolean:
         return every(compare(renting(count), "==", state[0]), compare(cost(count), "==", state[1]))
 
-    step = advance(B, renting(goods - 1), cost(goods - 1), policy, 1)
+    step = advance(B, renting(goods - 1), cost(goods - 1), roots.as_function(policy)(goods, goods), 1)
     counts = (*scope.given, *ascending(start.goods + 1, goods, start.goods + T - start.day))
     return cost(k), [
         Obligation("before any good day", reaches(start.goods, (1, 0)), scope.given),
@@ -113,6 +112,6 @@ def _test(policy: Expr, ratio: Expr, start: Start, chosen: tuple[Boolean, ...], 
         if count and meets(chosen, season := {**point, "k": mpq(count)}):
             cost, best = position.spent + position.alive * to_go, hindsight(game, count)
             if cost > (bound := value_of(ratio, season) * best):
-                how = f"on {past + rest} it costs {text(cost)}, above the bound {text(bound)} (hindsight pays {best})"
+                how = f"on {past + rest} it costs {shown(cost)}, above the bound {shown(bound)} (hindsight pays {best})"
                 return Miss(how, cost, bound, past + rest)
     return None

@@ -93,13 +93,17 @@ def whole_space(conditions: Iterable[Boolean]) -> "Case":
 
 @dataclass
 class Case:
-    """`assumed` holds the curved comparisons that it was split on, and `decided` all that have been met."""
+    """`assumed` holds the curved comparisons that it was split on, and `decided` all that have been met.
+
+    The first `inherited` of those were met before the last split.
+    """
 
     variables: tuple[Expr, ...]
     most_bases: int
     region: Region
     assumed: dict[Relational, bool] = field(default_factory=dict)
     decided: dict[Relational, bool] = field(default_factory=dict)
+    inherited: int = 0
     bases: list[Quotient] = field(default_factory=list)
     powers: dict[Expr, Power] = field(default_factory=dict)
     _values: dict[Expr, Quotient] = field(default_factory=dict)
@@ -120,7 +124,7 @@ class Case:
 
     def _narrowed(self, region: Region, more: dict[Relational, bool]) -> "Case":
         case = Case(self.variables, self.most_bases, region, self.assumed | more, self.decided | more)
-        case._met = list(self._met)
+        case.inherited, case._met = len(self.decided), list(self._met)
         if region.equations == self.region.equations:
             case.bases, case.powers, case._values = list(self.bases), dict(self.powers), dict(self._values)
         return case
@@ -184,10 +188,7 @@ class Case:
     def grounds(self, comparison: Relational) -> Signs:
         """Decides it afresh, to see what it rests on."""
         afresh = replace(self)
-        try:
-            afresh.decide(comparison, self.difference(comparison))
-        except Split:
-            afresh.signs.facts_used.update(self.region.facts)
+        afresh.decide(comparison, self.difference(comparison))
         return afresh.signs
 
     def _side(self, form: Form, allowed: set[int]) -> int:

@@ -13,7 +13,7 @@ from sympy.logic.boolalg import Boolean
 from exactski.exact.errors import within
 from exactski.prover import solver
 from exactski.prover.cases import Case, Split, Stuck, Unreal, whole_space
-from exactski.prover.symbols import parts_of
+from exactski.prover.symbols import Given, parts_of
 
 MAX_CASES = 20_000
 
@@ -21,11 +21,11 @@ MAX_CASES = 20_000
 class Obligation(NamedTuple):
     name: str
     claim: Boolean
-    given: tuple[Boolean, ...]
+    given: Given
 
 
-class Leaf(NamedTuple):
-    """A case that needs no more splitting. `emptiness` is why it is empty, if Z3 showed that."""
+class Step(NamedTuple):
+    """A case that was looked at. `emptiness` is why it is empty, if Z3 showed that."""
 
     case: Case
     emptiness: solver.Contradiction | None = None
@@ -38,30 +38,28 @@ class Unproved(Exception):
 
 
 @lru_cache(1024)
-def discharge(claim: Boolean, given: tuple[Boolean, ...]) -> tuple[Leaf, ...]:
-    leaves, waiting = [], [whole_space([claim, *given])]
+def discharge(claim: Boolean, given: Given) -> tuple[Step, ...]:
+    steps, waiting = [], [whole_space([claim, *given])]
     while waiting:
-        case = waiting.pop()
+        case, emptiness = waiting.pop(), None
         try:
             if case.refutes(parts_of(claim), given):
                 raise Stuck("it does not follow")
-            leaves.append(Leaf(case))
         except Split as split:
             waiting += reversed(list(case.halves(split.on)))
         except Unreal:
-            leaves.append(Leaf(case))
+            pass
         except Stuck as stuck:
-            if emptiness := solver.shown_empty(case):
-                leaves.append(Leaf(case, emptiness))
-            elif fact := case.open_exponent():
+            if not (emptiness := solver.shown_empty(case)):
+                if not (fact := case.open_exponent()):
+                    raise Unproved(str(stuck), case) from None
                 waiting += case.halves(fact)
-            else:
-                raise Unproved(str(stuck), case) from None
-        within(len(leaves), MAX_CASES, "the number of cases in one obligation", "state it in smaller parts")
-    return tuple(leaves)
+        steps.append(Step(case, emptiness))
+        within(len(steps), MAX_CASES, "the number of cases in one obligation", "state it in smaller parts")
+    return tuple(steps)
 
 
-def follows(claim: Boolean, given: tuple[Boolean, ...]) -> bool:
+def follows(claim: Boolean, given: Given) -> bool:
     try:
         discharge(claim, given)
     except Unproved:

@@ -5,7 +5,9 @@ of those hold in which region. Each `lemma` file denies one step of those, about
 denies that these are the right polynomials.
 """
 
+from collections.abc import Iterable
 from functools import cache, reduce
+from itertools import takewhile
 
 import sympy
 from flint import fmpq
@@ -17,9 +19,10 @@ from exactski.model.symbolic import Named
 from exactski.prover import solver
 from exactski.prover.cases import Case, is_power, is_variable, meaning
 from exactski.prover.notation import text
-from exactski.prover.obligations import Leaf, Obligation, discharge
+from exactski.prover.obligations import Obligation, discharge
 from exactski.prover.queries import RELATIONS, Query, joined, name_of, number, product, total
 from exactski.prover.quotients import Quotient
+from exactski.prover.regions import Fact
 from exactski.prover.symbols import is_whole
 
 LONGEST_UNNAMED = 60
@@ -29,37 +32,37 @@ Terms = tuple[str, str]
 
 def files_of(obligation: Obligation) -> dict[str, str]:
     """The text of each file, by its name."""
-    leaves = discharge(obligation.claim, obligation.given)
-    main, algebra, lemmas = _Main(leaves[0].case.variables), _Algebra(), []
+    steps = discharge(obligation.claim, obligation.given)
+    main, algebra, lemmas = _Main(steps[0].case.variables), _Algebra(), []
     for condition in (*(part for variable in main.variables for part in meaning(variable)), *obligation.given):
         main.claim(main.condition(condition))
     main.claim(f"(not {main.condition(obligation.claim)})")
-    for leaf in leaves:
-        query = Query(leaf.case)
-        lemmas += _lemmas(leaf, query, main)
-        algebra.add(query)
+    for case, emptiness in steps:
+        met_here = list(case.decided)[case.inherited :]
+        derived = [each for each in met_here if each not in case.assumed and not _is_straight(each)]
+        if derived or emptiness:
+            query = Query(case)
+            lemmas += [_sign_lemma(query, comparison, main) for comparison in derived]
+            algebra.add(query, query.differences if emptiness else derived)
+        if emptiness:
+            lemmas.append(query.text(*solver.shortened(query, emptiness)))
+            main.claim(f"(not {_premises(query, query.facts(), case.decided, main)})")
     numbered = {f"lemma-{number}": lemma for number, lemma in enumerate(dict.fromkeys(lemmas), 1)}
-    return {"main": main.text(), "algebra": algebra.text(query), **numbered}
+    return {"main": main.text(), "algebra": algebra.text(Query(steps[0].case)), **numbered}
 
 
-def _lemmas(leaf: Leaf, query: Query, main: "_Main") -> list[str]:
-    """Adds to `main` what this case shows, and returns the queries that prove it."""
-    case, lemmas = leaf.case, []
-    derived = [each for each in query.differences if each not in case.assumed and not _is_straight(each)]
-    facts = set(query.facts())
-    for comparison in derived:
-        signs = case.grounds(comparison)
-        facts |= signs.facts_used
-        grounds = [*query.linear(signs.facts_used), *map(query.at_least_one, sorted(signs.powers_used))]
-        lemmas.append(query.text([*grounds, f"(not {query.decided(comparison)})"]))
-    if leaf.emptiness:
-        lemmas.append(query.text(*solver.shortened(query, leaf.emptiness)))
-    if lemmas:
-        premises = [main.decided(case, each) for each in query.differences if each not in derived]
-        inside = joined("and", [*query.equations(), *query.linear(facts), *premises], "true")
-        shown = "false" if leaf.emptiness else joined("and", [main.decided(case, each) for each in derived], "true")
-        main.claim(f"(=> {inside} {shown})")
-    return lemmas
+def _sign_lemma(query: Query, comparison: Relational, main: "_Main") -> str:
+    """Tells `main` where the comparison goes as it does here, and returns the query that proves it."""
+    case, signs = query.case, query.case.grounds(comparison)
+    earlier = takewhile(lambda other: other != comparison, case.decided)
+    main.claim(f"(=> {_premises(query, signs.facts_used, earlier, main)} {main.decided(case, comparison)})")
+    grounds = [*query.linear(signs.facts_used), *map(query.at_least_one, sorted(signs.powers_used))]
+    return query.text([*grounds, f"(not {query.decided(comparison)})"])
+
+
+def _premises(query: Query, facts: set[Fact], comparisons: Iterable[Relational], main: "_Main") -> str:
+    decided = (main.decided(query.case, comparison) for comparison in comparisons)
+    return joined("and", [*query.equations(), *query.linear(facts), *decided], "true")
 
 
 @cache
@@ -153,7 +156,7 @@ class _Algebra:
         denial = f"(assert (not {joined('and', self._identities, 'true')}))"
         return "\n".join(["(set-logic QF_NRA)", *declared, *defined, denial, "(check-sat)", ""])
 
-    def add(self, query: Query) -> None:
+    def add(self, query: Query, comparisons: Iterable[Relational]) -> None:
         """One identity for each sum, product and power, between its quotient and those of its parts."""
 
         def written(value: Quotient) -> Terms:
@@ -179,10 +182,10 @@ class _Algebra:
                 return same((top, bottom) if int(node.exp) >= 0 else (bottom, top), value)
             return checked(query.case.branch(node))
 
-        for comparison, difference in query.differences.items():
+        for comparison in comparisons:
             if not _is_straight(comparison):
                 top, bottom = checked(comparison.rhs)
-                same(_sum([checked(comparison.lhs), (f"(- {top})", bottom)]), difference)
+                same(_sum([checked(comparison.lhs), (f"(- {top})", bottom)]), query.differences[comparison])
 
     def _named(self, term: str) -> str:
         return term if len(term) < LONGEST_UNNAMED else self._names.setdefault(term, f"term{len(self._names)}")

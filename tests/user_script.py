@@ -3,7 +3,7 @@
 from sympy import E, Eq, Max, Min, Piecewise, Rational, ceiling, floor
 
 import exactski
-from exactski.prover import B, Root, T, day, goods, integer, k, real
+from exactski.prover import B, Root, T, day, goods, integer, k, paper, real
 
 v = exactski.formula("ratio").expr
 lam, y, i = real("lambda"), integer("y"), integer("i")
@@ -28,6 +28,7 @@ def break_even_in_a_subgame(proof):
 def best_deterministic(proof):
     never, late, early = T / B, (ceiling(B) - 1 + B) / B, (floor(B) - 1 + B) / floor(B)
     best, hard = Min(never, late, early), (B > 1) & (B < T)
+    proof.equal("it is the one that audits use", paper.deterministic_ratio(T), best, hard)
     proof.no_algorithm_beats(best, hard, deterministic=True)
     proof.competitive(
         from_day(Piecewise((T + 1, never <= best), (ceiling(B), late <= best), (floor(B), True))), best, hard

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import sympy
@@ -108,8 +108,12 @@ def substituted(node: Expr, values: Mapping[Expr, Expr]) -> Expr:
     if not node.args:
         return sympy.sympify(values.get(node, node), strict=True)
     parts = tuple(substituted(part, values) for part in node.args)
-    if parts == node.args:
-        return node
-    if isinstance(node, ExprCondPair):
+    return node if parts == node.args else _built(node.func, parts)
+
+
+@lru_cache(50_000)
+def _built(kind: type[Expr], parts: tuple[Expr, ...]) -> Expr:
+    """Equal nodes come out as one object, which is quicker to look up."""
+    if kind is ExprCondPair:
         return sympy.Tuple.__new__(ExprCondPair, *parts)
-    return node.func(*parts, evaluate=False)
+    return kind(*parts, evaluate=False)

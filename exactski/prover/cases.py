@@ -17,7 +17,7 @@ from sympy.logic.boolalg import Boolean, BooleanAtom
 from exactski.model.symbolic import Growth, Named
 from exactski.prover.quotients import Quotient
 from exactski.prover.regions import Fact, Form, Region, everywhere
-from exactski.prover.signs import Power, Signs, plus
+from exactski.prover.signs import Power, Signs, factored, plus
 from exactski.prover.symbols import is_whole
 
 MAX_DEGREE = 500
@@ -208,7 +208,7 @@ class Case:
 
     def _split_on_a_linear_factor(self, difference: Quotient) -> None:
         """Only if that will decide the sign, as it will once the curved factors have theirs."""
-        factors = [factor for poly in (difference.top, difference.bottom) for factor, _ in poly.factor()[1]]
+        factors = [factor for poly in (difference.top, difference.bottom) for factor, _ in factored(poly)[1]]
         forms = [self.signs.form(factor) for factor in factors]
         if all(form or self.signs.of_factor(factor) for form, factor in zip(forms, factors, strict=True)):
             for form in filter(None, forms):

@@ -14,7 +14,7 @@ from sympy.core.relational import Relational
 from exactski.prover.cases import SIGNS_ALLOWED, Case, Stuck
 from exactski.prover.quotients import Quotient
 from exactski.prover.regions import Fact, Form
-from exactski.prover.signs import Power, negative, plus
+from exactski.prover.signs import Power, factored, negative, plus
 
 RELATIONS = {"==": "=", "!=": "distinct", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -154,7 +154,7 @@ class Query:
         """By the signs of its factors, which keeps the degrees low."""
         if value.top.is_zero():
             return "true" if 0 in SIGNS_ALLOWED[relation] else "false"
-        (constant, above), (scale, below) = value.top.factor(), value.bottom.factor()
+        (constant, above), (scale, below) = factored(value.top), factored(value.bottom)
         if not below and [times for _, times in above] == [1]:
             return f"({RELATIONS[relation]} {self.written(value.top)} 0)"
         zero = joined("or", (f"(= {self.written(factor)} 0)" for factor, _ in above), "false")

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from math import gcd
+from operator import add, sub
 from typing import NamedTuple
 
 Form = tuple[int, ...]
@@ -112,6 +113,8 @@ def everywhere(size: int, reals: int) -> Region:
 def _cancelled(form: Form, other: Form, variable: int) -> Form:
     """A positive multiple of `form` plus a multiple of `other`, without this variable."""
     scale, share = abs(other[variable]), form[variable] * (1 if other[variable] > 0 else -1)
+    if scale == abs(share):
+        return tuple(map(sub if share > 0 else add, form, other))
     return tuple([scale * mine - share * theirs for mine, theirs in zip(form, other, strict=True)])
 
 

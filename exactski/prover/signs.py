@@ -4,6 +4,8 @@ The polynomial's variables are the region's and then, for each base b > 1, one p
 """
 
 from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import lru_cache
 from math import lcm
 from typing import NamedTuple
 
@@ -151,8 +153,22 @@ class Signs:
 
 
 def factored(poly: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
-    """Factoring is the dearest step, and a linear polynomial needs none."""
-    return (fmpq(1), [(poly, 1)]) if poly.total_degree() == 1 else poly.factor()
+    """Factoring is the dearest step. A linear polynomial needs none, and neighbouring cases meet the same others."""
+    if poly.total_degree() == 1:
+        return fmpq(1), [(poly, 1)]
+    return _factored(_Hashable(poly.context().nvars(), str(poly), poly))
+
+
+@dataclass(frozen=True)
+class _Hashable:
+    size: int
+    text: str
+    poly: fmpq_mpoly = field(compare=False)
+
+
+@lru_cache(20_000)
+def _factored(key: _Hashable) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
+    return key.poly.factor()
 
 
 def plus(form: Form, constant: int) -> Form:

@@ -51,17 +51,10 @@ class Entry(NamedTuple):
 
 
 class Proof:
-    """Each method that makes a statement returns its Statement if it holds, and raises Failure if not.
+    """What a script's `check` is given. It also works alone, as in a test.
 
     A statement ranges over all values of its symbols that meet `given`. T is a whole number of at least 1, and B is
-    above 0. A policy is the chance of buying on a good day, in T, B, `day` and `goods`, which both count today.
-    Bad arguments raise InputError.
-
-    Example:
-        >>> from sympy import Piecewise
-        >>> from exactski.prover import B, Proof, goods
-        >>> Proof().competitive(Piecewise((1, goods >= B), (0, True)), ratio=2).scope
-        'every T, every real B > 0'
+    above 0. Bad arguments raise InputError.
     """
 
     def __init__(self, max_T: int | None = None) -> None:
@@ -73,19 +66,90 @@ class Proof:
         self.attached: list[object] = []
 
     def equal(self, name: str, left: Value, right: Value, given: Condition = True) -> Statement:
-        """left = right."""
+        """States that left = right.
+
+        Args:
+            name: A label for it.
+            left: An expression or a number.
+            right: Another.
+            given: The condition under which it is stated.
+
+        Returns:
+            Its record.
+
+        Raises:
+            Failure: If it is refuted or not shown.
+
+        Example:
+            >>> from exactski.prover import B, Proof
+            >>> Proof().equal("a square", (B + 1) ** 2, B**2 + 2 * B + 1).verdict
+            'proved'
+        """
         return self.holds(name, compare(expression(left), "==", expression(right)), given)
 
     def at_most(self, name: str, left: Value, right: Value, given: Condition = True) -> Statement:
-        """left ≤ right."""
+        """States that left ≤ right.
+
+        Args:
+            name: A label for it.
+            left: An expression or a number.
+            right: Another.
+            given: The condition under which it is stated.
+
+        Returns:
+            Its record.
+
+        Raises:
+            Failure: If it is refuted or not shown.
+
+        Example:
+            >>> from exactski.prover import Proof, k
+            >>> Proof().at_most("whole squares", k, k**2).scope
+            'every whole k'
+        """
         return self.holds(name, compare(expression(left), "<=", expression(right)), given)
 
     def below(self, name: str, left: Value, right: Value, given: Condition = True) -> Statement:
-        """left < right."""
+        """States that left < right.
+
+        Args:
+            name: A label for it.
+            left: An expression or a number.
+            right: Another.
+            given: The condition under which it is stated.
+
+        Returns:
+            Its record.
+
+        Raises:
+            Failure: If it is refuted or not shown.
+
+        Example:
+            >>> from exactski.prover import B, Proof
+            >>> Proof().below("no real root", B, B**2 + 1).verdict
+            'proved'
+        """
         return self.holds(name, compare(expression(left), "<", expression(right)), given)
 
     def holds(self, name: str, claim: Condition, given: Condition = True) -> Statement:
-        """Any comparisons, joined by &, | and ~."""
+        """States a condition.
+
+        Args:
+            name: A label for it.
+            claim: Comparisons, joined by &, | and ~.
+            given: The condition under which it is stated.
+
+        Returns:
+            Its record.
+
+        Raises:
+            Failure: If it is refuted or not shown.
+
+        Example:
+            >>> from exactski.prover import Proof, k
+            >>> Proof().holds("no gap", (k <= 0) | (k >= 1)).verdict
+            'proved'
+        """
         return self._state(name, algebra.plain(claim, given))
 
     def sum_equals(
@@ -98,9 +162,26 @@ class Proof:
         *,
         partial: Value | None = None,
     ) -> Statement:
-        """The sum of `term` over `limits`, (index, first, last), is `value`.
+        """States a sum's closed form.
 
-        `partial` is the sum up to and including the index. It is derived for polynomial and geometric terms.
+        Args:
+            name: A label for it.
+            term: What is summed.
+            limits: The index, its first value and its last.
+            value: The sum.
+            given: The condition under which it is stated.
+            partial: The sum up to and including the index. It is derived for polynomial and geometric terms.
+
+        Returns:
+            Its record.
+
+        Raises:
+            Failure: If it is refuted or not shown.
+
+        Example:
+            >>> from exactski.prover import Proof, T, k
+            >>> Proof().sum_equals("Gauss", k, (k, 1, T), T * (T + 1) / 2).verdict
+            'proved'
         """
         return self._state(name, algebra.closed_sum(term, limits, value, given, partial))
 
@@ -114,11 +195,29 @@ class Proof:
         root: Root = _WHOLE_GAME,
         name: str = "upper bound",
     ) -> Statement:
-        """The policy pays at most `ratio` times hindsight on every sequence, from `root` on.
+        """States that a policy pays at most `ratio` times hindsight on every sequence.
 
-        `given` may choose among the sequences by k, their number of good days. `potential`, in `day`, `goods` and k,
-        bounds the cost to come for one who is still renting after that day. It is derived for thresholds, and for
-        uniform and geometric mixes.
+        Args:
+            policy: The chance of buying on a good day, in T, B, `day` and `goods`, which both count today.
+            ratio: The bound.
+            given: The condition under which it is stated. It may choose among the sequences by k, their number of good
+                days.
+            potential: A bound on the cost to come for one who still rents after `day` and `goods`, in a season of k
+                good days. It is derived for thresholds, and for uniform and geometric mixes.
+            root: The subgame, if not the whole game.
+            name: A label for it.
+
+        Returns:
+            Its record.
+
+        Raises:
+            Failure: If it is refuted or not shown.
+
+        Example:
+            >>> from sympy import Piecewise
+            >>> from exactski.prover import B, Proof, goods
+            >>> Proof().competitive(Piecewise((1, goods >= B), (0, True)), ratio=2).scope
+            'every T, every real B > 0'
         """
         return self._state(name, upper.competitive(policy, ratio, given, potential, root))
 
@@ -134,10 +233,28 @@ class Proof:
         root: Root = _WHOLE_GAME,
         name: str = "lower bound",
     ) -> Statement:
-        """Every algorithm has a ratio of at least `ratio` (above it, if `strictly`) on some sequence, from `root` on.
+        """States that every algorithm has a ratio of at least `ratio` on some sequence.
 
-        `adversary` is in proportion to the chance of a season of k good days, and `tails` are its sums, which are
-        derived in the whole game. A bound on `deterministic` algorithms needs neither.
+        Args:
+            ratio: The bound.
+            given: The condition under which it is stated.
+            adversary: In proportion to the chance of a season of k good days, which come first.
+            tails: The adversary's sums. They are derived in the whole game, if sympy can do them.
+            deterministic: Whether only deterministic algorithms count. Then no adversary is needed.
+            strictly: Whether the ratio is above the bound.
+            root: The subgame, if not the whole game.
+            name: A label for it.
+
+        Returns:
+            Its record.
+
+        Raises:
+            Failure: If it is refuted or not shown.
+
+        Example:
+            >>> from exactski.prover import B, Proof, T
+            >>> Proof().no_algorithm_beats("3/2", (B >= 2) & (T >= 2 * B), deterministic=True).verdict
+            'proved'
         """
         argument = lower.no_algorithm_beats(ratio, given, adversary, tails, root, deterministic, strictly)
         return self._state(name, argument)
@@ -152,11 +269,28 @@ class Proof:
         when: Condition = True,
         invariant: Condition | None = None,
     ) -> Statement:
-        """For every algorithm, or for the policy, `claim` holds at the start and after each day of every sequence.
+        """States that a condition holds at the start and after each day, for every algorithm and sequence.
 
-        It may speak of `day`, `goods`, `alive` (the chance of still renting) and `spent` (the expected cost). `when`
-        limits it to plays in which each day's `day`, `goods`, `good` (1 or 0) and `chance` of buying meet a condition.
-        `invariant` is what the induction keeps, if that must be more than the claim.
+        Args:
+            name: A label for it.
+            claim: It may speak of `day`, `goods`, `alive` (the chance of still renting) and `spent` (the expected
+                cost).
+            given: The condition under which it is stated.
+            policy: The chance of buying on a good day, to state it of this one algorithm.
+            when: Limits it to plays in which each day's `day`, `goods`, `good` (1 or 0) and `chance` of buying meet
+                this.
+            invariant: What the induction keeps, if that must be more than the claim.
+
+        Returns:
+            Its record.
+
+        Raises:
+            Failure: If it is refuted or not shown.
+
+        Example:
+            >>> from exactski.prover import B, Proof, alive, spent
+            >>> Proof().after_each_day("purchases are paid for", spent >= (1 - alive) * B).verdict
+            'proved'
         """
         return self._state(name, induction.after_each_day(claim, given, policy, when, invariant))
 
@@ -171,10 +305,28 @@ class Proof:
         on_bad_days: bool = True,
         invariant: Condition | None = None,
     ) -> Statement:
-        """For every deterministic algorithm, or for the policy, `claim` holds of its expected costs in i.i.d. weather.
+        """States a condition on the expected costs of every deterministic algorithm, in i.i.d. weather.
 
-        `costs` is {x: p, ...}: x is the cost when each day is good with chance p. In `invariant`, x is the cost to come
-        after `day` and `goods`. Without `on_bad_days`, only algorithms that buy on good days count.
+        Args:
+            name: A label for it.
+            claim: The condition.
+            costs: {x: p, ...}, where the real symbol x is the cost when each day is good with chance p.
+            given: The condition under which it is stated.
+            policy: The chance of buying on a good day, to state it of this one algorithm.
+            on_bad_days: Whether algorithms that buy on a bad day count.
+            invariant: What the induction keeps. In it, x is the cost to come after `day` and `goods`.
+
+        Returns:
+            Its record.
+
+        Raises:
+            Failure: If it is refuted or not shown.
+
+        Example:
+            >>> from exactski.prover import Proof, real
+            >>> x, p = real("x"), real("p")
+            >>> Proof().in_expectation("no refunds", x >= 0, {x: p}, (p >= 0) & (p <= 1)).verdict
+            'proved'
         """
         return self._state(name, induction.in_expectation(claim, costs, given, policy, invariant, on_bad_days))
 
@@ -183,7 +335,25 @@ class Proof:
         return default if self.max_T is None else max(least, min(self.max_T, most))
 
     def verify(self, name: str, test: GameTest, games: int | Games, given: Condition = True) -> Statement:
-        """`test(T, B)` holds of these games, or of a grid of prices for each T up to this one. It earns `verified`."""
+        """States something of finitely many games, which earns `verified` at best.
+
+        Args:
+            name: The statement, in words.
+            test: Whether it holds at one T and B.
+            games: Pairs (T, B), or the largest T of a grid of prices.
+            given: A condition on T and B that chooses among those games.
+
+        Returns:
+            Its record.
+
+        Raises:
+            Failure: If the test fails on some game.
+
+        Example:
+            >>> from exactski.prover import Proof
+            >>> Proof().verify("v < 2", lambda T, B: exactski.solve(T, B).ratio < 2, 4).scope
+            'T ≤ 4, grid of B'
+        """
         scope, failing = self._try(test, games, given)
         return self._record(Entry(_refuted(name, failing) if failing else Statement(name, name, scope, "verified")))
 
@@ -215,6 +385,7 @@ class Proof:
         self.trusted.append(step)
 
     def note(self, remark: str) -> None:
+        """A remark for the report. It has no bearing on the verdict."""
         self.notes.append(remark)
 
     def attach(self, result: Solution | Subgame | Comparison) -> None:

@@ -39,7 +39,7 @@ def _listed(claims: Sequence[str], json: bool) -> Output:
 
 COMMAND = Command(
     "certify the paper's claims, or prove your own",
-    "lemma-25 mine.py --latex appendix.tex",
+    "lemma-25 theorem-22 --latex appendix.tex",
     (
         Option("claims", nargs="*", metavar="CLAIM", default=(), help="claims or FILE.py scripts (default: the paper)"),
         Option("--max-T", dest="max_T", metavar="N", help="enumerate up to this T, or as far as each claim can"),

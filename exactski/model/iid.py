@@ -77,7 +77,9 @@ def _counted(policy: CountPolicy, convert: Callable[[mpq], Value]) -> list[Value
         alive = _added(alive, still_renting)
         while alive[-1] == 0:
             alive.pop()
-        totals = _added(_added(totals, [nothing, *totals]), spent)
+        after_good: list[Value] = [nothing]
+        after_good += totals
+        totals = _added(_added(totals, after_good), spent)
     return totals
 
 

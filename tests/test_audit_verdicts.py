@@ -18,6 +18,7 @@ import exactski
 from exactski import InputError, audit
 from exactski.model.game import read_game
 from exactski.model.mix import Mix
+from exactski.oracle.limits import game_value
 from exactski.referee.seasons import best_buy_day, worst_season
 from exactski.testing import assert_optimal, assert_ratio_at_most
 
@@ -215,3 +216,29 @@ def test_the_referee_refuses_a_mix_that_is_no_distribution(atoms):
     for best_reply in (worst_season, best_buy_day):
         with pytest.raises(ArithmeticError, match="not a distribution"):
             best_reply(read_game(5, 3), mix)
+
+
+@pytest.mark.parametrize(
+    ("T", "B"), [(4, "5/2"), (99, 17), (30, "20.1234567890123456789012345678901234567"), (3000, 1400)]
+)
+def test_the_quick_bounds_on_the_optimum_enclose_it_closely(T, B):
+    limit = game_value(read_game(T, B))
+    assert limit.low <= exactski.solve(T, B).ratio <= limit.high < limit.low + Fraction(1, 10**60)
+
+
+def test_a_table_rounded_past_recognition_is_undecided():
+    report = audit(B=11_000, probabilities=[0.0001] * 11_000, at_most=1.6)
+    assert not (report.passed or report.optimal or report.decided) and "more decimal places" in report.hint
+    assert audit(B=2000, probabilities=[round(chance, 4) for chance in map(float, karlin(2000))]).rounded
+
+
+def test_every_season_of_a_long_horizon_is_asked_about():
+    report = audit(B=10, T=20_000, total_cost=lambda k: k if k < 10 else 29 if 1100 < k < 1900 else 19)
+    assert report.ratio == Fraction(29, 10)
+
+
+def test_a_sampler_that_takes_no_generator_is_told_so():
+    with pytest.raises(InputError, match="lambda rng"):
+        audit(B=6, sampler=lambda: 3, first_day=1)
+    with pytest.raises(AttributeError, match="for numpy"):
+        audit(B=6, sampler=lambda rng: rng.integers(1, 7), first_day=1)

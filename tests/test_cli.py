@@ -40,6 +40,10 @@ def test_json_keys(cli, line, expected):
     assert cli(f"{line} --json").json.items() >= expected.items()
 
 
+def test_a_misspelt_option_points_to_the_commands_own_help(cli):
+    assert "`exactski design --help`" in cli("design -B 7 --robusness 2").err
+
+
 def test_the_version(capsys):
     with pytest.raises(SystemExit):
         run(["--version"])

@@ -39,8 +39,8 @@ def test_imports_point_down(layer):
     allowed = {layer, *(other for other in HEIGHT if HEIGHT[other] < HEIGHT[layer])}
     if HEIGHT[layer] >= HEIGHT["files"]:
         allowed.add("checker")
-    if HEIGHT[layer] > HEIGHT["api"]:
-        allowed.add("")  # The package itself, whose names come from api.
+    if HEIGHT[layer] >= HEIGHT["api"]:
+        allowed.add("")  # The package itself: its version, and above api its names.
     for file in (PACKAGE / layer).rglob("*.py"):
         assert {name.partition(".")[2].partition(".")[0] for name in ours(file)} <= allowed, file
 

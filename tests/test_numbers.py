@@ -39,6 +39,11 @@ def test_an_inexact_float_is_refused_with_the_fix(B):
         exactski.solve(T=5, B=B)
 
 
+def test_a_float_of_a_simple_fraction_is_refused_with_that_fraction():
+    with pytest.raises(exactski.InputError, match='pass "10/3"'):
+        exactski.solve(T=5, B=10 / 3)
+
+
 @pytest.mark.parametrize(
     "B",
     [float("nan"), float("inf"), Decimal("NaN"), Decimal("1e999999999"), sympy.sqrt(2), sympy.Float(1.1), True, None],

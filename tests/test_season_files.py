@@ -28,6 +28,12 @@ def test_files_as_people_save_them(tmp_path, content):
     assert read_season(tmp_path / "season") == {3: Fraction(1, 4), 30: Fraction(3, 4)}
 
 
+@pytest.mark.parametrize("header", ["year,length", "season,length", "Season,Days", "ID,duration"])
+def test_a_column_that_names_the_observations_is_no_count(tmp_path, header):
+    (tmp_path / "season").write_text(f"{header}\n2021,3\n2022,30\n")
+    assert read_season(tmp_path / "season") == {3: Fraction(1, 2), 30: Fraction(1, 2)}
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -42,7 +48,7 @@ def test_files_as_people_save_them(tmp_path, content):
         ("1.000\n", "line 1"),
         ("3,1\n30,3\n", "no header names them"),
         ("length,n\n3,1\n30,3\n", "'n' may hold counts"),
-        ("length,days\n3,1\n", "exactly one column"),
+        ("length,days\n3,1\n", "unclear which columns"),
         ("length,count\n3,-1\n", "0 or more"),
         ("length,count\n3,\n", "no count"),
         ('length,count\n3,"1,200"\n4,7\n', "thousands"),

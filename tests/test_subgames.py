@@ -80,7 +80,7 @@ def test_each_node_of_a_tree_follows_the_definitions(name):
 def test_tree_formats_hold_every_node():
     root = exactski.tree(3, "3/2", reading="conditional")
     assert json.loads(root.render("json"))["children"][0]["stop"] == "4/7"
-    assert len(root.render("text").splitlines()) == root.render("tikz").count(r"\node") == 15
+    assert len(root.render("text").splitlines()) == root.render("tikz").count(r"\node[day") == 15
     assert root.render("dot").count("->") == root.render("tikz").count(r"\draw") == 14
 
 

@@ -7,7 +7,7 @@ import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from exactski import __version__
 from exactski.cli import commands
@@ -20,6 +20,20 @@ NAMES = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see `{self.prog} --help`")
+
+    def parse_known_args(self, *given: Any, **named: Any) -> Any:
+        """A command refuses an unknown option itself, so that the message points to its own help."""
+        known, unknown = super().parse_known_args(*given, **named)
+        if unknown:
+            self.error(f"unrecognized arguments: {' '.join(unknown)}")
+        return known, unknown
+
+
+def _usage(name: str, command: Command) -> str:
+    """Arguments come first, since an option that takes several values would swallow one after it."""
+    arguments = [option.settings["metavar"] for option in command.options if not option.flags[0].startswith("-")]
+    required = [f"{option.flags[0]} ..." for option in command.options if option.settings.get("required")]
+    return " ".join(["exactski", name, *arguments, *required, "[options]"])
 
 
 def _parser(names: Sequence[str]) -> argparse.ArgumentParser:
@@ -36,6 +50,7 @@ def _parser(names: Sequence[str]) -> argparse.ArgumentParser:
         command: Command = import_module(f"{commands.__name__}.{name}").COMMAND
         choice = choices.add_parser(
             name,
+            usage=_usage(name, command),
             help=command.summary,
             description=command.summary,
             epilog=f"example:\n  exactski {name} {command.example}",

@@ -12,6 +12,7 @@ Item = TypeVar("Item")
 silence = ContextVar("silence", default=False)
 _ON_TERMINAL = bool(sys.stderr and sys.stderr.isatty())
 _LONG_SECONDS = 30  # Half a minute, since estimates are rough and machines differ.
+_TRIAL_SECONDS = 12  # The first items are often the slowest, so the pace is not judged sooner.
 _warned_until = ContextVar("warned_until", default=-math.inf)
 
 
@@ -38,5 +39,5 @@ def _watched(items: Iterator[Item], label: str, total: int | None) -> Iterator[I
 
             yield from tqdm(items, label, total, leave=False, initial=done)
             return
-        if now - start > 3 and now > _warned_until.get():
+        if now - start > _TRIAL_SECONDS and now > _warned_until.get():
             forewarn((now - start) * (total or done) / done, f"this step ({label})")

@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any, TypeAlias, cast
 
 from gmpy2 import mpq, mpz
@@ -39,7 +40,9 @@ def rational(value: Any, name: str, longest: int = 2 * MAX_DIGITS) -> mpq:
     if is_float(value):
         printed = _parse(str(value), name)
         if printed != float_value(value, name):
-            raise InputError(f'{name} = {value!s} is a float, so not exactly {value!s}; pass "{value!s}"')
+            simple = Fraction(str(value)).limit_denominator(1000)
+            meant = simple if len(str(value)) > 12 and float(simple) == value else str(value)
+            raise InputError(f'{name} = {value!s} is a float, so not exactly {meant}; pass "{meant}"')
         return printed
     if isinstance(value, bool) or not hasattr(value, "denominator"):
         raise InputError(f'{name} must be a rational number such as 3, "9/2" or "4.5", not {quoted(value)}')

@@ -221,7 +221,8 @@ def tradeoff(request: Request) -> list[Panel]:
         end = max([last, *(robustness for robustness, _ in request.marks.values())])
         corners[end + max(end - start, Fraction(1)) / 10] = corners[last]
         series = {"best possible": corners}
-        panels.append(Panel("corners", _title(game), "robustness", "consistency", series, marks=request.marks))
+        title = f"{_title(game)}, prediction {min(request.season)}" if request.season else _title(game)
+        panels.append(Panel("corners", title, "robustness", "consistency", series, marks=request.marks))
     return panels
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from os import PathLike
 from typing import TYPE_CHECKING
 
 from gmpy2 import mpz
@@ -112,6 +113,8 @@ def _write(kind: str, fields: Mapping[str, object], file: FileName) -> None:
 def check_certificate(file: FileName, limit: bool) -> Verification:
     from exactski import checker
 
+    if not isinstance(file, str | PathLike):
+        raise InputError("verify takes a file's name; write the result's certificate with certificate=FILE first")
     try:
         return Verification(True, checker.check_file(file, _forewarn, limit))
     except OSError as error:

@@ -14,6 +14,8 @@ from exactski.files.tables import Row
 
 LENGTHS = ("length", "lengths", "season", "season_length", "days", "good_days", "duration")
 WEIGHTS = ("count", "counts", "frequency", "probability", "weight")
+LABELS = ("", "id", "index", "year", "season", "month", "week", "date", "run", "trial", "user")
+"""Columns of numbers that name an observation."""
 _LAYOUTS = "give one length a line, or rows under the header length,count"
 
 
@@ -59,15 +61,19 @@ def _is_header(names: list[str]) -> bool:
 
 def _by_columns(names: list[str], rows: list[Row]) -> list[Row]:
     lengths, weights = ([name for name in names if name in known] for known in (LENGTHS, WEIGHTS))
+    if len(lengths) > 1 and "season" in lengths:
+        lengths.remove("season")
     if len(lengths) != 1 or len(weights) > 1:
-        raise InputError("exactly one column must hold the lengths, and at most one the counts; name them length,count")
+        raise InputError(
+            "it is unclear which columns hold the lengths and any counts; keep one of each, and remove the rest"
+        )
     if weights:
         return [Row(where, {"length": cells.get(lengths[0]), "weight": cells.get(weights[0])}) for where, cells in rows]
     # If no length repeats, another column of numbers may well hold the counts.
     if len({str(cells.get(lengths[0])) for _, cells in rows}) == len(rows):
-        for name in filter(None, names):
-            if name != lengths[0] and all(_is_number(str(cells.get(name))) for _, cells in rows):
-                raise InputError(f"column {name!r} may hold counts; name it count if it does, or else remove it")
+        for name in names:
+            if name not in (lengths[0], *LABELS) and all(_is_number(str(cells.get(name))) for _, cells in rows):
+                raise InputError(f"column {name!r} may hold counts; name it count if it does, and id if it does not")
     return [Row(where, {"length": cells.get(lengths[0])}) for where, cells in rows]
 
 

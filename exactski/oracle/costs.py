@@ -22,7 +22,7 @@ from exactski.oracle.purchases import listed
 from exactski.oracle.seasons import first_mistake, scope, still_renting
 from exactski.oracle.setting import Setting
 
-_SHORT_HORIZON = 10_000
+_SHORT_HORIZON = 200_000  # Up to here, every season of the horizon is asked about.
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from random import Random
-from typing import Any
+from typing import Any, NoReturn
 
 
 class Steered(Random):
@@ -22,6 +22,9 @@ class Steered(Random):
 
     # Naming this too keeps `randrange` and `choice` on their usual, exact method.
     getrandbits = Random.getrandbits
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"rng is a random.Random, which has no {name!r}; for numpy, draw from numpy.random")
 
     def run(self, sampler: Callable[[Random], Any], first: float) -> Any:
         self._first = first

@@ -18,6 +18,9 @@ from exactski.oracle.limits import Limit
 from exactski.oracle.objectives import OBJECTIVES, Objective, Standing
 from exactski.oracle.report import Report, figure
 
+_MOST_EXCUSED = mpq(1, 5)
+"""Rounding that raises the ratio by more has left too little of the rule to judge."""
+
 
 class Verdict(NamedTuple):
     """None is undecided."""
@@ -31,12 +34,13 @@ def judge(subject: Subject, objective_name: str, at_most: Limit | None) -> tuple
     setting, objective = subject.setting, OBJECTIVES[objective_name]
     standing, optimal, passed = _settle(subject, objective, at_most)
     rounded = False
-    if passed is False:
-        for ours in subject.unrounded():
-            if (verdict := _settle(ours, objective, at_most)).passed:
-                optimal, passed, rounded = verdict.optimal, True, True
-                setting.assume("its decimals stand for an optimal rule that rounds to them; the figures are as typed")
-                break
+    ours = _passing_original(subject, objective, at_most) if passed is False else None
+    if ours and standing.finding.ratio > ours.standing.finding.ratio * (1 + _MOST_EXCUSED):
+        doubt = "an optimal rule rounds to this table, but so do far worse ones; give more decimal places"
+        standing, optimal, passed = standing._replace(finding=replace(standing.finding, doubt=doubt)), None, None
+    elif ours:
+        optimal, passed, rounded = ours.optimal, True, True
+        setting.assume("its decimals stand for an optimal rule that rounds to them; the figures are as typed")
     finding, tolerance = standing.finding, setting.cells.tolerance
 
     def mistake() -> Mistake | None:
@@ -74,6 +78,12 @@ def judge(subject: Subject, objective_name: str, at_most: Limit | None) -> tuple
         _hint=Later(hint),
     )
     return report, finding
+
+
+def _passing_original(subject: Subject, objective: Objective, at_most: Limit | None) -> Verdict | None:
+    """The verdict on one of our rules that passes, and that rounds to the subject's table."""
+    verdicts = (_settle(ours, objective, at_most) for ours in subject.unrounded())
+    return next((verdict for verdict in verdicts if verdict.passed), None)
 
 
 def _settle(subject: Subject, objective: Objective, at_most: Limit | None) -> Verdict:

@@ -1,5 +1,6 @@
 """Asks each shape of code for its answers, and returns them as a Subject."""
 
+import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import repeat
@@ -204,8 +205,18 @@ def random_stepper(setting: Setting, fresh: Callable[[], Any]) -> Subject:
     return Sampler(setting, wait, sampling.in_days(setting, int, days), guided=False)
 
 
+def _require_rng(draw: Any) -> None:
+    try:
+        inspect.signature(draw).bind("rng")
+    except TypeError:
+        raise InputError("a sampler is given a random.Random to draw from; write it as lambda rng: ...") from None
+    except ValueError:
+        pass  # Compiled code may have no signature to read.
+
+
 def sampler(setting: Setting, draw: Any) -> Subject:
     setting.origin()
+    _require_rng(draw)
     return Sampler(setting, draw, sampling.in_days(setting, sampling.remembering(setting.wait_before)), guided=True)
 
 
@@ -220,4 +231,5 @@ def buy_time(setting: Setting, given: Any) -> Subject:
 
 
 def time_sampler(setting: Setting, draw: Any) -> Subject:
+    _require_rng(draw)
     return Sampler(setting, draw, sampling.in_real_time(setting), guided=True)

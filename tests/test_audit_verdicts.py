@@ -219,7 +219,7 @@ def test_the_referee_refuses_a_mix_that_is_no_distribution(atoms):
 
 
 @pytest.mark.parametrize(
-    ("T", "B"), [(4, "5/2"), (99, 17), (30, "20.1234567890123456789012345678901234567"), (3000, 1400)]
+    ("T", "B"), [(4, "5/2"), (99, 17), (30, "20." + "1234567" * 6), (3000, 1400)]
 )
 def test_the_quick_bounds_on_the_optimum_enclose_it_closely(T, B):
     limit = game_value(read_game(T, B))

@@ -35,7 +35,7 @@ def judge(subject: Subject, objective_name: str, at_most: Limit | None) -> tuple
     standing, optimal, passed = _settle(subject, objective, at_most)
     rounded = False
     ours = _passing_original(subject, objective, at_most) if passed is False else None
-    if ours and standing.finding.ratio > ours.standing.finding.ratio * (1 + _MOST_EXCUSED):
+    if ours and not standing.optimum.admits(standing.finding.ratio, _MOST_EXCUSED):
         doubt = "an optimal rule rounds to this table, but so do far worse ones; give more decimal places"
         standing, optimal, passed = standing._replace(finding=replace(standing.finding, doubt=doubt)), None, None
     elif ours:

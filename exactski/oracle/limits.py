@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
-from gmpy2 import RoundDown, RoundUp, context, mpfr, mpq, mpz
+from gmpy2 import RoundDown, RoundUp, context, mpq
 
 from exactski.exact import read
 from exactski.exact.errors import InputError, quoted
@@ -67,18 +67,13 @@ def game_value(game: Game) -> Limit:
     return Limit(forms.ratio(_PowersRoundedUp(*prices)), forms.ratio(_PowersRoundedDown(*prices)), game)
 
 
-def _quotient(rounded: context, top: mpz, bottom: mpz) -> mpfr:
-    """Given two integers, gmpy2 2.2 would ignore the context. A precision of 1 asks for an exact conversion."""
-    return rounded.div(mpfr(top, 1), mpfr(bottom, 1))
-
-
 class _PowersRoundedUp(Game):
     rounding = RoundUp
 
     def growth(self, exponent: int) -> mpq:
         top, bottom = self.B.numerator, self.B.denominator
         rounded = context(precision=_BITS + top.bit_length(), round=self.rounding)
-        return mpq(*rounded.pow(_quotient(rounded, top, top - bottom), exponent).as_integer_ratio())
+        return mpq(*rounded.pow(rounded.div(top, top - bottom), exponent).as_integer_ratio())
 
 
 class _PowersRoundedDown(_PowersRoundedUp):
@@ -95,7 +90,7 @@ def real_time_consistency(game: Game, robustness: mpq) -> mpq:
     """r·ln(r/(r-1)), rounded down: the rule buys as early as a robustness of r allows."""
     robustness = max(robustness, real_time_value(game).high)
     rounded = context(precision=_BITS, round=RoundDown)
-    logarithm = rounded.log1p(_quotient(rounded, robustness.denominator, robustness.numerator - robustness.denominator))
+    logarithm = rounded.log1p(rounded.div(robustness.denominator, robustness.numerator - robustness.denominator))
     return max(mpq(1), round_down(robustness * mpq(*logarithm.as_integer_ratio()), _DIGITS))
 
 

@@ -32,8 +32,8 @@ def stated(relation, *arguments):
 @pytest.mark.parametrize(
     ("relation", "left", "right", "given"),
     [
-        ("equal", floor(B), ceiling(B) - 1, True),
-        ("below", 1, v, True),
+        ("equal", floor(B), ceiling(B) - 1, None),
+        ("below", 1, v, None),
         ("below", 1, Growth(B, k), (B > 1) & (k >= 0)),
         ("at_most", 1, Growth(B, k), (B > 1) & (k >= -1)),
         ("at_most", 2**k, 1000, k >= 0),
@@ -41,18 +41,18 @@ def stated(relation, *arguments):
         ("below", 0, x**k, (x >= 0) & (k >= 0)),
         ("at_most", 0, x**k, k >= 0),
         ("equal", 2**k, 3**k, k >= 0),
-        ("at_most", 0, (B - 2) * (B - 3), True),
+        ("at_most", 0, (B - 2) * (B - 3), None),
         ("at_most", 1, n, n > 0),
         ("at_most", 1, Symbol("k"), Symbol("k") > 0),
-        ("at_most", x, x**2, True),
-        ("at_most", B, 10**6, True),
-        ("at_most", v, Rational(3, 2), True),
+        ("at_most", x, x**2, None),
+        ("at_most", B, 10**6, None),
+        ("at_most", v, Rational(3, 2), None),
         ("equal", floor(x * B), floor(x) * floor(B), x > 0),
-        ("equal", Abs(x), x, True),
-        ("below", E, Rational(2718281828, 10**9), True),
-        ("at_most", E / (E - 1), v, True),
-        ("at_most", 1 + Piecewise((0, k > l)) + Piecewise((100, k <= l), (0, True)), 0, True),
-        ("holds", (k > 0) | (k < 0), True, None),
+        ("equal", Abs(x), x, None),
+        ("below", E, Rational(2718281828, 10**9), None),
+        ("at_most", E / (E - 1), v, None),
+        ("at_most", 1 + Piecewise((0, k > l)) + Piecewise((100, k <= l), (0, True)), 0, None),
+        ("holds", (k > 0) | (k < 0), None, None),
     ],
 )
 def test_a_false_statement_is_refuted(relation, left, right, given):
@@ -63,25 +63,24 @@ def test_a_false_statement_is_refuted(relation, left, right, given):
 @pytest.mark.parametrize(
     ("relation", "left", "right", "given", "reason"),
     [
-        ("at_most", 1 + Piecewise((0, k > l)) + Piecewise((100, k <= l), (0, True)), 1, True, "no case"),
-        ("equal", symbolic_game().cases((k > l, lambda: 1)), 1, True, "no case"),
-        ("equal", (B**2 - 4) / (B - 2), B + 2, True, "divide by zero"),
-        ("at_most", 0, 1 / x**2, True, "divide by zero"),
+        ("at_most", 1 + Piecewise((0, k > l)) + Piecewise((100, k <= l), (0, True)), 1, None, "no case"),
+        ("equal", symbolic_game().cases((k > l, lambda: 1)), 1, None, "no case"),
+        ("equal", (B**2 - 4) / (B - 2), B + 2, None, "divide by zero"),
+        ("at_most", 0, 1 / x**2, None, "divide by zero"),
         ("at_most", 0, x**2, 1 / x > 0, "divide by zero"),
-        ("at_most", 0, floor(1 / x**2), True, "divide by zero"),
-        ("at_most", 0, Growth(B, k) ** 2, True, "divide by zero"),
+        ("at_most", 0, floor(1 / x**2), None, "divide by zero"),
+        ("at_most", 0, Growth(B, k) ** 2, None, "divide by zero"),
         ("at_most", 0, x**k, x >= 0, "base"),
         ("equal", Growth(B, B), Growth(B, floor(B)), B > 1, "exponent"),
         ("at_most", 1 + x, 2**x, x >= 0, "exponent"),
-        ("at_most", 0, sympy.sqrt(B), True, "exponent"),
-        ("at_most", sympy.sin(x), 1, True, "cannot work with"),
-        ("at_most", B, sympy.oo, True, "cannot work with"),
-        ("below", E, Rational(27182818284, 10**10), True, "does not follow"),
+        ("at_most", 0, sympy.sqrt(B), None, "exponent"),
+        ("at_most", sympy.sin(x), 1, None, "cannot work with"),
+        ("at_most", B, sympy.oo, None, "cannot work with"),
+        ("below", E, Rational(27182818284, 10**10), None, "does not follow"),
         ("equal", 0, 1, (k > 0) & (k < 1), "meets its assumptions"),
         ("equal", 0, 1, x**2 < 0 * B - B, "meets its assumptions"),
         ("equal", 0, 1, Eq(2 * k, 2 * l + 1), "meets its assumptions"),
         ("equal", 0, 1, (2**k < k) & (k > 0), "meets its assumptions"),
-        ("equal", 0, 1, B == 2, "meets its assumptions"),
         ("equal", 0, 1, T < 1, "meets its assumptions"),
     ],
 )
@@ -94,15 +93,15 @@ def test_an_undefined_or_empty_statement_fails(relation, left, right, given, rea
 @pytest.mark.parametrize(
     ("left", "right", "given", "scope"),
     [
-        (1, 1, True, "no symbols"),
+        (1, 1, None, "no symbols"),
         (1, Symbol("n", integer=True), Symbol("n", integer=True) > 0, "every whole n > 0"),
-        (0, Symbol("y", positive=True), True, "every real y > 0"),
-        (1, Symbol("B", integer=True), True, "every whole B > 0"),
+        (0, Symbol("y", positive=True), None, "every real y > 0"),
+        (1, Symbol("B", integer=True), None, "every whole B > 0"),
         (1, B, ~((B < 1) & (T >= 1)), "every T, every real B > 0, with not (T ≥ 1 and B < 1)"),
         (0, 1 / x, (1 / x < 2) & (x > 0), "every real x > 0, with 1/x < 2"),
         (1, T, (B > 1000) & (T > 5 * B), "every T, every real B > 1000, with T > 5·B"),
         ((1 - x) ** k, 1, (x >= 0) & (x <= 1) & (k >= 0), "every whole k ≥ 0, every real x ≥ 0, with x ≤ 1"),
-        ("1/3", Fraction(1, 2), True, "no symbols"),
+        ("1/3", Fraction(1, 2), None, "no symbols"),
     ],
 )
 def test_the_scope_is_computed(left, right, given, scope):
@@ -198,3 +197,42 @@ def test_what_is_proved_holds_at_random_points(monkeypatch, seed=1, count=120):
                 assert all(side.is_Rational for side in sides), (left, right, given, point)
                 assert sympy.Rel(*sides, relation), (left, relation, right, given, point)
     assert proved > count / 10
+
+
+def test_a_piecewise_in_a_condition_keeps_its_meaning():
+    rule = define("rule", [l], Piecewise((1, k >= Piecewise((1, Eq(l, T)), (B, True))), (0, True)))
+    assert stated("equal", rule(T), 0, Eq(k, 1) & (B > 1)).verdict == "refuted"
+    assert stated("equal", rule(T), 1, Eq(k, 1) & (B > 1)).verdict == "proved"
+
+
+def test_an_argument_is_not_folded_into_a_condition():
+    y = real("y")
+    reaches = define("f", [x, y], Piecewise((1, x * y >= 1), (0, True)))
+    assert "divide by zero" in stated("equal", reaches(Piecewise((y, k > 0), (2, True)), 1 / y), 1, k > 0).reason
+    assert "no case" in stated("at_most", reaches(Piecewise((1, y > 0)), 1), 1).reason
+    either = define("f", [x, y], Piecewise((1, (x > 0) | (y <= 0)), (0, True)))
+    assert "divide by zero" in stated("equal", either(1 / y, 1 / y), 1).reason
+
+
+@pytest.mark.parametrize(
+    ("parameter", "body", "wrong", "right"),
+    [(k, ceiling, B, floor(B)), (k, floor, T / 2, T), (Symbol("z", positive=True), Abs, -1, B)],
+)
+def test_a_function_is_defined_only_where_its_parameters_are_declared(parameter, body, wrong, right):
+    function = define("f", [parameter], body(parameter))
+    assert "as its parameter is declared" in stated("equal", function(wrong), wrong).reason
+    assert stated("equal", function(parameter).subs(parameter, wrong), wrong).verdict == "failed"
+    assert stated("equal", function(right), right).verdict == "proved"
+    assert stated("equal", function(x), x, Eq(x, T)).verdict == "proved"
+    with pytest.raises(exactski.InputError):
+        define("f", [Symbol("m", even=True)], 1)
+
+
+@pytest.mark.parametrize("arguments", [(v != 1,), (v == 1,), (B > 0, B != 2), (B > 0, B == 2)])
+def test_pythons_own_comparisons_are_refused(arguments):
+    with pytest.raises(exactski.InputError, match="Ne"):
+        Proof().holds("it", *arguments)
+
+
+def test_a_power_of_a_power_is_bracketed():
+    assert stated("at_most", 0, Growth(B, k) ** 2, B > 1).text == "0 ≤ ((B/(B - 1))^k)^2"

@@ -32,6 +32,7 @@ from exactski.prover import (
 
 TINY = Fraction(1, 10**6)
 BREAK_EVEN = user_script.from_day(B)
+BY_K = Piecewise((1, k >= B), (0, True))
 x, p, i = real("x"), real("p"), integer("i")
 
 
@@ -261,7 +262,11 @@ def test_a_wrong_guess_gets_the_smallest_counterexample():
         ("no_algorithm_beats", (5,), {"deterministic": True, "root": Root(day=T)}, "failed"),
         ("no_algorithm_beats", (1,), {}, "failed"),
         ("after_each_day", ("it", spent <= 0), {"when": chance > 1}, "failed"),
-        ("after_each_day", ("it", spent <= 0), {"invariant": False}, "refuted"),
+        ("after_each_day", ("it", Eq(spent, 0)), {"policy": 0, "when": Eq(chance, 1)}, "failed"),
+        ("after_each_day", ("it", Eq(spent, 0)), {"when": Eq(day, 2) & Eq(good, 0) & Eq(chance, 0)}, "failed"),
+        ("after_each_day", ("it", spent <= sympy.Max(goods, B)), {"policy": BY_K}, "refuted"),
+        ("in_expectation", ("it", Eq(x, T) | Eq(x, B), {x: 1}), {"policy": BY_K}, "refuted"),
+        ("after_each_day", ("it", spent <= 0), {"invariant": sympy.false}, "refuted"),
         ("in_expectation", ("it", x <= T + B, {x: p}), {"invariant": x <= T - day + B}, "failed"),
         ("sum_equals", ("it", i, (i, 1, k), k * (k + 1) / 2), {}, "refuted"),
         ("sum_equals", ("it", 1, (i, 1, B), B), {"partial": i}, "failed"),
@@ -279,6 +284,13 @@ def test_no_loophole_earns_a_proof(rule, arguments, options, verdict):
         ("competitive", (Piecewise((1, goods >= k), (0, True)), 2), {}),
         ("competitive", (BREAK_EVEN, 2, Eq(i, day)), {}),
         ("competitive", (BREAK_EVEN, 2), {"root": Root(goods=goods)}),
+        *(("competitive", (Piecewise((1, own >= B), (0, True)), 2), {}) for own in (spent, alive, good, chance)),
+        ("competitive", (Piecewise((1, sympy.Symbol("spent") >= B), (0, True)), 2), {}),
+        ("competitive", (BREAK_EVEN, 2, spent <= B), {}),
+        ("no_algorithm_beats", (alive,), {"deterministic": True}),
+        ("after_each_day", ("it", spent <= k), {"policy": BY_K}),
+        ("in_expectation", ("it", x >= 0, {x: p}), {"policy": alive}),
+        ("in_expectation", ("it", x >= spent, {x: p}), {}),
         ("competitive", (real("goods"), 2), {}),
         ("competitive", (BREAK_EVEN, 2), {"root": (1, 1)}),
         ("no_algorithm_beats", (k,), {"deterministic": True}),
@@ -295,3 +307,13 @@ def test_no_loophole_earns_a_proof(rule, arguments, options, verdict):
 def test_a_rules_own_symbols_cannot_be_borrowed(rule, arguments, options):
     with pytest.raises(exactski.InputError):
         getattr(Proof(), rule)(*arguments, **options)
+
+
+@pytest.mark.parametrize("policy", ["subgame", lambda day, goods: 1, exactski.policy(3, 2, "subgame")])
+def test_a_policy_must_be_an_expression(policy):
+    with pytest.raises(exactski.InputError, match="as a sympy expression"):
+        Proof().competitive(policy, 2)
+
+
+def test_a_season_without_a_good_day_is_not_claimed():
+    assert Proof().competitive(BREAK_EVEN, 2).text.endswith("with k ≥ 1 good days")

@@ -79,6 +79,7 @@ def test_the_verdict_and_scope_are_computed(cli, lines, status, verdict, scope):
         ("proof.verify('a', lambda T, B: None, 2)", "must return True or False"),
         ("proof.verify('a', lambda T, B: True, [])", "no game to try"),
         ("proof.equal('a', 1, 1); yield", "mine.py states nothing"),
+        ("proof.at_most('a', 1, B, B > 1 and T > 2)", "write (B > 1) & (T > 2)"),
         ("proof.attach(5)", "certificate"),
         ("def (", "SyntaxError"),
     ],
@@ -116,8 +117,10 @@ def test_a_failed_assertion_shows_the_counterexample():
     assert b"refuted  every real B > 0" in str(report).encode("ascii")
     assert b"B >= 1" in str(exactski.prove(lambda proof: proof.at_most("a", B, B**2, B >= 1))).encode("ascii")
     assert pickle.loads(pickle.dumps(report)) == report
-    with pytest.raises(Failure, match="At B=1/2"):
+    with pytest.raises(Failure, match="At B=1/2") as caught:
         Proof().at_most("a", B, B**2)
+    copy = pickle.loads(pickle.dumps(caught.value))
+    assert (copy.statement, str(copy)) == (caught.value.statement, str(caught.value))
 
 
 def test_each_claim_runs_once(monkeypatch):

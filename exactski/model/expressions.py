@@ -9,7 +9,7 @@ import sympy
 from gmpy2 import mpq
 from sympy.logic.boolalg import BooleanAtom
 
-from exactski.model.symbolic import Growth, Named
+from exactski.model.symbolic import CONNECTIVES, Growth, Named, built
 
 Values = Mapping[str, mpq]
 """A value for each symbol, by its name."""
@@ -36,6 +36,8 @@ def value_of(node: sympy.Expr, values: Values) -> mpq:
                 return value_of(value, values)
         raise Undefined("no case of a Piecewise applies")
     if isinstance(node, Named):
+        if _any_is(False, node.requirements, values):
+            raise Undefined(f"an argument of {type(node).__name__} is not as its parameter is declared")
         arguments = zip(node.parameters, node.args, strict=True)
         inner = {parameter.name: value_of(argument, values) for parameter, argument in arguments}
         return value_of(node.body, {**values, **inner})
@@ -53,8 +55,10 @@ def holds(condition: sympy.Basic, values: Values) -> bool:
         return _any_is(True, condition.args, values)
     if isinstance(condition, sympy.Not):
         return not holds(condition.args[0], values)
+    if isinstance(condition, CONNECTIVES):
+        return holds(built(condition.func, *condition.args), values)
     if not condition.is_Relational:
-        return holds(condition.to_nnf(simplify=False), values)
+        raise Undefined(f"{type(condition).__name__} is not a comparison")
     return bool(_RELATIONS[condition.rel_op](value_of(condition.lhs, values), value_of(condition.rhs, values)))
 
 

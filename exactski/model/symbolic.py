@@ -2,16 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from typing import Any
 
 import sympy
 from sympy import Expr
 from sympy.functions.elementary.piecewise import ExprCondPair
+from sympy.logic.boolalg import Boolean
 
 from exactski.model.game import Case, Game
 
 T, B, k, l, p = sympy.symbols("T B k l p")
+
+SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+CONNECTIVES = (sympy.ITE, sympy.Implies, sympy.Equivalent, sympy.Xor)
+"""`built` writes these with And, Or and Not. sympy makes an ITE of a Piecewise inside a condition."""
 
 
 class Growth(sympy.Function):  # type: ignore[misc]
@@ -99,8 +104,34 @@ class Named(sympy.Function):  # type: ignore[misc]
     body: Expr
 
     @cached_property
+    def requirements(self) -> tuple[Boolean, ...]:
+        """sympy has simplified the body with what the parameters declare, so it has a value only where that holds."""
+        pairs = zip(self.parameters[: self.shown], self.args, strict=False)
+        return tuple(condition for parameter, argument in pairs for condition in as_declared(parameter, argument))
+
+    @cached_property
     def expansion(self) -> Expr:
-        return substituted(self.body, dict(zip(self.parameters, self.args, strict=True)))
+        value = substituted(self.body, dict(zip(self.parameters, self.args, strict=True)))
+        if not self.requirements:
+            return value
+        return built(sympy.Piecewise, built(ExprCondPair, value, built(sympy.And, *self.requirements)))
+
+
+def as_declared(symbol: Expr, value: Expr) -> tuple[Boolean, ...]:
+    """That the value has the symbol's declared sign, and is whole if the symbol is."""
+    signs = [sympy.Rel(value, 0, sign, evaluate=False) for key, sign in SIGNS.items() if symbol.assumptions0.get(key)]
+    return *signs[:1], *(whole_numbers(value) if symbol.is_integer else ())
+
+
+def whole_numbers(*terms: Expr) -> tuple[Boolean, ...]:
+    """Those that are plainly whole need no condition."""
+    return tuple(built(sympy.Eq, term, built(sympy.floor, term)) for term in terms if not _is_plainly_whole(term))
+
+
+def _is_plainly_whole(term: Expr) -> bool:
+    if isinstance(term, sympy.Add | sympy.Mul | sympy.Min | sympy.Max):
+        return all(map(_is_plainly_whole, term.args))
+    return bool(term == T or (term.is_Atom and term.is_integer) or isinstance(term, sympy.floor | sympy.ceiling))
 
 
 def substituted(node: Expr, values: Mapping[Expr, Expr]) -> Expr:
@@ -108,12 +139,36 @@ def substituted(node: Expr, values: Mapping[Expr, Expr]) -> Expr:
     if not node.args:
         return sympy.sympify(values.get(node, node), strict=True)
     parts = tuple(substituted(part, values) for part in node.args)
-    return node if parts == node.args else _built(node.func, parts)
+    return node if parts == node.args else built(node.func, *parts)
 
 
 @lru_cache(50_000)
-def _built(kind: type[Expr], parts: tuple[Expr, ...]) -> Expr:
-    """Equal nodes come out as one object, which is quicker to look up."""
-    if kind is ExprCondPair:
-        return sympy.Tuple.__new__(ExprCondPair, *parts)
+def built(kind: type[Expr], *parts: Expr) -> Expr:
+    """A node with just these parts. Equal nodes come out as one object, which is quicker to look up.
+
+    sympy's constructors of cases and of logic rewrite their parts even with evaluate=False, and not always rightly:
+    ITE takes Eq(1, 1) as false. So none of them is called.
+    """
+    if kind in CONNECTIVES:
+        return _in_and_or_not(kind, parts)
+    if kind in (sympy.And, sympy.Or):
+        distinct = frozenset(parts)
+        if len(distinct) < 2:
+            return parts[0] if parts else kind.identity
+        node = sympy.Basic.__new__(kind, *sympy.ordered(distinct))
+        node._argset = distinct
+        return node
+    if issubclass(kind, sympy.Piecewise | ExprCondPair | sympy.Not):
+        return sympy.Basic.__new__(kind, *parts)
     return kind(*parts, evaluate=False)
+
+
+def _in_and_or_not(kind: type[Boolean], parts: tuple[Boolean, ...]) -> Boolean:
+    denied = [built(sympy.Not, part) for part in parts]
+    if kind is sympy.ITE:
+        return built(sympy.And, built(sympy.Or, denied[0], parts[1]), built(sympy.Or, parts[0], parts[2]))
+    if kind is sympy.Implies:
+        return built(sympy.Or, denied[0], parts[1])
+    if kind is sympy.Equivalent:
+        return built(sympy.Or, built(sympy.And, *parts), built(sympy.And, *denied))
+    return reduce(lambda odd, part: built(sympy.Not, built(sympy.Equivalent, odd, part)), parts)

@@ -14,7 +14,7 @@ from sympy import Expr
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
-from exactski.model.symbolic import Growth, Named
+from exactski.model.symbolic import CONNECTIVES, Growth, Named, built
 from exactski.prover.quotients import Quotient
 from exactski.prover.regions import Fact, Form, Region, everywhere
 from exactski.prover.signs import Power, Signs, factored, plus
@@ -154,7 +154,9 @@ class Case:
             return self.any_is(True, condition.args)
         if isinstance(condition, sympy.Not):
             return not self.holds(condition.args[0])
-        return self.holds(condition.to_nnf(simplify=False))
+        if isinstance(condition, CONNECTIVES):
+            return self.holds(built(condition.func, *condition.args))
+        raise Stuck(f"the prover cannot work with {condition}")
 
     def any_is(self, truth: bool, parts: Iterable[Boolean]) -> bool:
         """A part that settles the whole excuses an undefined one, wherever it stands."""
@@ -217,6 +219,8 @@ class Case:
     def branch(self, node: Expr) -> Expr:
         """What a name stands for, or the branch that is taken here. Any other node is itself."""
         if isinstance(node, Named):
+            if self.any_is(False, node.requirements):
+                raise Stuck(f"an argument of {type(node).__name__} may not be as its parameter is declared")
             return node.expansion
         if isinstance(node, sympy.Piecewise):
             for value, condition in node.args:

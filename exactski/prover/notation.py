@@ -96,6 +96,9 @@ def _called(call: Named, name: str, write: Callable[[Expr], str]) -> str:
 
 
 class _Text(StrPrinter):  # type: ignore[misc]
+    def parenthesize(self, item: Expr, level: int, strict: bool = False) -> str:
+        return str(super().parenthesize(_unfolded(item) if isinstance(item, Growth) else item, level, strict))
+
     def _print_Function(self, node: Expr) -> str:
         if isinstance(node, Named):
             return _called(node, type(node).__name__, self._print)

@@ -40,6 +40,9 @@ class Failure(AssertionError):
         super().__init__(f"{statement.verdict}: {statement.text}. {found.text if found else statement.reason}")
         self.statement = statement
 
+    def __reduce__(self) -> tuple[type["Failure"], tuple[Statement]]:
+        return Failure, (self.statement,)
+
 
 class Entry(NamedTuple):
     """A statement, with the mathematics behind it if it was made through a rule. `expected` marks `refute`'s."""
@@ -65,7 +68,7 @@ class Proof:
         self.notes: list[str] = []
         self.attached: list[object] = []
 
-    def equal(self, name: str, left: Value, right: Value, given: Condition = True) -> Statement:
+    def equal(self, name: str, left: Value, right: Value, given: Condition | None = None) -> Statement:
         """States that left = right.
 
         Args:
@@ -87,7 +90,7 @@ class Proof:
         """
         return self.holds(name, compare(expression(left), "==", expression(right)), given)
 
-    def at_most(self, name: str, left: Value, right: Value, given: Condition = True) -> Statement:
+    def at_most(self, name: str, left: Value, right: Value, given: Condition | None = None) -> Statement:
         """States that left ≤ right.
 
         Args:
@@ -109,7 +112,7 @@ class Proof:
         """
         return self.holds(name, compare(expression(left), "<=", expression(right)), given)
 
-    def below(self, name: str, left: Value, right: Value, given: Condition = True) -> Statement:
+    def below(self, name: str, left: Value, right: Value, given: Condition | None = None) -> Statement:
         """States that left < right.
 
         Args:
@@ -131,7 +134,7 @@ class Proof:
         """
         return self.holds(name, compare(expression(left), "<", expression(right)), given)
 
-    def holds(self, name: str, claim: Condition, given: Condition = True) -> Statement:
+    def holds(self, name: str, claim: Condition, given: Condition | None = None) -> Statement:
         """States a condition.
 
         Args:
@@ -158,7 +161,7 @@ class Proof:
         term: Value,
         limits: tuple[Expr, Value, Value],
         value: Value,
-        given: Condition = True,
+        given: Condition | None = None,
         *,
         partial: Value | None = None,
     ) -> Statement:
@@ -189,7 +192,7 @@ class Proof:
         self,
         policy: Value,
         ratio: Value,
-        given: Condition = True,
+        given: Condition | None = None,
         *,
         potential: Value | None = None,
         root: Root = _WHOLE_GAME,
@@ -224,7 +227,7 @@ class Proof:
     def no_algorithm_beats(
         self,
         ratio: Value,
-        given: Condition = True,
+        given: Condition | None = None,
         *,
         adversary: Value | None = None,
         tails: Tails | None = None,
@@ -263,10 +266,10 @@ class Proof:
         self,
         name: str,
         claim: Condition,
-        given: Condition = True,
+        given: Condition | None = None,
         *,
         policy: Value | None = None,
-        when: Condition = True,
+        when: Condition | None = None,
         invariant: Condition | None = None,
     ) -> Statement:
         """States that a condition holds at the start and after each day, for every algorithm and sequence.
@@ -299,7 +302,7 @@ class Proof:
         name: str,
         claim: Condition,
         costs: Mapping[Expr, Value],
-        given: Condition = True,
+        given: Condition | None = None,
         *,
         policy: Value | None = None,
         on_bad_days: bool = True,
@@ -334,7 +337,7 @@ class Proof:
         """The largest T to enumerate, which --max-T moves between `least` and `most`."""
         return default if self.max_T is None else max(least, min(self.max_T, most))
 
-    def verify(self, name: str, test: GameTest, games: int | Games, given: Condition = True) -> Statement:
+    def verify(self, name: str, test: GameTest, games: int | Games, given: Condition | None = None) -> Statement:
         """States something of finitely many games, which earns `verified` at best.
 
         Args:
@@ -357,14 +360,16 @@ class Proof:
         scope, failing = self._try(test, games, given)
         return self._record(Entry(_refuted(name, failing) if failing else Statement(name, name, scope, "verified")))
 
-    def cross_check(self, name: str, test: GameTest, games: int | Games, given: Condition = True) -> None:
+    def cross_check(self, name: str, test: GameTest, games: int | Games, given: Condition | None = None) -> None:
         """As `verify`, for a second line of evidence: it can fail a proof, but is no part of what is claimed."""
         scope, failing = self._try(test, games, given)
         if failing:
             self._record(Entry(_refuted(name, failing)))
         self.note(f"Also enumerated ({scope}): {name}.")
 
-    def refute(self, name: str, test: GameTest, games: int | Games, given: Condition = True) -> tuple[int, Fraction]:
+    def refute(
+        self, name: str, test: GameTest, games: int | Games, given: Condition | None = None
+    ) -> tuple[int, Fraction]:
         """As `verify`, for a statement that is expected to be false. Returns the first T and B at which it is."""
         scope, failing = self._try(test, games, given)
         if not failing:
@@ -381,7 +386,7 @@ class Proof:
         self.used += claims
 
     def trust(self, step: str) -> None:
-        """A step from the statements to the script's own words that is left to the reader."""
+        """A step from the statements to the script's own words that is left to the reader. The report marks it."""
         self.trusted.append(step)
 
     def note(self, remark: str) -> None:
@@ -405,7 +410,7 @@ class Proof:
             raise Failure(entry.statement)
         return entry.statement
 
-    def _try(self, test: GameTest, games: int | Games, given: Condition) -> tuple[str, Values | None]:
+    def _try(self, test: GameTest, games: int | Games, given: Condition | None) -> tuple[str, Values | None]:
         """What was covered, and the first game that fails."""
         scope = Inputs([given]).scope(given)
         if not set(scope.symbols) <= {T, B}:

@@ -74,6 +74,8 @@ def _explained(source: Script, error: BaseException) -> str:
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(source)]
     where = f"{_name(source)}, line {lines[-1]}" if lines else _name(source)
     cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, TypeError) and "truth value of Relational" in cause:
+        cause = "a condition cannot go in `and`, `or`, `not`, `if` or a < b < c; write (B > 1) & (T > 2), with | and ~"
     return f"{where}: {' '.join(cause.split())}"
 
 

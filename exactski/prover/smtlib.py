@@ -15,7 +15,7 @@ from sympy import Expr
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
-from exactski.model.symbolic import Named
+from exactski.model.symbolic import CONNECTIVES, Named, built
 from exactski.prover import solver
 from exactski.prover.cases import Case, is_power, is_variable, meaning
 from exactski.prover.notation import text
@@ -102,8 +102,8 @@ class _Main:
             return "true" if node else "false"
         if isinstance(node, sympy.And | sympy.Or | sympy.Not):
             return f"({type(node).__name__.lower()} {' '.join(map(self.condition, node.args))})"
-        if not node.is_Relational:
-            return self.condition(node.to_nnf(simplify=False))
+        if isinstance(node, CONNECTIVES):
+            return self.condition(built(node.func, *node.args))
         if node not in self._named:
             body = _is_straight(node) and f"({RELATIONS[node.rel_op]} {self._term(node.lhs)} {self._term(node.rhs)})"
             name = self._named[node] = f"holds{len(self._named)}"

@@ -12,10 +12,10 @@ from exactski.exact import read
 from exactski.exact.errors import InputError, quoted
 from exactski.exact.kinds import Number
 from exactski.model import symbolic
-from exactski.model.symbolic import Named, substituted, to_sympy
+from exactski.model.symbolic import SIGNS, Named, as_declared, substituted, to_sympy
 
 Value: TypeAlias = Expr | Number
-Condition: TypeAlias = Boolean | bool
+Condition: TypeAlias = Boolean
 Given: TypeAlias = tuple[Boolean, ...]
 
 
@@ -33,7 +33,6 @@ T, B = symbolic.T, symbolic.B
 day, goods, good, k = integer("day"), integer("goods"), integer("good"), integer("k")
 alive, spent, chance = real("alive"), real("spent"), real("chance")
 
-_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 _WRITTEN_PLAIN = ("T", "B", "k", "l", "p", "day", "goods")
 """Formulas and policies have these as plain symbols, so a plain one is the declared one of the same name."""
 
@@ -58,7 +57,7 @@ def expression(value: object) -> Expr:
 
 def condition(value: object) -> Boolean:
     if isinstance(value, bool):
-        return sympy.true if value else sympy.false
+        raise InputError(f"a condition is Python's {value}, as == and != give; write Eq(a, b) or Ne(a, b)")
     if not isinstance(value, Boolean) or value.is_Symbol:
         raise InputError(f"{quoted(value)} is not a condition; write one like (B > 1) & Eq(T, 5)")
     return _exact(value)
@@ -101,7 +100,8 @@ class Inputs:
                 if same not in (T, B) and not (symbol == sympy.Symbol(symbol.name) and symbol.name in _WRITTEN_PLAIN):
                     raise InputError(f"two different symbols are called {symbol.name}; rename one, or use one only")
                 self._renamed[symbol] = same
-            self.declared += _declared(symbol, same)
+            # sympy has already simplified with what a declaration assumes, so the statement must assume it too.
+            self.declared += as_declared(_plainly_declared(symbol), same)
         self.symbols = {chosen[symbol.name] for symbol in found if symbol.name not in reserved}
 
     def expression(self, value: object) -> Expr:
@@ -110,20 +110,20 @@ class Inputs:
     def condition(self, value: object) -> Boolean:
         return substituted(condition(value), self._renamed)
 
-    def scope(self, given: Condition, *more: Expr) -> "Scope":
+    def assumption(self, value: Condition | None) -> Boolean:
+        return sympy.true if value is None else self.condition(value)
+
+    def scope(self, given: Condition | None, *more: Expr) -> "Scope":
         """It ranges over `more` too, whether or not they were written."""
         symbols = sorted(self.symbols | set(more), key=lambda symbol: (symbol != T, symbol != B, symbol.name))
-        return Scope(tuple(symbols), tuple(dict.fromkeys([*self.declared, *parts_of(self.condition(given))])))
+        return Scope(tuple(symbols), tuple(dict.fromkeys([*self.declared, *parts_of(self.assumption(given))])))
 
 
-def _declared(symbol: Expr, same: Expr) -> list[Boolean]:
-    """sympy has already simplified with what a symbol's declaration assumes, so the statement must assume it too."""
-    known = {key: True for key in ("integer", "real", *_SIGNS) if symbol.assumptions0.get(key)}
+def _plainly_declared(symbol: Expr) -> Expr:
+    known = {key: True for key in ("integer", "real", *SIGNS) if symbol.assumptions0.get(key)}
     if sympy.Symbol(symbol.name, **known).assumptions0 != symbol.assumptions0:
         raise InputError(f"{symbol.name} is declared with more than a sign; use integer() or real(), and `given`")
-    signs = [sympy.Rel(same, 0, relation, evaluate=False) for key, relation in _SIGNS.items() if key in known]
-    whole = [sympy.Eq(B, sympy.floor(B))] if same == B and symbol.is_integer else []
-    return signs[:1] + whole
+    return symbol
 
 
 class Scope(NamedTuple):
@@ -142,7 +142,8 @@ def define(name: str, parameters: Iterable[Expr], body: Value) -> Callable[..., 
 
     Args:
         name: What it is called in text and LaTeX.
-        parameters: The symbols that a call gives values to. The body's other symbols stay as they are.
+        parameters: The symbols that a call gives values to. The body's other symbols stay as they are. The function
+            is defined only for values that are as the parameters are declared: whole for `k`, say.
         body: Its value.
 
     Returns:
@@ -160,6 +161,7 @@ def define(name: str, parameters: Iterable[Expr], body: Value) -> Callable[..., 
     shown = tuple(parameters)
     if not all(isinstance(parameter, sympy.Symbol) for parameter in shown) or len(set(shown)) < len(shown):
         raise InputError(f"the parameters of {name} must be different symbols")
+    shown = tuple(map(_plainly_declared, shown))
     plain = {sympy.Symbol(symbol.name): symbol for symbol in shown if symbol.name in _WRITTEN_PLAIN}
     body = substituted(expression(body), plain)
     others = tuple(sorted(body.free_symbols - set(shown), key=str))

@@ -8,18 +8,19 @@ from sympy import Expr
 
 from exactski.exact.errors import InputError, within
 from exactski.model.expressions import Values, value_of
+from exactski.model.symbolic import whole_numbers
 from exactski.prover.cases import compare
 from exactski.prover.notation import say
 from exactski.prover.obligations import Obligation
 from exactski.prover.rules import guesses
-from exactski.prover.rules.argument import Argument, ascending, every, forbid, whole_numbers
+from exactski.prover.rules.argument import Argument, ascending, every, forbid
 from exactski.prover.search import Miss, false_part, shown
 from exactski.prover.symbols import Condition, Inputs, Value, define, parts_of
 
 MAX_TERMS_TRIED = 10_000
 
 
-def plain(claim: Condition, given: Condition) -> Argument:
+def plain(claim: Condition, given: Condition | None) -> Argument:
     inputs = Inputs([claim, given])
     claim, scope = inputs.condition(claim), inputs.scope(given)
     obligation = Obligation("as stated", claim, scope.given)
@@ -27,7 +28,7 @@ def plain(claim: Condition, given: Condition) -> Argument:
 
 
 def closed_sum(
-    term: Value, limits: tuple[Expr, Value, Value], value: Value, given: Condition, partial: Value | None
+    term: Value, limits: tuple[Expr, Value, Value], value: Value, given: Condition | None, partial: Value | None
 ) -> Argument:
     """By induction on the index. `partial` is the sum of the terms up to and including it."""
     index = limits[0]

@@ -9,11 +9,12 @@ from sympy.logic.boolalg import Boolean
 
 from exactski.exact.errors import InputError
 from exactski.model.game import advance
+from exactski.model.symbolic import built
 from exactski.prover.cases import compare
 from exactski.prover.notation import Sentence
 from exactski.prover.obligations import Obligation
 from exactski.prover.search import Test
-from exactski.prover.symbols import B, Scope, T, integer
+from exactski.prover.symbols import B, Scope, alive, chance, good, spent
 
 
 class Argument(NamedTuple):
@@ -40,16 +41,16 @@ def ascending(*terms: Expr | int) -> tuple[Boolean, ...]:
 
 
 def every(*conditions: Boolean) -> Boolean:
-    return sympy.And(*conditions, evaluate=False)
-
-
-def whole_numbers(*terms: Expr) -> tuple[Boolean, ...]:
-    """Those that are plainly whole need no condition."""
-    doubtful = (term for term in terms if not term.xreplace({T: integer("T")}).is_integer)
-    return tuple(compare(term, "==", sympy.floor(term, evaluate=False)) for term in doubtful)
+    return built(sympy.And, *conditions)
 
 
 def forbid(symbols: Iterable[Expr], node: sympy.Basic, what: str) -> None:
+    names = {symbol.name for symbol in node.free_symbols}
     for symbol in symbols:
-        if symbol in node.free_symbols:
+        if symbol.name in names:
             raise InputError(f"{what} cannot depend on {symbol}; use a symbol of your own")
+
+
+def forbid_the_state(scope: Scope) -> None:
+    """Only `after_each_day` follows these from day to day. Any other rule would take them as constants."""
+    forbid([alive, spent, good, chance], sympy.Tuple(*scope.symbols), "this kind of statement")

@@ -17,7 +17,7 @@ from exactski.model.symbolic import substituted
 from exactski.prover.notation import listed, say
 from exactski.prover.obligations import Obligation
 from exactski.prover.rules import roots
-from exactski.prover.rules.argument import Argument, ascending, every, forbid
+from exactski.prover.rules.argument import Argument, ascending, every, forbid, forbid_the_state
 from exactski.prover.search import Miss, false_part, meets, place
 from exactski.prover.symbols import (
     B,
@@ -30,6 +30,7 @@ from exactski.prover.symbols import (
     day,
     good,
     goods,
+    k,
     parts_of,
     real,
     spent,
@@ -38,23 +39,23 @@ from exactski.prover.symbols import (
 MAX_DAYS_FORWARD = 6
 MAX_DAYS_BACKWARD = 3
 CHANCES_TRIED = (ZERO, ONE, mpq(1, 2))
-RESERVED = ("T", "B", "day", "goods")
+RESERVED = ("T", "B", "day", "goods", "k")
 BEFORE_THE_END = ascending(0, goods, day, T - 1)
 
 
 def after_each_day(
-    claim: Condition, given: Condition, policy: Value | None, when: Condition, invariant: Condition | None
+    claim: Condition, given: Condition | None, policy: Value | None, when: Condition | None, invariant: Condition | None
 ) -> Argument:
     """The state is (day, goods, alive, spent). `when` limits each day's (day, goods, good, chance)."""
     state = [day, goods, alive, spent]
-    inputs = Inputs([claim, given, policy, when, invariant], own=[*state, good, chance])
-    claim, when, scope = inputs.condition(claim), inputs.condition(when), inputs.scope(given, T, B)
+    inputs = Inputs([claim, given, policy, when, invariant], own=[*state, good, chance, k])
+    claim, when, scope = inputs.condition(claim), inputs.assumption(when), inputs.scope(given, T, B)
     kept = claim if invariant is None else inputs.condition(invariant)
-    policy = None if policy is None else inputs.expression(policy)
+    policy = None if policy is None else roots.read_policy(inputs, policy)
     forbid([*state, good, chance], sympy.Tuple(*scope.conditions), "`given`")
     forbid([good, chance], sympy.Tuple(claim, kept), "the claim")
     forbid([alive, spent], when, "`when`")
-    forbid([alive, spent, good, chance], sympy.Tuple(policy or 0), "the policy")
+    forbid([k], sympy.Tuple(claim, kept, when, *scope.conditions), "apart from its policy, this kind of statement")
 
     def obligations() -> Iterator[Obligation]:
         if policy is not None:
@@ -80,15 +81,20 @@ def after_each_day(
     statement = say("With {}, {} at the start and after each day", who, claim)
     if when != sympy.true:
         statement = say("{}, so long as each day has {}", statement, when)
-    a_day = (*ascending(0, good, goods, day, T), *ascending(good, 1, day), *ascending(0, chance, 1), when)
-    instance = () if when == sympy.true else a_day
+    instance = () if when == sympy.true else _a_first_day(when, policy)
     return Argument(statement, scope, obligations, lambda point: _play(claim, policy, when, point), instance)
+
+
+def _a_first_day(when: Boolean, policy: Expr | None) -> tuple[Boolean, ...]:
+    """Unless some first day meets `when`, no play does."""
+    buying = chance if policy is None else good * roots.as_function(policy)(1, 1)
+    return *ascending(0, good, 1), *ascending(0, chance, 1), substituted(when, {day: 1, goods: good, chance: buying})
 
 
 def in_expectation(
     claim: Condition,
     costs: Mapping[Expr, Value],
-    given: Condition,
+    given: Condition | None,
     policy: Value | None,
     invariant: Condition | None,
     on_bad_days: bool,
@@ -99,14 +105,16 @@ def in_expectation(
         raise InputError('`costs` maps symbols of your own to chances of a good day, such as {real("x"): p}')
     later = [[real(f"{name.name} after {weather}") for name in names] for weather in (0, 1)]
     own = [day, goods, *names, *later[0], *later[1]]
-    inputs = Inputs([claim, *costs.values(), given, policy, invariant], own=own)
+    inputs = Inputs([claim, *costs.values(), given, policy, invariant], own=[*own, k])
     claim, scope = inputs.condition(claim), inputs.scope(given, T, B)
     kept = claim if invariant is None else inputs.condition(invariant)
     odds = [inputs.expression(p) for p in costs.values()]
-    policy = None if policy is None else inputs.expression(policy)
+    policy = None if policy is None else roots.read_policy(inputs, policy)
     forbid(own, sympy.Tuple(*odds, *scope.conditions), "`given` and the chances of a good day")
     forbid(own[2:], sympy.Tuple(policy or 0), "the policy")
     forbid([*later[0], *later[1]], sympy.Tuple(claim, kept), "the claim")
+    forbid([k], sympy.Tuple(claim, kept, *odds, *scope.conditions), "apart from its policy, this kind of statement")
+    forbid_the_state(scope)
     conclusion = substituted(claim, {day: 0, goods: 0})
 
     def obligations() -> Iterator[Obligation]:

@@ -17,7 +17,7 @@ from exactski.prover.cases import compare
 from exactski.prover.notation import say
 from exactski.prover.obligations import Obligation
 from exactski.prover.rules import guesses, roots
-from exactski.prover.rules.argument import Argument, ascending, every, forbid, one_day
+from exactski.prover.rules.argument import Argument, ascending, every, forbid, forbid_the_state, one_day
 from exactski.prover.rules.roots import OPENING, Root, Start
 from exactski.prover.search import Miss, shown
 from exactski.prover.symbols import B, Condition, Inputs, Scope, T, Value, day, define, goods, k
@@ -41,7 +41,7 @@ class Tails(NamedTuple):
 
 def no_algorithm_beats(
     ratio: Value,
-    given: Condition,
+    given: Condition | None,
     adversary: Value | None,
     tails: Tails | None,
     root: Root,
@@ -51,6 +51,7 @@ def no_algorithm_beats(
     inputs = Inputs([ratio, given, adversary, *(tails or ()), *roots.values_in(root)], own=[day, goods, k])
     ratio, start, scope = inputs.expression(ratio), roots.read_root(inputs, root), inputs.scope(given, T, B)
     forbid([day, goods, k], sympy.Tuple(ratio, *scope.conditions), "the ratio and `given`")
+    forbid_the_state(scope)
     if deterministic and (adversary is not None or start.today is not None):
         raise InputError("a bound on deterministic algorithms takes no adversary, and no root with `today`")
     mix = None if adversary is None else inputs.expression(adversary)

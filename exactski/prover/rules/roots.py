@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from inspect import isroutine
 from typing import NamedTuple
 
 import sympy
@@ -13,12 +14,13 @@ from exactski.exact.errors import InputError, quoted
 from exactski.exact.write import text
 from exactski.model.expressions import EULER, Undefined, Values, value_of
 from exactski.model.game import advance
-from exactski.model.symbolic import substituted
+from exactski.model.policy import Policy
+from exactski.model.symbolic import built, substituted, whole_numbers
 from exactski.prover.notation import Sentence, say
 from exactski.prover.obligations import Obligation, follows
-from exactski.prover.rules.argument import ascending, every, forbid, whole_numbers
+from exactski.prover.rules.argument import ascending, every, forbid
 from exactski.prover.search import Miss, meets
-from exactski.prover.symbols import B, Inputs, Scope, T, Value, day, define, goods, k
+from exactski.prover.symbols import B, Inputs, Scope, T, Value, alive, chance, day, define, good, goods, k, spent
 from exactski.referee.worst import Position
 
 
@@ -46,17 +48,20 @@ class Start(NamedTuple):
     spent: Expr
     today: Expr | None
 
-    def answered(self, chance: Expr) -> "Start":
+    def answered(self, buying: Expr) -> "Start":
         """Where play stands once today, if it has been seen, is answered by buying with this chance."""
         if self.today is None:
             return self
-        alive, spent = advance(B, self.alive, self.spent, chance, self.today)
+        alive, spent = advance(B, self.alive, self.spent, buying, self.today)
         return Start(self.day + 1, self.goods + self.today, alive, spent, None)
 
     def lengths(self) -> tuple[Expr, Expr]:
         """The fewest and the most good days that a season with a ratio can have in all."""
         after = self.answered(0)
-        return sympy.Max(after.goods, 1), after.goods + T - after.day
+        fewest = (
+            max(after.goods, sympy.S.One) if after.goods.is_Rational else built(sympy.Max, after.goods, sympy.S.One)
+        )
+        return fewest, after.goods + T - after.day
 
     def conditions(self) -> tuple[Boolean, ...]:
         today = sympy.Integer(0) if self.today is None else self.today
@@ -101,20 +106,26 @@ def values_in(root: Root) -> list[Value | None]:
 
 
 def read_root(inputs: Inputs, root: Root) -> Start:
-    spent = root.goods if root.spent is None else root.spent
+    cost = root.goods if root.spent is None else root.spent
     today = None if root.today is None else inputs.expression(root.today)
-    over, seen, alive, paid = map(inputs.expression, (root.day, root.goods, root.alive, spent))
-    start = Start(over, seen, alive, paid, today)
+    over, seen, renting, paid = map(inputs.expression, (root.day, root.goods, root.alive, cost))
+    start = Start(over, seen, renting, paid, today)
     forbid([day, goods, k], sympy.Tuple(*start[:4], today or 0), "a root")
     return start
 
 
 def read_policy(inputs: Inputs, policy: Value) -> Expr:
     """As in the paper's η_k, a policy may call the good days so far k. So none can see how long the season is."""
-    chance = inputs.expression(policy)
-    if {k, goods} <= chance.free_symbols:
+    if isinstance(policy, Policy) or isroutine(policy) or (isinstance(policy, str) and policy[:1].isalpha()):
+        raise InputError(
+            "the prover takes a policy as a sympy expression, such as Piecewise((1, goods >= B), (0, True));"
+            " the paper's are paper.eta(T, goods) and paper.subgame_policy"
+        )
+    buying = inputs.expression(policy)
+    forbid([alive, spent, good, chance], buying, "a policy")
+    if {k, goods} <= buying.free_symbols:
         raise InputError("in a policy k means `goods`, so use one of them; give a parameter of your own another name")
-    return substituted(chance, {k: goods})
+    return substituted(buying, {k: goods})
 
 
 def as_function(policy: Expr) -> Callable[..., Expr]:
@@ -134,7 +145,7 @@ def chances_at(policy: Expr, point: Values) -> dict[tuple[int, int], mpq]:
 
 
 def no_chance(chances: dict[tuple[int, int], mpq]) -> Miss | None:
-    for (today, seen), chance in chances.items():
-        if not 0 <= chance <= 1:
-            return Miss(f"the policy gives {text(chance)} for day={today}, goods={seen}, which is not a chance")
+    for (today, seen), buying in chances.items():
+        if not 0 <= buying <= 1:
+            return Miss(f"the policy gives {text(buying)} for day={today}, goods={seen}, which is not a chance")
     return None

@@ -16,7 +16,7 @@ from exactski.prover.cases import compare
 from exactski.prover.notation import listed, say
 from exactski.prover.obligations import Obligation
 from exactski.prover.rules import guesses, roots
-from exactski.prover.rules.argument import Argument, ascending, every, forbid, one_day
+from exactski.prover.rules.argument import Argument, ascending, every, forbid, forbid_the_state, one_day
 from exactski.prover.rules.roots import OPENING, Root, Start
 from exactski.prover.search import Miss, meets, shown
 from exactski.prover.symbols import B, Condition, Inputs, Scope, T, Value, day, define, goods, k
@@ -26,13 +26,14 @@ from exactski.referee.worst import answered
 MAX_DAYS_TRIED = 130
 
 
-def competitive(policy: Value, ratio: Value, given: Condition, potential: Value | None, root: Root) -> Argument:
+def competitive(policy: Value, ratio: Value, given: Condition | None, potential: Value | None, root: Root) -> Argument:
     """The parts of `given` that speak of k, the good days in all, choose the sequences."""
     inputs = Inputs([policy, ratio, given, potential, *roots.values_in(root)], own=[day, goods, k])
     policy, ratio, start = roots.read_policy(inputs, policy), inputs.expression(ratio), roots.read_root(inputs, root)
     symbols, conditions = inputs.scope(given, T, B)
     forbid([day, goods], sympy.Tuple(ratio, *conditions), "the ratio and `given`")
     scope = Scope(symbols, tuple(each for each in conditions if k not in each.free_symbols))
+    forbid_the_state(scope)
     chosen = tuple(each for each in conditions if k in each.free_symbols)
     fewest, most = start.lengths()
     seasons = (*ascending(fewest, k, most), *chosen)
@@ -54,7 +55,7 @@ def competitive(policy: Value, ratio: Value, given: Condition, potential: Value 
         yield Obligation("the cost of a season", claim, (*scope.given, *seasons))
 
     words = "Buying on a good day with chance {} costs at most {} on every sequence with {} good days"
-    statement = say(words, policy, ratio * hindsight(symbolic_game(), k), k)
+    statement = say(words, policy, ratio * hindsight(symbolic_game(), k), k >= 1)
     if chosen:
         statement = say("{} such that {}", statement, listed(chosen, " and "))
     return Argument(

@@ -1,4 +1,4 @@
-"""Stopping on a bad day is dominated by waiting to stop on the next good one.
+"""Stopping on a bad day is dominated by waiting to stop on the next good one, which costs no more on any sequence.
 
 Take an algorithm that rents until a bad day t, with g good days before it. Stopping then costs g + B on every sequence
 that goes on from there. Waiting costs the same if a good day comes, and g if none does.
@@ -15,13 +15,14 @@ from exactski.prover import B, Proof, T, alive, chance, day, good, goods, instan
 def check(proof: Proof) -> None:
     t, g = integer("t"), integer("g")
     given, until_then = (g >= 0) & (g < t) & (t <= T), (day < t) | (day > t) | (Eq(good, 0) & Eq(goods, g))
+    no_dearer = spent <= Piecewise((g + B, day >= t), (goods, True))
     for name, stopped in (("stopping", day >= t), ("waiting", (day > t) & (goods > g))):
         paid = Eq(spent, Piecewise((g + B, stopped), (goods, True)))
         kept = (
             paid & Eq(alive, Piecewise((0, stopped), (1, True))) & ((day < t) | Eq(goods, g) | (day > t) & (goods > g))
         )
         plays = until_then & Eq(chance, Piecewise((1, stopped), (0, True)))
-        proof.after_each_day(name, paid, given, when=plays, invariant=kept)
+        proof.after_each_day(name, paid & no_dearer, given, when=plays, invariant=kept)
     proof.cross_check("no best response to 11 priors stops on a bad day", waits, proof.horizon(4, most=9))
 
 

@@ -7,7 +7,7 @@ from exactski.prover import B, Proof, T, paper
 
 
 def check(proof: Proof) -> None:
-    proof.uses("lemma-21")
+    proof.uses("lemma-25-worst-case")
     whole, v, classical = (B >= 2) & Eq(B, floor(B)), paper.value(T), paper.classical_ratio
     proof.equal("the classical ratio as printed", classical, 1 / (1 - (1 - 1 / B) ** B), whole)
     proof.equal("it is the value for T ≥ 2B - 1", v, classical, whole & (T >= 2 * B - 1))

@@ -1,4 +1,4 @@
-"""If two values of p are within eps/T², an algorithm's costs at them are within eps·(B + T)/T.
+"""If two values of p are within eps/T², a deterministic algorithm's costs at them are within eps·(B + T)/T.
 
 With n days left, its costs to come at p and q lie in [0, B + n], and differ by at most |p - q|·n·(B + n).
 """

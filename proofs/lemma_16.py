@@ -24,7 +24,10 @@ def check(proof: Proof) -> None:
     step = T**2 * B * paper.cover_spacing(eps)
     moves = (a - b <= step) & (d - c <= step) & (b >= 0) & (b <= T * B) & (c >= B) & (d >= B) & (eps > 0)
     proof.at_most("the quotient", a / c - b / d, eps / 4, hard & moves)
-    proof.trust("putting an algorithm's costs over p for a and b, and the optimum's, which is one of them, for c and d")
+    proof.trust(
+        "the claim's own inequality, which is statement 3 with an algorithm's costs over p for a and b,"
+        " and the optimum's for c and d; statements 1 and 2 give its conditions"
+    )
 
     low, high = Fraction(1, 100), Fraction(1, 100) + Fraction(1, 8 * 9 * 16 * 3)
     change = 2 / instances.optimum(3, 2, low) - 2 / instances.optimum(3, 2, high)

@@ -29,6 +29,7 @@ def check(proof: Proof) -> None:
     v = paper.value(T)
     proof.competitive(paper.eta(T, goods), v, potential=paper.potential(T))
     proof.no_algorithm_beats(v, adversary=paper.adversary(T, k), tails=paper.tails(T))
+    proof.trust("averaging statements 1 and 2 over an equilibrium's mixes (the value itself is statements 3 and 4)")
     proof.cross_check("all sequences, and all algorithms by backward induction", refereed, proof.horizon(6, most=12))
 
 

@@ -17,7 +17,7 @@ BETWEEN = (B > 2) & (B < T - 1)
 
 
 def check(proof: Proof) -> None:
-    proof.uses("lemma-21")
+    proof.uses("lemma-25-worst-case")
     x, y, v, u = real("x"), real("y"), paper.value(T), paper.conditional_value(1, 1)
     first, second = paper.eta(T, 1), paper.eta(T, 2)
 
@@ -38,6 +38,9 @@ def check(proof: Proof) -> None:
     after_two = Root(2, 2, (1 - first) * (1 - y), first * B + (1 - first) * (2 + y * (B - 1)))
     season_ends(proof, "x = η_1 and y > η_2", v, after_two, (y > second) & (y <= 1))
     season_goes_on(proof, "y ≤ η_2", u, Root(2, 2, 1 - y, 2 + y * (B - 1)), (y >= 0) & (y <= second))
+    cases = (x > first) | (x < first) | (Eq(x, first) & (y > second)) | (y <= second)
+    proof.holds("the cases cover every x and y", cases, BETWEEN)
+    proof.trust("that the roots of statements 2 to 5 are where a policy with chances x and y stands")
     proof.cross_check("the two games call for different y", chances_differ, proof.horizon(8, 20, least=4), BETWEEN)
 
 

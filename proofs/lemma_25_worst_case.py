@@ -7,7 +7,7 @@ from exactski.prover import Proof, T, day, goods, instances, paper
 
 
 def check(proof: Proof) -> None:
-    proof.uses("lemma-21")
+    proof.uses("theorem-22")
     proof.competitive(paper.subgame_policy, paper.value(T), potential=paper.potential(T - day + goods))
     proof.cross_check("every sequence", within_the_value, proof.horizon(6, most=12))
 

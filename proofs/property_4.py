@@ -16,6 +16,7 @@ def check(proof: Proof) -> None:
     p, x, hard = real("p"), real("x"), (B > 1) & (B < T)
     bounded, kept = x <= T * paper.optimal_cost(T, p), x <= p * (T - day) * B
     proof.in_expectation("the utility", bounded, {x: p}, hard & (p > 0) & (p <= 1), on_bad_days=False, invariant=kept)
+    proof.trust("applying bad-days to each history, so that a best response need buy on good days only")
     proof.cross_check(
         "every such algorithm at 3 values of p",
         lambda T, B: max(map(max, instances.utilities(T, B, POINTS))) <= T,

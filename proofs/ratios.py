@@ -7,7 +7,7 @@ from exactski.prover import B, Proof, T, paper
 
 
 def check(proof: Proof) -> None:
-    proof.uses("lemma-21", "theorem-22")
+    proof.uses("lemma-25-worst-case", "theorem-22")
     hard, short, v = (B > 1) & (B < T), ceiling(B) + floor(B) >= T + 1, paper.value(T)
     first = 1 / (1 - (T - B) * (B - 1) / (B * floor(B) * (B / (B - 1)) ** (T - floor(B) - 1)))
     second = 1 / (1 - (ceiling(B) - 1) / B * ((B - 1) / B) ** (ceiling(B) - 1))

@@ -13,7 +13,7 @@ from exactski.prover import B, Proof, T, alive, day, good, goods, instances, pap
 
 
 def check(proof: Proof) -> None:
-    proof.uses("lemma-21")
+    proof.uses("lemma-25-worst-case")
     v, worst_case = paper.value(T), paper.eta(T, goods)
     proof.competitive(worst_case, v, potential=paper.potential(T))
     least = spent >= alive * goods + (1 - alive) * B
@@ -25,6 +25,7 @@ def check(proof: Proof) -> None:
         kept = paid & Eq(goods, last_day) & ((day >= T) | Eq(alive, 1))
         proof.after_each_day(name, paid, policy=policy, when=Eq(good, last_day), invariant=kept)
 
+    proof.trust("dividing the bound of statement 1 by that of statement 2, and the cost in 3 by that in 4")
     proof.note(f"At T=5, B=3 the sequences that attain it are {', '.join(attaining(5, Fraction(3)))}.")
     proof.cross_check("every sequence", lambda T, B: "0" * (T - 1) + "1" in attaining(T, B), proof.horizon(6, most=12))
 

@@ -1,4 +1,4 @@
-"""For 1 < B < T, Theorem 26 is only an upper bound for worst-case optimal policies other than Theorem 22's.
+"""For 1 < B < T, Theorem 26's v bounds the ratio of every worst-case optimal policy, but not every one attains it.
 
 Such a policy pays at most v times hindsight, and the benchmark at least hindsight. The Lemma 25 policy is one of them,
 and its ratio to itself is 1, which is below v.
@@ -13,6 +13,7 @@ def check(proof: Proof) -> None:
     hard, least = (B > 1) & (B < T), spent >= alive * goods + (1 - alive) * B
     proof.after_each_day("the benchmark pays hindsight or more", spent >= paper.hindsight(goods), hard, invariant=least)
     proof.below("v is above 1", 1, paper.value(T), hard)
+    proof.trust("dividing such a policy's bound, v times hindsight, by that of statement 1")
     proof.cross_check(
         "Theorem 22's policy attains v, and the resolving policy does not",
         lambda T, B: (

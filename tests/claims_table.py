@@ -6,6 +6,7 @@ from pathlib import Path
 
 import exactski
 from exactski.prover.catalogue import SECTIONS, script
+from exactski.prover.report import marked_verdict
 
 PAGE = Path(__file__).parent.parent / "docs" / "claims.md"
 
@@ -20,7 +21,8 @@ def current_page():
     for title, names in SECTIONS.items():
         lines += [f"## {title}", "", "| Claim | Verdict | Scope |", "| --- | --- | --- |"]
         for claim in map(claims().get, names):
-            lines.append(f"| [{claim.id}](../proofs/{script(claim.id).name}) | {claim.verdict} | {claim.scope} |")
+            verdict = marked_verdict(claim)
+            lines.append(f"| [{claim.id}](../proofs/{script(claim.id).name}) | {verdict} | {claim.scope} |")
         lines.append("")
         for claim in map(claims().get, names):
             lines.append(f"- **{claim.id}.** {claim.statement}")

@@ -155,8 +155,25 @@ def test_the_appendix_compiles_and_text_stays_text(tmp_path):
         proof.verify(r"\end{document} & 100% {} ≤ η^~#", lambda T, B: True, 1)
 
     checks = [hostile, user_script.predictions, user_script.bounds_on_the_value, "lemma-25", "theorem-10", "lemma-21"]
+    checks += [user_script.mixes, user_script.break_even, "corollary-23"]
     exactski.prove(checks, max_T=2, latex=tmp_path / "proof.tex")
     page = r"\documentclass{article}\usepackage{amsmath,amssymb}"
     page += r"\begin{document}\input{proof}\typeout{REACHED}\end{document}"
     done = subprocess.run(["pdflatex", "-halt-on-error", page], capture_output=True, cwd=tmp_path)
     assert done.returncode == 0 and b"\nREACHED" in done.stdout, done.stdout[-1500:]
+    assert b"Overfull" not in done.stdout
+
+
+def test_a_trusted_step_is_marked_and_passed_on(cli):
+    write("proof.equal('a', B, B)", "proof.trust('the rest')")
+    write("proof.equal('a', B, B)", "proof.uses('section-5-worst-p')", name="user.py")
+    write("proof.equal('a', B, B)", name="whole.py")
+    out = cli("prove mine.py user.py whole.py --max-T 2").out
+    assert [line.split()[1] for line in out.splitlines()[1:4]] == ["proved*", "proved*", "proved"]
+    assert "Left to the reader: the rest." in out and "what section-5-worst-p leaves" in out
+
+
+def test_a_counterexample_without_a_certificate_says_so(cli):
+    write("proof.at_most('a', B, 1)")
+    assert "No certificate was written" in cli("prove mine.py --certificates found").out
+    assert "No certificate" not in cli("prove mine.py").out

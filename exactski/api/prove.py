@@ -2,17 +2,18 @@
 
 import os
 from collections.abc import Callable, Sequence
-from importlib import metadata
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from exactski import __version__
 from exactski.exact import read
 from exactski.exact.errors import InputError, within
 from exactski.exact.kinds import FileName, Number
 from exactski.files.certificates import write_certificate
 from exactski.files.output import write_file
 from exactski.prover.report import Proofs
-from exactski.prover.results import Counterexample
+from exactski.prover.results import Claim, Counterexample
 from exactski.prover.runner import MAX_ENUMERATED_DAYS, chosen, run_scripts
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 Source: TypeAlias = FileName | Callable[["Proof"], object]
 MAX_JOBS = 256
+NO_CERTIFICATE = "No certificate was written: a statement's own counterexample has none. --json gives its exact values."
 
 
 def prove(
@@ -37,7 +39,7 @@ def prove(
         claims: Names of the paper's claims, files that end in .py, or `check` functions. By default, all the paper's.
         max_T: Enumerate up to this T, or as far as each script can.
         jobs: How many processes to use. More than one needs the usual `if __name__ == "__main__":` guard.
-        certificates: A folder for a certificate of each counterexample that has one.
+        certificates: A folder for a certificate of each result that a script attaches.
         latex: A file for the statements and obligations, to `\\input` in an appendix.
         smtlib: A folder for the obligations as SMT-LIB files, in a folder for each claim.
 
@@ -55,25 +57,34 @@ def prove(
     depth = None if max_T is None else read.integer(max_T, "max-T", 1)
     within(depth or 0, MAX_ENUMERATED_DAYS, "max-T", "the `proved` claims already hold for every T")
     runs = run_scripts(sources, depth, read.integer(jobs, "jobs", 1, MAX_JOBS), latex is not None, smtlib is not None)
-    version = metadata.version("exactski")
     names = [Path(run.claim.id).stem for run in runs]
     if (certificates is not None or smtlib is not None) and len(set(names)) < len(names):
         raise InputError("two scripts have one name, so their files would clash; run them one at a time")
+    reported = []
     for name, run in zip(names, runs, strict=True):
+        claim = run.claim
         if certificates is not None:
-            folder = _folder(Path(certificates))
-            for number, found in enumerate(run.claim.counterexamples, 1):
-                if not isinstance(found, Counterexample):
-                    write_certificate(found, folder / f"{name}-{number}.json")
+            claim = _certified(claim, _folder(Path(certificates)), name)
+        reported.append(claim)
         if smtlib is not None:
             folder = _folder(Path(smtlib, name))
             for file, text in run.smtlib.items():
                 write_file(folder / file, text)
     if latex is not None:
         write_file(
-            latex, "\n".join([f"% exactski {version}. Needs amsmath and amssymb.", *(run.latex for run in runs)])
+            latex, "\n".join([f"% exactski {__version__}. Needs amsmath and amssymb.", *(run.latex for run in runs)])
         )
-    return Proofs(tuple(run.claim for run in runs), version)
+    return Proofs(tuple(reported), __version__)
+
+
+def _certified(claim: Claim, folder: Path, name: str) -> Claim:
+    """Writes the claim's certificates, and notes a counterexample that has none."""
+    for number, found in enumerate(claim.counterexamples, 1):
+        if isinstance(found, Counterexample):
+            claim = replace(claim, notes=(*claim.notes, NO_CERTIFICATE))
+        else:
+            write_certificate(found, folder / f"{name}-{number}.json")
+    return claim
 
 
 def _folder(path: Path) -> Path:

@@ -15,6 +15,7 @@ from sympy.printing.str import StrPrinter
 from exactski.model.symbolic import Growth, Named
 from exactski.prover.symbols import B, Scope, T, is_whole
 
+WIDEST_PIECE = 48
 _RELATIONS = {"==": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 _LATEX_OF = {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$", "|": "$|$", "−": "$-$"}
 _LATEX_OF |= {"≤": r"$\le$", "≥": r"$\ge$", "≠": r"$\ne$", "≈": r"$\approx$", "·": r"$\cdot$", "…": r"\ldots{}"}
@@ -32,7 +33,7 @@ class Sentence(NamedTuple):
         return self.words.format(*(part.text() if isinstance(part, Sentence) else text(part) for part in self.parts))
 
     def latex(self) -> str:
-        parts = [part.latex() if isinstance(part, Sentence) else f"${latex(part)}$" for part in self.parts]
+        parts = [part.latex() if isinstance(part, Sentence) else latex(part) for part in self.parts]
         return "".join(escaped(words) + part for words, part in zip(self.words.split("{}"), [*parts, ""], strict=True))
 
     def nodes(self) -> list[sympy.Basic]:
@@ -81,11 +82,18 @@ def definitions(nodes: Iterable[sympy.Basic]) -> list[Sentence]:
     found: dict[type[Named], Sentence] = {}
     waiting = list(nodes)
     while waiting:
-        for call in sympy.preorder_traversal(waiting.pop(0)):
-            if isinstance(call, Named) and type(call) not in found:
+        for call in _calls(waiting.pop(0)):
+            if type(call) not in found:
                 found[type(call)] = say("{}", sympy.Eq(type(call)(*call.parameters), call.body, evaluate=False))
                 waiting.append(call.body)
     return list(found.values())
+
+
+@cache
+def _calls(node: sympy.Basic) -> tuple[Named, ...]:
+    """In the order of writing. sympy's own traversal takes the parts of an And in an order that varies by run."""
+    inside = dict.fromkeys(call for part in node.args for call in _calls(part))
+    return (node, *inside) if isinstance(node, Named) else tuple(inside)
 
 
 def _called(call: Named, name: str, write: Callable[[Expr], str]) -> str:
@@ -161,6 +169,44 @@ class _Latex(LatexPrinter):  # type: ignore[misc]
         return rf"({then} \text{{ if }} {condition} \text{{, else }} {otherwise})"
 
 
+class _Layout(_Text):
+    """Lays out what is too wide for a line as plain text does, with a numbered gap for each piece of LaTeX."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+
+    def _print(self, node: Expr) -> str:
+        if node.args and _width(node) > WIDEST_PIECE:
+            return str(super()._print(node))
+        written = _Latex({"mul_symbol": "dot"}).doprint(node)
+        # A sum looks for a term's sign, to write "- x" and not "+ -x".
+        if written.startswith("-") and (node.is_Mul or node.is_Rational):
+            return "-" + self._gap(written[1:])
+        return self._gap(written)
+
+    def _print_Pow(self, node: Expr, rational: bool = False) -> str:
+        if _width(node.exp) > WIDEST_PIECE:
+            return f"({self._print(node.base)})^({self._print(node.exp)})"
+        return f"({self._print(node.base)})" + self._gap(f"{{}}^{{{_Latex().doprint(node.exp)}}}")
+
+    def _gap(self, mathematics: str) -> str:
+        self.pieces.append(f"${mathematics}$")
+        return f"\0{len(self.pieces) - 1}\0"
+
+
+@cache
+def _width(node: Expr) -> int:
+    """In characters, roughly. Cases and fractions are stacked."""
+    if isinstance(node, sympy.Piecewise):
+        return 8 + max(_width(value) + _width(condition) for value, condition in node.args)
+    if node.is_Mul:
+        below = [factor for factor in node.args if factor.is_Pow and factor.exp == -1]
+        above = [factor for factor in node.args if factor not in below]
+        return max(sum(_width(factor) + 3 for factor in side) for side in (above, below))
+    return len(text(node))
+
+
 def _unfolded(power: Growth) -> Expr:
     return sympy.Pow(Growth.power(power.args[0], 1), power.args[1], evaluate=False)
 
@@ -178,7 +224,11 @@ def text(node: sympy.Basic) -> str:
 
 @cache
 def latex(node: sympy.Basic) -> str:
-    return str(_Latex({"mul_symbol": "dot"}).doprint(node))
+    """For running text, where a line can break between any two of its pieces."""
+    layout = _Layout()
+    words = layout.doprint(node).replace("-", "−").replace("*", "·")
+    written = (layout.pieces[int(part)] if at % 2 else escaped(part) for at, part in enumerate(words.split("\0")))
+    return r"\allowbreak{}".join(filter(None, written))
 
 
 def escaped(words: str) -> str:

@@ -11,6 +11,7 @@ from exactski.prover.results import Claim, Statement, Verdict
 
 LEGEND = f"""\
 proved: for all values in the scope.  verified: on the finite scope named.  refuted: by an exact counterexample.
+*: the statements are checked, but a last step from them to the claim's words is left to the reader.
 where stated: each of the claim's statements has conditions of its own.
 grid of B: the multiples of 1/2 up to T + 1, and 1/10 either side of 1, T/2, (T + 1)/2 and T.
 Not checkable: {NOT_CHECKABLE}.
@@ -42,7 +43,7 @@ class Proofs:
 
     def table(self) -> str:
         """Claims from several of the paper's sections are grouped by them."""
-        rows = [(claim.id, claim.verdict, claim.scope, f"{claim.seconds:.2f} s") for claim in self.claims]
+        rows = [(claim.id, marked_verdict(claim), claim.scope, f"{claim.seconds:.2f} s") for claim in self.claims]
         header, *lines = columns([("claim", "verdict", "scope", "time"), *rows]).splitlines()
         groups: dict[str, list[str]] = {}
         for claim, line in zip(self.claims, lines, strict=True):
@@ -57,7 +58,9 @@ class Proofs:
         *_, additions = SECTIONS.values()
         ours = sum(claim.verdict == "refuted" and claim.id in additions for claim in self.claims)
         aside = f" ({ours} of the refuted {'is' if ours == 1 else 'are'} not stated in the paper)" if ours else ""
-        return f"exactski {self.version}: {', '.join(parts)}{aside}."
+        total = f"exactski {self.version}: {', '.join(parts)}{aside}."
+        marked = sum(bool(claim.trusted) for claim in self.claims)
+        return f"{total} A step is left to the reader in {marked}, marked *." if marked else total
 
 
 class Glossary:
@@ -72,9 +75,13 @@ class Glossary:
         return known != definition
 
 
+def marked_verdict(claim: Claim) -> str:
+    return f"{claim.verdict}*" if claim.trusted else claim.verdict
+
+
 def details(claim: Claim, brief: bool = False) -> str:
     """If `brief`, only the statements that did not hold."""
-    lines = [f"{claim.id} ({claim.verdict})" + (f": {claim.statement}" if claim.id in _SECTION_OF else "")]
+    lines = [f"{claim.id} ({marked_verdict(claim)})" + (f": {claim.statement}" if claim.id in _SECTION_OF else "")]
     glossary = Glossary()
     for number, statement in enumerate(claim.statements, 1):
         if not brief or statement.verdict in ("failed", "refuted"):

@@ -64,6 +64,8 @@ def _run(source: "Script", max_T: int | None, latex: bool, smtlib: bool) -> "Run
 
 def _resting_on(claim: Claim, used: Claim) -> Claim:
     """What rests on a false claim is not itself false, but is not shown."""
+    if used.trusted:
+        claim = replace(claim, trusted=(*claim.trusted, f"what {used.id} leaves"))
     verdict: Verdict = "failed" if used.verdict == "refuted" else used.verdict
     strength = get_args(Verdict).index
     if claim.verdict in ("failed", "refuted") or verdict == "proved" or strength(verdict) > strength(claim.verdict):

@@ -121,16 +121,20 @@ class _Main:
         if node.is_Add or node.is_Mul:
             terms = map(self._term, node.args)
             return total(terms) if node.is_Add else product(terms)
-        # Both branches of an `ite` must have one sort.
-        cast = "{}" if _is_whole_term(node) else "(to_real {})"
+
+        def branch(part: Expr) -> str:
+            """Both branches of an `ite` must have one sort, and `to_real` takes whole terms only."""
+            written = self._term(part)
+            return f"(to_real {written})" if _is_whole_term(part) and not _is_whole_term(node) else written
+
         if isinstance(node, sympy.Piecewise):
             *guarded, (default, _) = node.args
-            written = cast.format(self._term(default))
+            written = branch(default)
             for value, condition in reversed(guarded):
-                written = f"(ite {self.condition(condition)} {cast.format(self._term(value))} {written})"
+                written = f"(ite {self.condition(condition)} {branch(value)} {written})"
             return written
         keeps = "<=" if isinstance(node, sympy.Min) else ">="
-        parts = [cast.format(self._term(part)) for part in node.args]
+        parts = map(branch, node.args)
         return reduce(lambda best, other: f"(ite ({keeps} {best} {other}) {best} {other})", parts)
 
 

@@ -45,7 +45,7 @@ COMMAND = Command(
         Option("--max-T", dest="max_T", metavar="N", help="enumerate up to this T, or as far as each claim can"),
         Option("--list", action="store_true", help="list the claims"),
         Option("--jobs", metavar="N", help="processes to use (default for a full run: one a core, up to 8)"),
-        Option("--certificates", metavar="FOLDER", help="write each counterexample's certificate there"),
+        Option("--certificates", metavar="FOLDER", help="write a certificate of each result that a script attaches"),
         Option("--latex", metavar="FILE", help="write the statements and obligations for an appendix"),
         Option("--smtlib", metavar="FOLDER", help="write the obligations as SMT-LIB files"),
     ),

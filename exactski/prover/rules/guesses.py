@@ -1,6 +1,7 @@
 """Closed forms that a script need not supply. Nothing here is trusted: the rules check each one by induction."""
 
 from collections.abc import Callable
+from functools import cache
 from itertools import pairwise
 
 import sympy
@@ -14,6 +15,7 @@ from exactski.prover.obligations import follows
 from exactski.prover.symbols import B, Given, T, day, goods, integer, k, parts_of
 
 MAX_ORDERS = 24
+MAX_NODES = 20_000
 
 State = tuple[Expr, ...]
 Extend = Callable[[Expr, Expr, State], State]
@@ -67,13 +69,14 @@ def potential(policy: Expr) -> Expr:
     """For "buy once there are enough good days, unless it is too late": the dearer of buying and of being too late."""
     if not isinstance(policy, sympy.Piecewise) or [value for value, _ in policy.args] != [1, 0]:
         raise NoGuess("give `potential`, a bound on the cost to come")
-    enough, late = [sympy.Integer(1)], [T + 1]
+    enough: list[Expr] = []
+    late: list[Expr] = []
     for part in parts_of(policy.args[0][1]):
         index = day if part.has(day) else goods
         if not part.is_Relational or part.has(day) == part.has(goods) or len(found := _thresholds(part, index)) > 1:
             raise NoGuess("give `potential`, a bound on the cost to come")
         (late if index == day else enough).append(found[0])
-    left, needed, deadline = k - goods, sympy.Max(1, sympy.Max(*enough) - goods), sympy.Min(*late)
+    left, needed, deadline = k - goods, sympy.Max(1, *(count - goods for count in enough)), sympy.Min(*late or [T + 1])
     return _cases(
         (left, (left < needed) | (day + needed >= deadline)),
         (sympy.Max(needed - 1 + B, left), T - left + needed >= deadline),
@@ -121,10 +124,28 @@ def _accumulated(term: Expr, index: Expr, first: Expr, initial: State, extend: E
             else:
                 end = starts[passed + 1]
                 rows.append((inside, index < end))
-                ended = tuple(substituted(part, {index: end - 1}) for part in inside)
-                state = ended if piece == 0 else _side_by_side([(state, end <= low), (ended, sympy.true)])
+                ended = tuple(_collected(substituted(part, {index: end - 1})) for part in inside)
+                plain = piece == 0 or follows(compare(low, "<", end), given)
+                state = ended if plain else _side_by_side([(state, end <= low), (ended, sympy.true)])
         orders.append((_side_by_side(rows), sympy.And(*(low <= high for low, high in pairwise(order)))))
-    return _side_by_side(orders)
+    closed = _side_by_side(orders)
+    if sum(map(_size, closed)) > MAX_NODES:
+        raise NoGuess("the closed form that was derived is too long to read; give one")
+    return closed
+
+
+@cache
+def _size(node: Expr) -> int:
+    return 1 + sum(map(_size, node.args))
+
+
+def _collected(node: Expr) -> Expr:
+    """With like terms added up, for whoever reads the closed form."""
+    if not isinstance(node, sympy.Add | sympy.Mul | sympy.Pow):
+        return node
+    parts = [_collected(part) for part in node.args]
+    is_safe = not node.is_Pow or (parts[1].is_Integer and parts[0] != 0)
+    return node.func(*parts, evaluate=bool(is_safe))
 
 
 def _orders(thresholds: list[Expr], given: Given) -> list[tuple[Expr, ...]]:

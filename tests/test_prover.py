@@ -10,7 +10,22 @@ from sympy import Abs, E, Eq, Max, Min, Piecewise, Rational, Symbol, ceiling, fl
 
 import exactski
 from exactski.model.symbolic import Growth, symbolic_game
-from exactski.prover import B, Failure, Proof, T, appendix, define, integer, k, paper, real, search, solver
+from exactski.prover import (
+    B,
+    Failure,
+    Proof,
+    T,
+    appendix,
+    define,
+    integer,
+    k,
+    obligations,
+    paper,
+    real,
+    search,
+    solver,
+    z3_process,
+)
 
 l, x, n = integer("l"), real("x"), Symbol("n")
 v = paper.value(T)
@@ -236,3 +251,20 @@ def test_pythons_own_comparisons_are_refused(arguments):
 
 def test_a_power_of_a_power_is_bracketed():
     assert stated("at_most", 0, Growth(B, k) ** 2, B > 1).text == "0 ≤ ((B/(B - 1))^k)^2"
+
+
+@pytest.mark.parametrize("limit", ["MAX_CASES", "SECONDS_AN_OBLIGATION"])
+def test_an_obligation_past_a_limit_fails(monkeypatch, limit):
+    monkeypatch.setattr(obligations, limit, -1)
+    assert "smaller parts" in stated("at_most", x - 77, Abs(x)).reason
+
+
+def test_z3_is_stopped_if_it_overruns_and_the_next_query_is_answered(monkeypatch):
+    """Z3's own timeout is set a quarter of an hour past the hard one."""
+    whole = "(declare-const a Int) (declare-const b Int) (declare-const c Int)"
+    with monkeypatch.context() as patch:
+        patch.setattr(z3_process, "SECONDS_OF_GRACE", -899.8)
+        hard = f"{whole} (assert (= (+ (* a a a) (* b b b) (* c c c)) 33))"
+        assert z3_process.ask(hard, True, 900_000).verdict == "unknown"
+    assert z3_process.ask(f"{whole} (assert (= (* 2 a) 6))", True, 4000).values["a"] == "3"
+    assert z3_process.ask(f"{whole} (assert (> b 0)) (assert (= (* 2 a) 1))", True, 4000, tracked=2).needed == [1]

@@ -4,18 +4,19 @@ The space is split into cases until, in each, an assumption fails or the claim h
 and Z3 is asked to show that.
 """
 
+import time
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from sympy.logic.boolalg import Boolean
 
-from exactski.exact.errors import within
 from exactski.prover import solver
 from exactski.prover.cases import Case, Split, Stuck, Unreal, whole_space
 from exactski.prover.symbols import Given, parts_of
 
 MAX_CASES = 20_000
+SECONDS_AN_OBLIGATION = 30
 
 
 class Obligation(NamedTuple):
@@ -39,9 +40,14 @@ class Unproved(Exception):
 
 @lru_cache(1024)
 def discharge(claim: Boolean, given: Given) -> tuple[Step, ...]:
-    steps, waiting = [], [whole_space([claim, *given])]
+    steps: list[Step] = []
+    waiting = [whole_space([claim, *given])]
+    deadline = time.monotonic() + SECONDS_AN_OBLIGATION
     while waiting:
         case, emptiness = waiting.pop(), None
+        if len(steps) >= MAX_CASES or time.monotonic() > deadline:
+            limits = f"{MAX_CASES:,} cases or {SECONDS_AN_OBLIGATION} seconds"
+            raise Unproved(f"it reached the limit of {limits}; state it in smaller parts", case)
         try:
             if case.refutes(parts_of(claim), given):
                 raise Stuck("it does not follow")
@@ -55,7 +61,6 @@ def discharge(claim: Boolean, given: Given) -> tuple[Step, ...]:
                     raise Unproved(str(stuck), case) from None
                 waiting += case.halves(fact)
         steps.append(Step(case, emptiness))
-        within(len(steps), MAX_CASES, "the number of cases in one obligation", "state it in smaller parts")
     return tuple(steps)
 
 

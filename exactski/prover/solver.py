@@ -1,15 +1,13 @@
-"""What Z3 is asked where the sign rules give up. It is loaded only then."""
+"""What Z3 is asked where the sign rules give up. It is started only then."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from gmpy2 import mpq
 
 from exactski.prover.cases import Case
 from exactski.prover.queries import Query, name_of
-
-if TYPE_CHECKING:
-    from z3 import ExprRef, Solver
+from exactski.prover.z3_process import Answer, ask
 
 MILLISECONDS_A_QUERY = 4000
 MILLISECONDS_TO_SHORTEN = 200
@@ -35,23 +33,15 @@ def shown_empty(case: Case) -> Contradiction | None:
         if case.region.reals < len(case.variables):
             yield Contradiction(known, whole=True)
 
-    return next((attempt for attempt in attempts() if _answer(query, *attempt)[0] == "unsat"), None)
+    return next((attempt for attempt in attempts() if _answer(query, *attempt).verdict == "unsat"), None)
 
 
 def shortened(query: Query, found: Contradiction) -> Contradiction:
     """Without the assertions that it does not need, which would only slow a reader or another solver down."""
-    import z3
 
-    def core(assertions: list[str]) -> list[str] | None:
-        parsed = list(z3.parse_smt2_string(query.text(assertions, found.whole)))
-        solver, declarations = _solver(found.whole, MILLISECONDS_TO_SHORTEN), len(parsed) - len(assertions)
-        solver.set(unsat_core=True)
-        solver.add(parsed[:declarations])
-        for index, assertion in enumerate(parsed[declarations:]):
-            solver.assert_and_track(assertion, str(index))
-        if solver.check() != z3.unsat:
-            return None
-        return [assertions[index] for index in sorted(int(str(name)) for name in solver.unsat_core())]
+    def core(assertions: list[str]) -> list[str]:
+        answer = ask(query.text(assertions, found.whole), found.whole, MILLISECONDS_TO_SHORTEN, len(assertions))
+        return [assertions[index] for index in answer.needed]
 
     kept = list(dict.fromkeys(found.assertions))
     kept = core(kept) or kept
@@ -67,29 +57,12 @@ def samples(case: Case) -> Iterator[dict[str, mpq]]:
     names = {name_of(case.variables, symbol): symbol.name for symbol in case.variables if symbol.is_Symbol}
     for size in SAMPLE_SIZES:
         limits = [f"(<= (- {size}) {name} {size})" for name in names]
-        answer, solver = _answer(query, [*query.known(), *limits], whole=True)
-        if answer == "unknown":
+        answer = _answer(query, [*query.known(), *limits], whole=True)
+        if answer.verdict == "unknown":
             return
-        if answer == "sat":
-            model = solver.model()
-            found = {constant.name(): _rational(model[constant]) for constant in model if constant.name() in names}
-            yield {symbol: found.get(name, mpq(0)) for name, symbol in names.items()}
+        if answer.verdict == "sat":
+            yield {symbol: mpq(answer.values.get(name, 0)) for name, symbol in names.items()}
 
 
-def _answer(query: Query, assertions: Iterable[str], whole: bool) -> tuple[str, "Solver"]:
-    solver = _solver(whole, MILLISECONDS_A_QUERY)
-    solver.from_string(query.text(assertions, whole))
-    return str(solver.check()), solver
-
-
-def _solver(whole: bool, milliseconds: int) -> "Solver":
-    import z3
-
-    solver = z3.Solver() if whole else z3.Tactic("qfnra-nlsat").solver()
-    solver.set(timeout=milliseconds)
-    return solver
-
-
-def _rational(value: "ExprRef") -> mpq:
-    """An irrational value gives way to a rational one near it."""
-    return mpq((value.approx(6) if hasattr(value, "approx") else value).as_string())
+def _answer(query: Query, assertions: Iterable[str], whole: bool) -> Answer:
+    return ask(query.text(assertions, whole), whole, MILLISECONDS_A_QUERY)

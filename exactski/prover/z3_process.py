@@ -1,0 +1,72 @@
+"""Z3 in a process of its own, since its own timeout is only a request that it may not heed."""
+
+import atexit
+import json
+import os
+import subprocess
+import sys
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+SECONDS_OF_GRACE = 1.0
+
+_idle: defaultdict[int, list["subprocess.Popen[bytes]"]] = defaultdict(list)
+"""Workers with no query outstanding, by the process that started them: a forked child must not share its parent's."""
+
+
+class Answer(NamedTuple):
+    """As `z3_worker.answer` gives it."""
+
+    verdict: str
+    values: dict[str, str]
+    needed: list[int]
+
+
+def ask(text: str, whole: bool, milliseconds: int, tracked: int = 0) -> Answer:
+    idle = _idle[os.getpid()]
+    try:
+        worker = idle.pop()
+    except IndexError:
+        worker = _started()
+    assert worker.stdin and worker.stdout
+    query = json.dumps([milliseconds / 1000 + SECONDS_OF_GRACE, text, whole, milliseconds, tracked])
+    reply = b""
+    try:
+        worker.stdin.write(f"{query}\n".encode())
+        worker.stdin.flush()
+        reply = worker.stdout.readline()
+    except BrokenPipeError:
+        pass  # It was ended from outside while idle, which leaves this query unanswered.
+    finally:
+        # After an interruption, its late reply would be taken for that to the next query.
+        if not reply:
+            _stop(worker)
+    if not reply:
+        return Answer("unknown", {}, [])
+    idle.append(worker)
+    return Answer(*json.loads(reply))
+
+
+def _started() -> "subprocess.Popen[bytes]":
+    """It imports from where this process does. Ctrl-C is for this process to handle."""
+    command = [sys.executable, "-P", str(Path(__file__).with_name("z3_worker.py"))]
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    worker = subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
+    )
+    if not worker.stdout or not worker.stdout.readline():
+        _stop(worker)
+        raise ImportError("Z3 did not start; install z3-solver again")
+    return worker
+
+
+def _stop(worker: "subprocess.Popen[bytes]") -> None:
+    worker.kill()
+    worker.communicate()
+
+
+@atexit.register
+def _stop_all() -> None:
+    for worker in _idle.pop(os.getpid(), []):
+        _stop(worker)

@@ -26,7 +26,8 @@ def check(proof: Proof) -> None:
     proof.at_most("the quotient", a / c - b / d, eps / 4, hard & moves)
     proof.trust(
         "the claim's own inequality, which is statement 3 with an algorithm's costs over p for a and b,"
-        " and the optimum's for c and d; statements 1 and 2 give its conditions"
+        " and the optimum's for c and d; statements 1 and 2 give its conditions, as the optimum is one algorithm"
+        " at both values of p"
     )
 
     low, high = Fraction(1, 100), Fraction(1, 100) + Fraction(1, 8 * 9 * 16 * 3)

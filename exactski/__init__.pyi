@@ -46,19 +46,19 @@ from .prover.results import Claim as Claim
 from .prover.results import Comparison as Comparison
 from .prover.results import Counterexample as Counterexample
 from .prover.results import Statement as Statement
-from .solutions.bayes import Bayes as Bayes
-from .solutions.bayes import IidCost as IidCost
 from .solutions.costs import Cost as Cost
 from .solutions.costs import Response as Response
 from .solutions.costs import Worst as Worst
-from .solutions.curve import WorstP as WorstP
 from .solutions.design.results import Design as Design
 from .solutions.design.results import Frontier as Frontier
 from .solutions.equilibrium import Bounds as Bounds
 from .solutions.equilibrium import Solution as Solution
-from .solutions.framework import Equilibrium as Equilibrium
+from .solutions.iid.bayes import Bayes as Bayes
+from .solutions.iid.bayes import IidCost as IidCost
+from .solutions.iid.curve import WorstP as WorstP
+from .solutions.iid.framework import Equilibrium as Equilibrium
+from .solutions.iid.prior import PriorSolution as PriorSolution
 from .solutions.policies import PolicyLike as PolicyLike
-from .solutions.prior import PriorSolution as PriorSolution
 from .solutions.subgame import Subgame as Subgame
 
 __version__: str

@@ -218,9 +218,7 @@ def test_the_referee_refuses_a_mix_that_is_no_distribution(atoms):
             best_reply(read_game(5, 3), mix)
 
 
-@pytest.mark.parametrize(
-    ("T", "B"), [(4, "5/2"), (99, 17), (30, "20." + "1234567" * 6), (3000, 1400)]
-)
+@pytest.mark.parametrize(("T", "B"), [(4, "5/2"), (99, 17), (30, "20." + "1234567" * 6), (3000, 1400)])
 def test_the_quick_bounds_on_the_optimum_enclose_it_closely(T, B):
     limit = game_value(read_game(T, B))
     assert limit.low <= exactski.solve(T, B).ratio <= limit.high < limit.low + Fraction(1, 10**60)

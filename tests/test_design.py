@@ -20,7 +20,7 @@ from exactski.exact.linear import Basis, Programme, minimise
 from exactski.model.game import read_game
 from exactski.referee.limits import Problem, Tail, achieved, forced
 from exactski.solutions.design import optimum
-from exactski.solutions.matrix import exact_mixes
+from exactski.solutions.iid.matrix import exact_mixes
 from exactski.testing.strategies import instances
 
 # Computed apart from exactski, by an exact LP. None: no rule meets the limits.

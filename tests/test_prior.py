@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import exactski
 from exactski.exact.read import rational
 from exactski.model.game import read_game
-from exactski.solutions import bayes, curve, prior
+from exactski.solutions.iid import bayes, curve, prior
 from exactski.testing.strategies import instances, policies
 
 CHANCES = st.fractions("1/50", 1, max_denominator=50)

@@ -16,7 +16,8 @@ from exactski.model import game
 from exactski.prover import instances, paper, scripts, search, solver
 from exactski.prover.catalogue import CLAIMS, SCRIPTS, script
 from exactski.prover.rules import induction
-from exactski.solutions import bayes, forms, policies
+from exactski.solutions import forms, policies
+from exactski.solutions.iid import bayes
 
 REFUTED = {"lemma-25", "lemma-25-committed", "never-worse"}
 VERIFIED = {"lemma-6", "lemma-7", "lemma-8", "lemma-12", "theorem-13", "lemma-14", "theorem-17", "side-conditions"}

@@ -10,7 +10,7 @@ from gmpy2 import mpq
 from exactski.exact import read
 from exactski.exact.errors import InputError, one_of
 from exactski.exact.kinds import Number
-from exactski.solutions.framework import METHODS, Equilibrium, Search, fractions, solve_on_cover
+from exactski.solutions.iid.framework import METHODS, Equilibrium, Search, fractions, solve_on_cover
 
 Point = TypeVar("Point", bound=Hashable)
 Algorithm = TypeVar("Algorithm", bound=Hashable)

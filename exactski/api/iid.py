@@ -15,14 +15,14 @@ from exactski.model.game import Game, read_game, require_finite
 from exactski.model.iid import cost_by_count, iid_cost
 from exactski.model.policy import ONE
 from exactski.model.thresholds import Blend
-from exactski.solutions import bayes as informed
-from exactski.solutions import curve
-from exactski.solutions.bayes import Bayes, IidCost
 from exactski.solutions.costs import Response
-from exactski.solutions.curve import WorstP
-from exactski.solutions.framework import Search
+from exactski.solutions.iid import bayes as informed
+from exactski.solutions.iid import curve
+from exactski.solutions.iid.bayes import Bayes, IidCost
+from exactski.solutions.iid.curve import WorstP
+from exactski.solutions.iid.framework import Search
+from exactski.solutions.iid.prior import PriorSolution, solve_prior
 from exactski.solutions.policies import PolicyLike, policy_for
-from exactski.solutions.prior import PriorSolution, solve_prior
 
 Point = TypeVar("Point", bound=Number)
 

@@ -18,11 +18,11 @@ from exactski.model.game import Game, read_game, read_index, require_finite
 from exactski.model.policy import CountPolicy, Policy, stopping_days
 from exactski.referee.limits import Weights
 from exactski.solutions import forms
-from exactski.solutions.bayes import Prior
-from exactski.solutions.curve import ratio_bounds
 from exactski.solutions.design import frontier
+from exactski.solutions.iid.bayes import Prior
+from exactski.solutions.iid.curve import ratio_bounds
+from exactski.solutions.iid.prior import solve_prior
 from exactski.solutions.policies import Expression, PolicyLike, policy_for
-from exactski.solutions.prior import solve_prior
 
 MAX_PANELS = 6
 MAX_HEAT_DAYS = 300

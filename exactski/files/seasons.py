@@ -64,9 +64,7 @@ def _by_columns(names: list[str], rows: list[Row]) -> list[Row]:
     if len(lengths) > 1 and "season" in lengths:
         lengths.remove("season")
     if len(lengths) != 1 or len(weights) > 1:
-        raise InputError(
-            "it is unclear which columns hold the lengths and the counts; keep only one of each"
-        )
+        raise InputError("it is unclear which columns hold the lengths and the counts; keep only one of each")
     if weights:
         return [Row(where, {"length": cells.get(lengths[0]), "weight": cells.get(weights[0])}) for where, cells in rows]
     # If no length repeats, another column of numbers may well hold the counts.

@@ -9,7 +9,8 @@ from exactski.exact import read
 from exactski.exact.errors import InputError
 from exactski.model.game import Game, payoff
 from exactski.referee.worst import Position
-from exactski.solutions import bayes, forms
+from exactski.solutions import forms
+from exactski.solutions.iid import bayes
 
 FormName = Literal[
     "ratio",

@@ -39,7 +39,7 @@ def policy_table(games: Grid, policy: PolicyLike) -> Table:
 
 
 def prior_table(games: Grid) -> Table:
-    from exactski.solutions.prior import solve_prior
+    from exactski.solutions.iid.prior import solve_prior
 
     for row in games:
         require_finite(row[0], "the prior-independent problem")

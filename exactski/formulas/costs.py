@@ -18,7 +18,7 @@ from exactski.model.policy import Policy, expected_cost
 from exactski.model.prices import Price, game_at, real_prices
 from exactski.model.symbolic import B, T, p, to_sympy
 from exactski.solutions.costs import cost_on
-from exactski.solutions.curve import cost_polynomial
+from exactski.solutions.iid.curve import cost_polynomial
 from exactski.solutions.policies import PolicyLike, policy_for
 
 MAX_COST_DAYS = 40

@@ -92,8 +92,8 @@ def _in_subgames(reading: Reading, setting: Setting, policy: Policy) -> Standing
 
 def _over_p(setting: Setting, policy: Policy) -> Standing:
     # These load FLINT and numpy.
-    from exactski.solutions.curve import Curve, cost_polynomial
-    from exactski.solutions.prior import solve_prior
+    from exactski.solutions.iid.curve import Curve, cost_polynomial
+    from exactski.solutions.iid.prior import solve_prior
 
     curve = Curve(policy.game, cost_polynomial(policy), ZERO)
     # The optimum is seldom rational, so even exact code is judged within a tolerance.

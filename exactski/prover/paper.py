@@ -15,7 +15,8 @@ from exactski.model.symbolic import Growth, SymbolicGame, symbolic_game
 from exactski.prover.rules.lower import Tails
 from exactski.prover.symbols import B, T, Value, day, define, expression, goods, integer, k, real
 from exactski.referee.worst import Position
-from exactski.solutions import bayes, forms, policies
+from exactski.solutions import forms, policies
+from exactski.solutions.iid import bayes
 
 _l, _p, _eps = integer("l"), real("p"), real("epsilon")
 

@@ -66,7 +66,7 @@ class Resolving(Policy):
 
 
 def _prior_independent(game: Game) -> Policy:
-    from exactski.solutions.prior import solve_prior
+    from exactski.solutions.iid.prior import solve_prior
 
     require_finite(game, "the prior-independent policy")
     return solve_prior(game).policy

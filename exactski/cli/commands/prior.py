@@ -5,8 +5,8 @@ from exactski.cli.command import CERTIFICATE, DAYS, PRICE, Command, Option, desc
 from exactski.cli.listing import shortened
 from exactski.exact.columns import columns
 from exactski.exact.write import decimal, fixed, readable, text
-from exactski.solutions import framework
-from exactski.solutions.prior import PriorSolution
+from exactski.solutions.iid import framework
+from exactski.solutions.iid.prior import PriorSolution
 
 _SHOWN_DAYS = 30
 

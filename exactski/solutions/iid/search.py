@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from exactski.model.game import Game
 from exactski.model.thresholds import Thresholds
-from exactski.solutions.framework import Bracket, Weights, double_oracle, multiplicative_weights
-from exactski.solutions.matrix import float_mixes
+from exactski.solutions.iid.framework import Bracket, Weights, double_oracle, multiplicative_weights
+from exactski.solutions.iid.matrix import float_mixes
 
 Array = NDArray[np.float64]
 

@@ -17,9 +17,10 @@ from exactski.model.game import Game, require_finite
 from exactski.model.iid import MAX_IID_DAYS
 from exactski.model.policy import ONE, ZERO
 from exactski.model.thresholds import Blend, Thresholds
-from exactski.solutions import bayes, forms
-from exactski.solutions.curve import SIMPLE, Curve, cost_polynomial, places
-from exactski.solutions.framework import (
+from exactski.solutions import forms
+from exactski.solutions.iid import bayes
+from exactski.solutions.iid.curve import SIMPLE, Curve, cost_polynomial, places
+from exactski.solutions.iid.framework import (
     MAX_ROUNDS,
     METHODS,
     Bracket,
@@ -31,7 +32,7 @@ from exactski.solutions.framework import (
     support,
     tightest,
 )
-from exactski.solutions.matrix import Matrix, Mixes, exact_mixes
+from exactski.solutions.iid.matrix import Matrix, Mixes, exact_mixes
 
 DEFAULT_EPS = mpq(1, 10**9)
 FLOAT_EPS = mpq(1, 10**11)
@@ -98,7 +99,7 @@ class _Solver:
         if forms.trivial(self.game) or self.delta == 1:
             buy_at_once = self.game.B < self.game.T or self.game.B <= 1
             return self.certified({ONE: ONE}, {tuple(1 if buy_at_once else day + 2 for day in range(self.game.T)): ONE})
-        from exactski.solutions.search import FloatGame  # It loads numpy.
+        from exactski.solutions.iid.search import FloatGame  # It loads numpy.
 
         search = FloatGame(self.game, float(self.delta))
         if method == "weights":

@@ -18,9 +18,9 @@ from exactski.model.mix import over_one_denominator
 from exactski.model.policy import ONE, ZERO, CountPolicy, Policy, expected_cost
 from exactski.model.thresholds import Blend
 from exactski.referee.worst import worst_sequence
-from exactski.solutions import bayes
-from exactski.solutions.bayes import Prior
-from exactski.solutions.peaks import Climb
+from exactski.solutions.iid import bayes
+from exactski.solutions.iid.bayes import Prior
+from exactski.solutions.iid.peaks import Climb
 
 SIMPLE = 300
 """A peak at a p with a denominator up to this is tried for an exact maximum."""

@@ -14,7 +14,7 @@ from exactski.exact.errors import GapNotReached, InputError
 from exactski.exact.progress import progress
 from exactski.exact.result import Result
 from exactski.exact.write import decimal, fraction
-from exactski.solutions.matrix import exact_mixes
+from exactski.solutions.iid.matrix import exact_mixes
 
 Search = Literal["double-oracle", "weights"]
 METHODS = get_args(Search)

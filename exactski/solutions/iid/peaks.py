@@ -16,7 +16,7 @@ from exactski.exact.balls import ball, bits_of, lower_end, precision
 from exactski.exact.progress import progress
 from exactski.model.game import Game
 from exactski.model.policy import ONE, ZERO
-from exactski.solutions import bayes
+from exactski.solutions.iid import bayes
 
 _ORDER = 8  # Of the Taylor polynomial that stands for (1 - p)^k on a patch.
 

@@ -4,9 +4,10 @@ import math
 from functools import total_ordering
 from typing import NamedTuple, TypeAlias, cast
 
+from flint import fmpq_poly
 from gmpy2 import mpq
 
-from exactski.exact.polynomials import Polynomial, X, from_flint, has_root, negative_point, polynomial, value_at
+from exactski.exact.polynomials import X, from_flint, has_root, negative_point, polynomial, value_at
 from exactski.exact.read import StandIn
 
 Operand: TypeAlias = "Function | mpq | int"
@@ -20,14 +21,14 @@ class Interval(NamedTuple):
 
     low: mpq
     high: mpq | None
-    positive: tuple[Polynomial, ...] = ()
+    positive: tuple[fmpq_poly, ...] = ()
     pointwise: bool = False
 
 
 class Undecided(ArithmeticError):
     """A comparison or a division that does not go one way on the whole interval, as `factor` changes sign."""
 
-    def __init__(self, poly: Polynomial, low: mpq, high: mpq) -> None:
+    def __init__(self, poly: fmpq_poly, low: mpq, high: mpq) -> None:
         super().__init__(f"{poly} has a root between {low} and {high}")
         self.factor = next(factor for factor, _ in poly.factor()[1] if has_root(factor, low, high))
 
@@ -44,7 +45,7 @@ class Function(StandIn):
     comparison holds at all but finitely many points, and a weak one, a minimum or a maximum holds at all.
     """
 
-    def __init__(self, top: Polynomial, bottom: Polynomial, interval: Interval) -> None:
+    def __init__(self, top: fmpq_poly, bottom: fmpq_poly, interval: Interval) -> None:
         common = top.gcd(bottom) * bottom.leading_coefficient()
         self.top, self.bottom, self.interval = top // common, bottom // common, interval
 
@@ -52,7 +53,7 @@ class Function(StandIn):
     def variable(cls, low: mpq | int, high: mpq | int | None, pointwise: bool = False) -> "Function":
         return cls(X, polynomial([mpq(1)]), Interval(mpq(low), None if high is None else mpq(high), (), pointwise))
 
-    def where_positive(self, poly: Polynomial) -> "Function":
+    def where_positive(self, poly: fmpq_poly) -> "Function":
         return Function(self.top, self.bottom, self.interval._replace(positive=(*self.interval.positive, poly)))
 
     def whole_part(self) -> int:
@@ -147,7 +148,7 @@ class Function(StandIn):
                 return sign * below
         raise Undecided(top, low, high)
 
-    def _unknown(self, poly: Polynomial) -> Polynomial:
+    def _unknown(self, poly: fmpq_poly) -> fmpq_poly:
         """Without the factors that are known to be positive."""
         for factor in self.interval.positive:
             while not poly % factor:

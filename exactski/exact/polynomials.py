@@ -1,14 +1,11 @@
 """Exact signs of polynomials on intervals, and the one bridge between gmpy2 and FLINT."""
 
 from collections.abc import Iterable
-from typing import TypeAlias
 
 from flint import fmpq, fmpq_poly, fmpz_poly
 from gmpy2 import mpq
 
 from exactski.exact.read import Exact
-
-Polynomial: TypeAlias = fmpq_poly
 
 X = fmpq_poly([0, 1])
 _SHIFT = fmpz_poly([1, 1])
@@ -22,15 +19,15 @@ def from_flint(value: fmpq) -> mpq:
     return mpq(int(value.numerator), int(value.denominator))
 
 
-def polynomial(coefficients: Iterable[Exact]) -> Polynomial:
+def polynomial(coefficients: Iterable[Exact]) -> fmpq_poly:
     return fmpq_poly([to_flint(value) for value in coefficients])
 
 
-def value_at(poly: Polynomial, point: Exact) -> mpq:
+def value_at(poly: fmpq_poly, point: Exact) -> mpq:
     return from_flint(poly(to_flint(point)))
 
 
-def negative_point(poly: Polynomial, low: Exact, high: Exact) -> mpq | None:
+def negative_point(poly: fmpq_poly, low: Exact, high: Exact) -> mpq | None:
     """None exactly when poly ≥ 0 on all of [low, high]; else a point where, or next to where, it is negative.
 
     Bisects until every part has Bernstein coefficients of one sign. Repeated roots, at which that would
@@ -51,7 +48,7 @@ def negative_point(poly: Polynomial, low: Exact, high: Exact) -> mpq | None:
     return None
 
 
-def has_root(poly: Polynomial, low: Exact, high: Exact) -> bool:
+def has_root(poly: fmpq_poly, low: Exact, high: Exact) -> bool:
     """Strictly between low and high."""
     return not poly or any(
         negative_point(factor, low, high) is not None and negative_point(-factor, low, high) is not None
@@ -64,7 +61,7 @@ def _plainly_nonnegative(part: fmpz_poly) -> bool:
     return all(value >= 0 for value in fmpz_poly(part.coeffs()[::-1])(_SHIFT).coeffs())
 
 
-def _sign_changing_part(poly: Polynomial) -> Polynomial:
+def _sign_changing_part(poly: fmpq_poly) -> fmpq_poly:
     constant, factors = poly.factor_squarefree()
     product = fmpq_poly([constant])
     for factor, power in factors:

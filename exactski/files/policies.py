@@ -14,7 +14,8 @@ from exactski.exact.kinds import FileName
 from exactski.exact.progress import progress
 from exactski.exact.write import text
 from exactski.files import tables
-from exactski.files.tables import MAX_CELL_LENGTH, MAX_FILE_BYTES, MAX_ROWS, Row
+from exactski.files.plain import plain
+from exactski.files.tables import MAX_CELL_LENGTH, MAX_ROWS, MAX_TABLE_BYTES, Row
 from exactski.model.listing import require_listable
 from exactski.model.policy import CountPolicy, Policy, Schedule
 from exactski.model.weather import histories
@@ -126,11 +127,11 @@ def policy_text(policy: Policy, format: str) -> str:
                 lines.append(json.dumps(dict(zip(layout, cells, strict=True))))
             size += len(lines[-1]) + 2
             within(
-                size + len(written(game.B)) + 100, MAX_FILE_BYTES, "the file's size in bytes", "use a smaller T or B"
+                size + len(written(game.B)) + 100, MAX_TABLE_BYTES, "the file's size in bytes", "use a smaller T or B"
             )
     if format == "csv":
         return "\n".join([",".join(layout), *lines]) + "\n"
-    head = json.dumps({"format": FORMAT, "T": "inf" if game.endless else game.T, "B": text(game.B)})
+    head = json.dumps({"format": FORMAT, "T": plain(game.horizon), "B": text(game.B)})
     return head.removesuffix("}") + ', "rows": [\n' + ",\n".join(lines) + "\n]}\n"
 
 

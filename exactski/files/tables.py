@@ -18,7 +18,7 @@ from exactski.exact.errors import InputError, quoted, within
 from exactski.exact.kinds import FileName
 from exactski.files.output import unreadable
 
-MAX_FILE_BYTES = 100_000_000
+MAX_TABLE_BYTES = 100_000_000
 MAX_ROWS = 1_000_000
 MAX_CELL_LENGTH = 2_000_000
 _HEADER_LINES = 100
@@ -39,10 +39,10 @@ class Table(NamedTuple):
 def read_text(file: FileName) -> str:
     try:
         with Path(file).open(encoding="utf-8-sig", errors="replace", newline="") as stream:
-            content = stream.read(MAX_FILE_BYTES + 1)
+            content = stream.read(MAX_TABLE_BYTES + 1)
     except OSError as error:
         raise unreadable(file, error) from None
-    within(len(content), MAX_FILE_BYTES, "the file's size in bytes", "round the numbers, or leave out rows of 0")
+    within(len(content), MAX_TABLE_BYTES, "the file's size in bytes", "round the numbers, or leave out rows of 0")
     if "\0" in content:
         raise InputError("the file is not UTF-8 text; save it as CSV UTF-8 or as JSON")
     return content

@@ -23,7 +23,7 @@ from exactski.solutions.policies import PolicyLike, policy_for
 
 MAX_COST_DAYS = 40
 MAX_RESOLVING_DAYS = 20
-MAX_PRICE = 100
+MAX_PRICE_IN_PIECES = 100
 
 
 def iid_cost(policy: Policy) -> Formula:
@@ -64,7 +64,7 @@ def cost_in_price(policy: PolicyLike, weather: str, endless: bool, assumptions: 
             cases = in_pieces(real_prices(last, pointwise=not isinstance(policy, str)), quantity, facts)
         return Formula("cost", condition, _title(weather), cases)
 
-    for last in (days, MAX_PRICE):
+    for last in (days, MAX_PRICE_IN_PIECES):
         try:
             return formula(stated, last)
         except Endless:

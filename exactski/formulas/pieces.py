@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import sympy
+from flint import fmpq_poly
 from gmpy2 import mpq
 from sympy import Basic, Expr
 
 from exactski.exact.errors import within
 from exactski.exact.functions import Function, Undecided
-from exactski.exact.polynomials import Polynomial, from_flint, value_at
+from exactski.exact.polynomials import from_flint, value_at
 from exactski.exact.progress import progress
 from exactski.formulas.cases import Case
 from exactski.formulas.facts import Facts
@@ -123,7 +124,7 @@ def factored(value: Price) -> Expr:
     return _product(value.top, inside) / _product(value.bottom, inside)
 
 
-def _product(poly: Polynomial, inside: mpq) -> Expr:
+def _product(poly: fmpq_poly, inside: mpq) -> Expr:
     constant, factors = poly.factor()
     powers = []
     for factor, power in factors:
@@ -133,5 +134,5 @@ def _product(poly: Polynomial, inside: mpq) -> Expr:
     return sympy.Mul(to_sympy(from_flint(constant)), *powers)
 
 
-def expanded(poly: Polynomial, symbol: Expr) -> Expr:
+def expanded(poly: fmpq_poly, symbol: Expr) -> Expr:
     return sympy.Add(*(to_sympy(from_flint(value)) * symbol**power for power, value in enumerate(poly.coeffs())))

@@ -134,10 +134,6 @@ def costs_in_a_row(game: Game, chances: Iterable[mpq]) -> list[mpq]:
     return costs
 
 
-def pure_policy(game: Game, l: int) -> Schedule:
-    return Schedule(game, f"A^{l}", lambda k: ONE if k > l else ZERO)
-
-
 def play(policy: Policy, weather: str) -> tuple[mpq, mpq]:
     """The chance of still renting after this weather, and its expected cost."""
     spans = []

@@ -27,8 +27,3 @@ def game_at(T: int | None, price: Price) -> Game:
     else:
         floor, ceil = int(price // 1), -int(-price // 1)
     return Game(T or floor + ceil, cast(mpq, price), floor, ceil, endless=T is None)
-
-
-def real_games(T: int) -> list[Game]:
-    """Past T nobody buys, so one floor serves for all those prices."""
-    return [game_at(T, price) for price in real_prices(T)]

@@ -12,10 +12,6 @@ Thresholds = tuple[int, ...]
 """Buy on a good day d when at least thresholds[d - 1] days so far, today included, were good."""
 
 
-def threshold_policy(game: Game, thresholds: Thresholds) -> CountPolicy:
-    return CountPolicy(game, "thresholds", lambda day, goods: ONE if goods >= thresholds[day - 1] else ZERO)
-
-
 class Blend(CountPolicy):
     """A mix of threshold policies, played as one policy of (day, good days).
 

@@ -100,7 +100,7 @@ class _SeasonRatios:
 
 def first_mistake(game: Game, rule: Purchases, last: int, allowed: mpq) -> Mistake | None:
     """The first good day, up to `last`, after which no play keeps the ratio within `allowed`."""
-    horizon = NEVER if game.endless else game.T
+    horizon = int(min(game.horizon, NEVER))
 
     @cache
     def after(day: int) -> Position:

@@ -22,7 +22,7 @@ from exactski.referee.seasons import best_buy_day, worst_season
 from exactski.referee.worst import worst_sequence
 from exactski.solutions import forms
 
-MAX_FOLLOWED_DAYS = 100_000
+MAX_DAYS_TO_BUY = 100_000
 
 
 class Bounds(NamedTuple):
@@ -162,9 +162,9 @@ def within_horizon(policy: Policy) -> Policy:
     if not game.endless or isinstance(policy, WorstCase):
         return policy
     chances: list[mpq] = []
-    for chance, _ in progress(policy.steps("1" * MAX_FOLLOWED_DAYS, policy.start), "days", MAX_FOLLOWED_DAYS):
+    for chance, _ in progress(policy.steps("1" * MAX_DAYS_TO_BUY, policy.start), "days", MAX_DAYS_TO_BUY):
         chances.append(chance)
         if chance == 1:
             longer = replace(game, T=max(game.T, len(chances)), _named={})
             return Schedule(longer, policy.name, lambda k: chances[min(k, len(chances)) - 1])
-    raise InputError(f"the policy may still be renting after {MAX_FOLLOWED_DAYS:,} days; give T, or use `audit`")
+    raise InputError(f"the policy may still be renting after {MAX_DAYS_TO_BUY:,} days; give T, or use `audit`")

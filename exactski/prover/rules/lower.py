@@ -24,7 +24,7 @@ from exactski.prover.symbols import B, Condition, Inputs, Scope, T, Value, day, 
 from exactski.referee.subgames import worst_of_plan
 from exactski.solutions.hedge import Hedge
 
-MAX_DAYS_TRIED = 300
+MAX_DAYS_SOLVED = 300
 
 
 class Tails(NamedTuple):
@@ -74,7 +74,7 @@ def no_algorithm_beats(
     def test(point: Values) -> Miss | None:
         game, position, bound = read_game(point["T"], point["B"]), start.position(point), value_of(ratio, point)
         days = position.most_to_come
-        within(game.T, MAX_DAYS_TRIED, "T", "try a smaller point")
+        within(game.T, MAX_DAYS_SOLVED, "T", "try a smaller point")
         if days < position.fewest_to_come:
             return None
         if deterministic:

@@ -14,8 +14,9 @@ from exactski.formulas.derive import at_values, what_holds
 from exactski.formulas.facts import Facts
 from exactski.formulas.formula import Formula
 from exactski.formulas.pieces import expanded, factored, in_pieces
+from exactski.model.game import read_game
 from exactski.model.policy import Policy, expected_cost
-from exactski.model.prices import Price, game_at, real_prices
+from exactski.model.prices import Price, real_prices
 from exactski.model.symbolic import B, T, p, to_sympy
 from exactski.solutions.costs import cost_on
 from exactski.solutions.iid.curve import cost_polynomial
@@ -52,7 +53,7 @@ def cost_in_price(policy: PolicyLike, weather: str, endless: bool, assumptions: 
             raise Endless("with no horizon, a game changes at every whole price")
         rule = _at_high_prices(policy, horizon, price) if isinstance(price, Function) and last else policy
         try:
-            return factored(expected_cost(policy_for(game_at(horizon, price), rule), weather))
+            return factored(expected_cost(policy_for(read_game("inf" if endless else days, price), rule), weather))
         except (TypeError, AttributeError) as error:
             raise InputError(
                 f"the policy cannot be run with B as a symbol ({error}); give B, or a sympy expression"

@@ -20,7 +20,8 @@ from exactski.formulas.formula import Formula
 from exactski.formulas.notation import LATEX
 from exactski.formulas.pieces import factored, in_pieces
 from exactski.formulas.piecewise import eventually
-from exactski.model.prices import Price, game_at, real_prices
+from exactski.model.game import read_game
+from exactski.model.prices import Price, real_prices
 from exactski.model.symbolic import B, SymbolicGame, T, symbolic_game, to_sympy
 
 MAX_NUMBER = 20_000
@@ -115,7 +116,7 @@ def _pieces(form: Form, given: Indices, facts: Facts) -> tuple[Case, ...]:
     days, indices = int(given["T"]), [given[index] for index in form.indices]
 
     def quantity(price: Price) -> Expr:
-        game = game_at(days, price)
+        game = read_game(days, price)
         value: Price = form.value(game, *indices)
         if not isinstance(value, Function) or value.bottom.degree() <= _HIGHEST_PLAIN_DEGREE:
             return factored(value)

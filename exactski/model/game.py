@@ -88,6 +88,7 @@ class Game:
 
 
 def read_game(T: object, B: object) -> Game:
+    """B may stand for an interval of prices, which takes the floor and the ceiling of its lowest ones."""
     price = read.positive(B, "B")
     if isinstance(price, read.StandIn):
         floor, ceil = price.whole_part(), price.whole_part() + 1

@@ -3,6 +3,7 @@ import pickle
 import random
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 
 import pytest
 import sympy
@@ -35,7 +36,7 @@ chances = partial(randomised_chances, 10, HALF)
 def test_the_deterministic_rule_in_every_shape(rule):
     report = audit_predictions(B=10, first_day=1, **rule)
     assert (report.consistency, report.robustness) == (Fraction(7, 5), Fraction(29, 10))
-    assert (report.consistency_witness, report.robustness_witness.prediction) == ((10, 10), 1)
+    assert (report.consistency_witness, report.robustness_witness.prediction) == ((10, 10), 0)
     assert (report.best_consistency, report.on_frontier, bool(report)) == (Fraction(381883, 328050), False, False)
     assert (report.ratio(3, 20), report.ratio(57, 5)) == (Fraction(29, 10), Fraction(14, 5))
 
@@ -44,7 +45,7 @@ def test_the_randomised_rule_lies_on_the_frontier():
     report = audit_predictions(B=10, probabilities=chances)
     assert (report.consistency, report.robustness) == (Fraction(50000, 40951), Fraction(100000, 40951))
     assert report.best_consistency == report.consistency and report
-    assert "predictions 1 to 40, 100, 1000, 10000;" in report.scope
+    assert "predictions from 0 to 10000," in report.scope
     assert audit_predictions(B=10, probabilities=partial(chances, one=1.0))
 
 
@@ -146,8 +147,8 @@ def test_a_report_pickles_without_the_code():
     report = audit_predictions(B=10, probabilities=lambda y: chances(y))
     copy = pickle.loads(pickle.dumps(report))
     assert (copy, str(copy).encode("ascii"), copy.ratio(12, 3)) == (report, str(report).encode(), report.ratio(12, 3))
-    with pytest.raises(InputError, match="list 57 in predictions"):
-        copy.ratio(57, 3)
+    with pytest.raises(InputError, match=r"list 57\.5 in predictions"):
+        copy.ratio(57.5, 3)
 
 
 @pytest.mark.parametrize(
@@ -162,3 +163,144 @@ def test_a_report_pickles_without_the_code():
 def test_errors_name_the_cause(rule, message):
     with pytest.raises(InputError, match=message):
         assert_tradeoff(B=10, first_day=1, **rule)
+
+
+def rash(when):
+    return lambda y: 1 if when(y) else day(y)
+
+
+@pytest.mark.parametrize(
+    ("when", "T"),
+    [
+        (lambda y: y == 0, None),
+        (lambda y: y == 9.5, None),
+        (lambda y: 0 < y < 1, None),
+        (lambda y: 9.9 < y < 10, None),
+        (lambda y: 50 <= y <= 99, None),
+        (lambda y: y == 73, None),
+        (lambda y: 3000 <= y <= 3200, None),
+        (lambda y: y > 30, 30),
+        (lambda y: y == 31, 30),
+        (lambda y: 300 < y < 400, 30),
+        (lambda y: y > 10**9, 10**9),
+    ],
+)
+def test_a_rule_that_is_rash_on_some_predictions_fails(when, T):
+    with pytest.raises(AssertionError, match=r"robustness allows a ratio of 3, but .* it is 10"):
+        assert_tradeoff(robustness=3, B=10, T=T, buy_day=rash(when), first_day=1)
+
+
+@pytest.mark.parametrize("when", [lambda y: 11 <= y <= 19, lambda y: y == 0, lambda y: y == 9.5, lambda y: 50 < y < 99])
+def test_a_sampler_that_is_rash_on_some_predictions_fails(when):
+    with pytest.raises(AssertionError, match="robustness allows a ratio of 3"):
+        assert_tradeoff(robustness=3, B=10, sampler=lambda y, rng: rash(when)(y), first_day=1, samples=1000)
+
+
+@pytest.mark.parametrize("when", [lambda y: y == 0, lambda y: 5 < y < 5.5, lambda y: 200 < y < 220])
+def test_a_rule_in_real_time_that_is_rash_on_some_predictions_fails(when):
+    assert not audit_predictions(robustness=3, B=1, buy_time=lambda y: 0.01 if when(y) else 1)
+
+
+@pytest.mark.parametrize(("B", "T"), [(HALF, None), (1, 1), (Fraction(7, 2), 5), (10, None), (300, 40), (10**6, None)])
+def test_the_default_predictions_leave_no_wide_gap(B, T):
+    report = audit_predictions(B=B, T=T, buy_day=lambda y: 1, first_day=1, robustness=max(B, 1))
+    assert report.predictions[0] == 0 and report.predictions[-1] >= 1000 * B
+    assert all(0 < after - before <= 1 + max(before / 4 + 1, B / 100) for before, after in pairwise(report.predictions))
+
+
+@pytest.mark.parametrize(
+    ("rule", "left_out"),
+    [
+        ({"buy_day": lambda y: [day(k) for k in range(31)][y], "T": 30}, {9.5, 31}),
+        ({"buy_day": lambda y: 5 if 10 / y <= 1 else 20}, {0}),
+        ({"buy_day": lambda y: 5 if y >= 10 else min(y, 9) + 11}, {0.5}),
+        ({"by_count": lambda y, _, goods: goods >= day(len(range(y))), "T": 21}, {9.5}),
+    ],
+)
+def test_code_need_not_take_a_prediction_that_no_season_bears_out(rule, left_out):
+    report = assert_tradeoff(robustness=3, B=10, first_day=1, **rule)
+    assert not left_out & set(report.predictions) and "does not take are left out" in str(report)
+
+
+def test_any_other_error_is_raised_with_its_prediction():
+    with pytest.raises(ZeroDivisionError, match="prediction was 7"):
+        audit_predictions(B=10, buy_day=lambda y: 10 + 0 // (y - 7), first_day=1)
+    with pytest.raises(ZeroDivisionError, match="prediction was 0"):
+        audit_predictions(B=10, buy_day=lambda y: 10 + 0 // y, first_day=1, predictions=[0, 5])
+    with pytest.raises(InputError, match=r"(?s)buy day 0 .* prediction was 0"):
+        audit_predictions(B=10, buy_day=lambda y: y, first_day=1)
+
+
+@pytest.mark.parametrize("when", [lambda y: y == 0, lambda y: y == 9.5])
+def test_undeclared_random_code_is_not_taken_to_decline_a_prediction(when):
+    with pytest.raises(InputError, match="random"):
+        audit_predictions(B=10, buy_day=lambda y: random.randint(7, 9) if when(y) else 10, first_day=1)
+
+
+def test_a_verdict_says_that_it_is_for_some_predictions():
+    for predictions in (None, [2, 5]):
+        report = assert_tradeoff(robustness=3, B=10, buy_day=day, first_day=1, predictions=predictions)
+        assert not report.complete
+        assert f"the claims hold for the {len(report.predictions)} predictions examined\n" in str(report)
+
+
+@pytest.mark.parametrize(("B", "T"), [(4, "inf"), (Fraction(3, 2), "inf"), (Fraction(9, 2), 7)])
+@pytest.mark.parametrize("predictions", [[1], [2, 3], [4], [1, 5], [3, 6, 7]])
+def test_the_best_is_taken_over_the_same_predictions(B, T, predictions):
+    for rule in ({2: 1}, {4: 1}, {1: "1/5", 2: "1/5", 3: "1/5", 4: "2/5"}, {1: HALF, 2: HALF}):
+        report = audit_predictions(
+            B=B, T=T, probabilities=lambda y, rule=rule: rule, first_day=1, predictions=predictions
+        )
+        designs = [exactski.design(B=B, T=T, season=y, robustness=report.robustness) for y in predictions]
+        assert report.best_consistency == max(design.ratio for design in designs) <= report.consistency
+
+
+@pytest.mark.parametrize(
+    ("rule", "on_frontier"),
+    [
+        ({"buy_day": lambda y: 50, "predictions": [2, 5]}, False),
+        ({"buy_day": lambda y: 10, "predictions": [9]}, True),
+        ({"buy_day": lambda y: 11, "predictions": [9]}, False),
+        ({"buy_day": lambda y: 1 if y > 10 else 11}, True),
+        ({"buy_day": lambda y: 1 if y > 10 else 91}, True),
+        ({"buy_day": lambda y: 1 if y > 10 else 92}, False),
+        ({"buy_day": lambda y: 1 if y > 10 else math.inf}, False),
+    ],
+)
+def test_a_dominated_rule_is_not_on_the_frontier(rule, on_frontier):
+    report = audit_predictions(B=10, first_day=1, **rule)
+    assert (report.consistency, report.best_consistency, report.on_frontier) == (1, 1, on_frontier)
+    assert ("NOT on the frontier" in str(report)) != on_frontier
+
+
+def test_the_best_in_real_time_is_taken_over_the_same_predictions():
+    short = audit_predictions(B=1, buy_time=lambda y: 5, predictions=[0.2, 0.5])
+    assert (short.best_consistency, short.on_frontier) == (1, False)
+    # At robustness 3 the formula holds from a prediction of 1 + ln(3/2), or 1.405.
+    for y in (100, 130, 141):
+        in_days = exactski.design(B=100, season=y, robustness=3).ratio
+        best = audit_predictions(B=100, buy_time=lambda y: 50, predictions=[y]).best_consistency
+        assert best is None if y == 130 else best == pytest.approx(in_days, rel=0.01)
+
+
+def test_a_cost_bound_on_a_distribution_that_may_buy_at_once():
+    rule = {"B": 1, "time_cdf": lambda y, t: min(1, 0.5 + t / 2), "predictions": [1], "margin": 0.01}
+    assert_tradeoff(cost=lambda best, error: 0.5 + best - best * best / 4, consistency=1.25, **rule)
+    with pytest.raises(AssertionError, match="cost bound allows"):
+        assert_tradeoff(cost=lambda best, error: 0.48 + best - best * best / 4, **rule)
+    with pytest.raises(AssertionError, match="unbounded"):
+        assert_tradeoff(robustness=1000, **rule)
+
+
+@pytest.mark.parametrize("cdf", [lambda y, t: 0.5, lambda y, t: min(0.5, t)])
+def test_a_cost_bound_on_a_distribution_that_may_never_buy(cdf):
+    rule = {"B": 1, "time_cdf": cdf, "predictions": [1], "margin": 0.01}
+    with pytest.raises(AssertionError, match=r"undecided with prediction 1: it may still be renting .* pass days="):
+        assert_tradeoff(cost=lambda best, error: 2 + error, **rule)
+    assert_tradeoff(cost=lambda best, error: 2 + error, days=50, **rule)
+
+
+@pytest.mark.parametrize("rule", [{"buy_day": lambda y: math.inf, "first_day": 1}, {"buy_time": lambda y: math.inf}])
+def test_a_rule_that_never_buys_meets_no_constant_cost_bound(rule):
+    assert not audit_predictions(B=10, cost=lambda best, error: 10**9, predictions=[5], **rule)
+    assert audit_predictions(B=10, cost=lambda best, error: 6 + error, predictions=[5], **rule)

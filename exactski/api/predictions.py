@@ -56,8 +56,8 @@ def audit_predictions(
         by_count, by_history, stepper, sampler, total_cost, time_sampler, time_cdf: The function that `audit` takes,
             with the prediction as an extra first argument.
         hazard: In either form. Pass the rule as exactly one of these twelve keywords.
-        predictions: Those to examine. By default every day up to 4B, and 10B, 100B and 1000B; in real time,
-            steps of B/100; for random code and `time_cdf`, seven of them.
+        predictions: Those to examine. By default they run from 0 to 1000B and past T, with fractions of a day where
+            the code takes them. They are fewer for random code and `time_cdf`.
         consistency: A claimed bound on the ratio when the prediction is right.
         robustness: A claimed bound on the ratio, whatever the prediction.
         cost: A claimed bound on the expected cost, as f(cost in hindsight, |prediction - season|).
@@ -65,10 +65,10 @@ def audit_predictions(
         tolerance, days, random, margin, samples, max_samples, seed: As in `audit`, for each prediction.
 
     Returns:
-        A `Tradeoff`, which is true if the claims hold, or with none, if no rule as robust is more consistent.
+        A `Tradeoff`, which is true if the claims hold, or with none, if the rule is on the frontier.
 
     Raises:
-        InputError: If the rule's answers are not those of a rule, or a convention is missing.
+        InputError: If the rule's answers are not those of a rule, a convention is missing, or a keyword has no effect.
 
     Example:
         >>> report = exactski.audit_predictions(B=10, buy_day=lambda y: 5 if y >= 10 else 20, first_day=1)

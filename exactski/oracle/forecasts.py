@@ -1,41 +1,80 @@
 """Which predictions to examine."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from gmpy2 import mpq
 
 from exactski.exact.errors import InputError, quoted, within
 from exactski.oracle.cells import intended
-from exactski.oracle.clocks import Length
+from exactski.oracle.clocks import NEVER, Length
 from exactski.oracle.setting import Setting
 
 MAX_PREDICTIONS = 100_000
-_DEFAULT_PREDICTIONS = 20_000
-_NEAR, _FAR = 4, (10, 100, 1000)  # Times B.
-_STEPS_IN_B = 100
+_NEAR, _FAR = 4, 1000  # Times B. Predictions are evenly spaced up to the first, and grow by a share up to the second.
+_MOST_DAYS, _FEWEST_DAYS = 20_000, 100
+_MANY_STEPS, _MANY_GROWTH = 400, mpq(1, 20)
+_FEW_STEPS, _FEW_GROWTH = 40, mpq(1, 4)
 
 
 def many(setting: Setting) -> list[Any]:
-    """Every day up to 4B, and some far beyond. In real time, or if the days are too many, evenly spaced ones."""
-    B, ceil = setting.game.B, setting.game.ceil
     if not setting.clock.step:
-        shares = [*(mpq(step, _STEPS_IN_B) for step in range(1, _NEAR * _STEPS_IN_B + 1)), *map(mpq, _FAR)]
-        return sorted({float(B * share) for share in shares} | {float(B) * (1 - 1e-9), float(B) * (1 + 1e-9)})
-    near = range(1, _NEAR * ceil + 1, -(-_NEAR * ceil // _DEFAULT_PREDICTIONS))
-    return _within_horizon(setting, [*near, *range(ceil - 2, ceil + 2), *(times * ceil for times in _FAR)])
+        return _times(setting, _MANY_STEPS, _MANY_GROWTH)
+    near = min(_NEAR * setting.game.ceil, setting.last)
+    days = {*_evenly(near, _MOST_DAYS), *range(min(_FEWEST_DAYS, setting.last))}
+    return _days(setting, days, _evenly(near, _MANY_STEPS), _MANY_GROWTH)
 
 
 def few(setting: Setting) -> list[Any]:
     """For code that takes long to measure. Nothing short of measuring it shows that two of its rules are the same."""
-    B, ceil = setting.game.B, setting.game.ceil
     if not setting.clock.step:
-        return [float(B * share) for share in map(mpq, ("1/100", "1/2", "99/100", "1", "2", "10", "100"))]
-    return _within_horizon(setting, [1, ceil // 2, ceil - 1, ceil, 2 * ceil, 10 * ceil, 100 * ceil])
+        return _times(setting, _FEW_STEPS, _FEW_GROWTH)
+    ceil = setting.game.ceil
+    days = _evenly(min(_NEAR * ceil, setting.last), _FEW_STEPS)
+    return _days(setting, days, [0, ceil // 2, 2 * ceil], _FEW_GROWTH)
 
 
-def _within_horizon(setting: Setting, days: Iterable[int]) -> list[int]:
-    return sorted({min(day, setting.last) for day in days if day >= 1})
+def _evenly(last: int, steps: int) -> range:
+    return range(0, last + 1, -(-last // steps))
+
+
+def _growing(length: mpq, last: Length, growth: mpq) -> Iterator[mpq]:
+    while (length := length * (1 + growth)) < last:
+        yield length
+
+
+def _days(setting: Setting, near: Iterable[int], halved: Iterable[int], growth: mpq) -> list[Any]:
+    """Adds far days, those next to B and T, and half a day after each of `halved`."""
+    B, ceil, T = setting.game.B, setting.game.ceil, setting.last
+    days = {*near, 1}
+    last = _FAR * ceil if T >= NEVER else max(_FAR * ceil, 2 * T)
+    days.update(map(int, _growing(mpq(max(days)), min(T, last), growth)))
+    if T < NEVER:
+        days.update([T, T + 1, 2 * T, *map(int, _growing(mpq(T), last, _FEW_GROWTH))])
+    days.update([*range(max(0, ceil - 2), ceil + 2), 10 * ceil, 100 * ceil, _FAR * ceil])
+    fractions = [*(day + 0.5 for day in (*halved, ceil - 1, ceil)), float(B), *_next_to(B)]
+    return sorted([*days, *{each for each in fractions if not each.is_integer()}])
+
+
+def _times(setting: Setting, steps: int, growth: mpq) -> list[float]:
+    B = setting.game.B
+    near = (mpq(_NEAR * step, steps) for step in range(steps + 1))
+    shares = [*near, *_growing(mpq(_NEAR), _FAR, growth), mpq(1, 100), mpq(99, 100), mpq(10), mpq(100), mpq(_FAR)]
+    return sorted({*(float(B * share) for share in shares), *_next_to(B)})
+
+
+def _next_to(B: mpq) -> list[float]:
+    return [float(B) * (1 - 1e-9), float(B) * (1 + 1e-9)]
+
+
+def may_decline(setting: Setting, prediction: Any, error: Exception) -> bool:
+    """Whether this error means only that the code is not meant for one of the default predictions.
+
+    Code may raise on a length that no season has. An answer that is no rule is a fault, except to a fraction of a day.
+    """
+    if setting.clock.step and isinstance(prediction, float):
+        return True
+    return not 0 < prediction <= setting.last and not isinstance(error, InputError)
 
 
 def given(predictions: Iterable[Any]) -> list[Any]:
@@ -48,12 +87,13 @@ def given(predictions: Iterable[Any]) -> list[Any]:
 
 
 def lengths(setting: Setting, predictions: Iterable[Any]) -> dict[Any, Length]:
-    """Those predictions that a season can bear out, each with the season's length."""
+    """Those predictions that a season in the range examined can bear out, each with the season's length."""
     values = {prediction: intended(prediction, "a prediction") for prediction in predictions}
+    last = setting.days or setting.last
     return {
         prediction: int(length) if length.denominator == 1 else length
         for prediction, length in sorted(values.items(), key=lambda pair: pair[1])
-        if 0 < length <= setting.last and (length.denominator == 1 or not setting.clock.step)
+        if 0 < length <= last and (length.denominator == 1 or not setting.clock.step)
     }
 
 

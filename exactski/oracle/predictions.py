@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from fractions import Fraction
+from dataclasses import replace
 from functools import cache, partial
-from itertools import groupby, repeat
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from gmpy2 import mpq
@@ -12,17 +12,21 @@ from gmpy2 import mpq
 from exactski.exact.errors import InputError
 from exactski.exact.progress import forewarn, progress
 from exactski.exact.write import fraction
-from exactski.model.policy import ONE
+from exactski.model.policy import ZERO
 from exactski.oracle import forecasts
 from exactski.oracle.clocks import Length, simply
 from exactski.oracle.finding import Finding, Later, Subject, best_cost
+from exactski.oracle.frontier import best_consistency, needs_its_robustness
 from exactski.oracle.judge import RatioReader
-from exactski.oracle.limits import Bounds, Limit, Ratio, exactly, read_limit
+from exactski.oracle.limits import Bounds, Limit, exactly, read_limit
 from exactski.oracle.report import figure, written
 from exactski.oracle.sampling import Pace
 from exactski.oracle.setting import Setting
 from exactski.oracle.shapes import Code, require_repeatable
+from exactski.oracle.times import Distribution
 from exactski.oracle.tradeoff import Case, Rules, Tradeoff
+
+_ENDLESS = 10**18  # Times B: the season on which a cost bound is checked for a rule that may never buy.
 
 
 class Claims(NamedTuple):
@@ -52,14 +56,8 @@ class Measured(NamedTuple):
 
 
 def judge_predictions(setting: Setting, code: Code, predictions: Iterable[Any] | None, claims: Claims) -> Tradeoff:
-    pace = Pace("asking the rule about each prediction")
-
     def ask(prediction: Any) -> Subject:
         return code.shape.read(setting, code.shape.tell(code.given, prediction))
-
-    def ask_in_turn(prediction: Any) -> Subject:
-        pace.forewarn()
-        return ask(prediction)
 
     if predictions is not None:
         examined = forecasts.given(predictions)
@@ -73,20 +71,73 @@ def judge_predictions(setting: Setting, code: Code, predictions: Iterable[Any] |
         )
     rules: list[Measured] = []
     refuted = False
-    for subject, run in groupby(progress(examined, "predictions", len(examined)), key=ask_in_turn):
-        same = list(run)
-        require_repeatable(code.name, subject, partial(ask, same[0]), math.ceil(subject.repeats() / (1 + len(rules))))
-        rules.append(_measure(subject, same, claims, seasons, refuted))
+    for same, findings in _distinct_rules(setting, code.name, ask, examined, chosen_by_caller=predictions is not None):
+        rules.append(_measure(setting, findings, same, claims, seasons, refuted))
         refuted = refuted or bool(rules[-1].refuted)
     return _report(setting, rules, claims, ask)
 
 
+def _distinct_rules(
+    setting: Setting, name: str, ask: Callable[[Any], Subject], predictions: list[Any], chosen_by_caller: bool
+) -> Iterator[tuple[list[Any], Iterator[Finding]]]:
+    """Each run of predictions that get the same rule, with that rule's findings."""
+    pace = Pace("asking the rule about each prediction")
+    declined: dict[Any, Exception] = {}
+    previous, distinct = None, 0
+    same: list[Any] = []
+    findings: Iterator[Finding] = iter(())
+    for prediction in progress(predictions, "predictions", len(predictions)):
+        pace.forewarn()
+        try:
+            subject = ask(prediction)
+            if subject == previous:
+                same.append(prediction)
+                continue
+            later = _findings(subject)
+            first = next(later)  # Some code is not run until it is measured.
+        except Exception as error:
+            if not chosen_by_caller and forecasts.may_decline(setting, prediction, error):
+                declined[prediction] = error
+                continue
+            error.add_note(f"The prediction was {prediction}. To choose which are examined, pass predictions=.")
+            raise
+        distinct += 1
+        require_repeatable(name, subject, partial(ask, prediction), math.ceil(subject.repeats() / distinct))
+        if same:
+            yield same, findings
+        previous, same, findings = subject, [prediction], chain([first], later)
+    if same:
+        yield same, findings
+    if declined:
+        example, cause = next(iter(declined.items()))
+        setting.assume(
+            f"predictions that the code does not take are left out: {forecasts.named(list(declined))} "
+            f"({example} gives {type(cause).__name__}: {cause})"
+        )
+
+
+def _findings(subject: Subject) -> Iterator[Finding]:
+    """A `time_cdf` that may buy at time 0 has no bound on its ratio, but its cost on each season still has bounds."""
+    if not isinstance(subject, Distribution) or not subject.chances[0]:
+        return subject.findings()
+    an_instant_later = replace(subject, chances=[ZERO, *subject.chances[1:]])
+    return (
+        replace(at_once, band=later.band, margin=later.margin, complete=later.complete, doubt=later.doubt)
+        for at_once, later in zip(subject.findings(), an_instant_later.findings(), strict=False)
+    )
+
+
 def _measure(
-    subject: Subject, predictions: list[Any], claims: Claims, seasons: dict[Any, Length], refuted: bool
+    setting: Setting,
+    findings: Iterator[Finding],
+    predictions: list[Any],
+    claims: Claims,
+    seasons: dict[Any, Length],
+    refuted: bool,
 ) -> Measured:
     """Takes closer and closer findings until the claims are settled, or with none, until the figures are."""
-    setting, lengths = subject.setting, forecasts.lengths(subject.setting, predictions)
-    for finding in subject.findings():
+    lengths = forecasts.lengths(setting, predictions)
+    for finding in findings:
         right = {prediction: finding.bounds_at(length) for prediction, length in lengths.items()}
         checks = list(_checks(setting, finding, predictions, right, claims, seasons))
         verdicts = [
@@ -134,7 +185,10 @@ def _cost_checks(
 ) -> Iterator[Check]:
     """On each season, the rule must meet the least of the bounds for the predictions that it serves."""
     lengths = dict(seasons)
-    if not isinstance(finding.witness, str) and finding.witness != math.inf:
+    if finding.witness == math.inf:
+        endless = _ENDLESS * setting.game.ceil
+        lengths |= forecasts.lengths(setting, [endless if setting.clock.step else float(endless)])
+    elif not isinstance(finding.witness, str):
         # In real time, the worst season is just longer than the witness.
         worst = finding.witness if setting.clock.step else float(finding.witness) * (1 + 1e-12)
         lengths |= forecasts.lengths(setting, [worst])
@@ -177,6 +231,9 @@ def _report(setting: Setting, rules: list[Measured], claims: Claims, ask: Callab
     refuted = [_failure(check) for rule in rules for check in rule.refuted]
     undecided = [_doubt(check, rule.finding) for rule in rules for check in rule.undecided]
     confidence = frailest.finding.confidence
+    can_be_right = list(forecasts.lengths(setting, examined).values())
+    worst = robustness.high if confidence else frailest.finding.ratio
+    margin = max(finding.margin for finding in findings)
     return Tradeoff(
         consistency=fraction(consistency),
         robustness=figure(frailest.finding.ratio),
@@ -189,14 +246,19 @@ def _report(setting: Setting, rules: list[Measured], claims: Claims, ask: Callab
         failures=tuple(_one_of_each(refuted or undecided)),
         decided=bool(refuted) or not undecided,
         scope=f"predictions {forecasts.named(examined)}; for each, {frailest.finding.scope}",
-        complete=all(finding.complete for finding in findings),
+        complete=False,
         statistical=confidence is not None,
         tolerance=fraction(setting.cells.tolerance),
-        margin=fraction(max(finding.margin for finding in findings)),
+        margin=fraction(margin),
         confidence=None if confidence is None else fraction(confidence),
         assumptions=setting.assumptions(),
         _worst_input=frailest.finding.worst_input,
-        _best=Later(partial(_best_consistency, setting, robustness.high if confidence else frailest.finding.ratio)),
+        _all_seasons=all(finding.complete for finding in findings),
+        _cost_claimed=claims.cost is not None,
+        _best=Later(partial(best_consistency, setting, can_be_right, worst)),
+        _needs_robustness=Later(
+            partial(needs_its_robustness, setting, can_be_right, worst, setting.cells.tolerance + margin)
+        ),
         _rules=Rules(
             {prediction: _ratios(setting, rule.finding) for rule in rules for prediction in rule.predictions},
             lambda prediction: _ratios(setting, next(ask(prediction).findings())),
@@ -216,15 +278,6 @@ def _ratios(setting: Setting, finding: Finding) -> RatioReader:
     return RatioReader(setting.clock.read_length, finding.ratio_at, finding.longest)
 
 
-def _best_consistency(setting: Setting, robustness: Ratio) -> Fraction | None:
-    try:
-        return fraction(
-            ONE if isinstance(robustness, float) else setting.clock.best_consistency(setting.game, robustness)
-        )
-    except InputError:  # B is past the solver's limit.
-        return None
-
-
 def _failure(check: Check) -> tuple[str, str]:
     allowed = f"{check.claim} allows a ratio of {simply(check.limit.low)}"
     least = "" if check.bounds.low == check.bounds.high else "at least "
@@ -233,7 +286,8 @@ def _failure(check: Check) -> tuple[str, str]:
 
 
 def _doubt(check: Check, finding: Finding) -> tuple[str, str]:
-    return check.claim, f"{check.claim} is undecided with prediction {check.prediction}: {finding.doubt}"
+    why = finding.doubt or f"on {check.season} the ratio is known only to be at least {written(check.bounds.low)}"
+    return check.claim, f"{check.claim} is undecided with prediction {check.prediction}: {why}"
 
 
 def _one_of_each(messages: list[tuple[str, str]]) -> Iterable[str]:

@@ -1,7 +1,7 @@
 """What an audit of a rule with predictions found, and how it reads."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -44,10 +44,12 @@ class Tradeoff(BaseReport):
         robustness: The worst ratio over all predictions and seasons; math.inf if unbounded.
         consistency_witness, robustness_witness: The (prediction, season) of each.
         consistency_bounds, robustness_bounds: What is known of each, as (lower, upper).
-        best_consistency: The least that any rule with this robustness has. None if B is past `design`'s limit.
-        on_frontier: The consistency was shown to be that least one.
-        predictions: Those examined.
-        scope, complete, statistical, confidence, margin, tolerance, assumptions: As in `Report`.
+        best_consistency: The least that any rule with this robustness has, on the same predictions. None if B is
+            past `design`'s limit, or in real time, if the predictions are too short for the formula.
+        on_frontier: It was shown that no rule is better in one figure and as good in the other.
+        predictions: Those examined. Every figure and verdict is for these alone.
+        complete: False, since no audit can try every prediction.
+        scope, statistical, confidence, margin, tolerance, assumptions: As in `Report`.
     """
 
     consistency: Fraction
@@ -61,6 +63,9 @@ class Tradeoff(BaseReport):
     decided: bool
     failures: tuple[str, ...]
     _worst_input: str = field(repr=False)
+    _all_seasons: bool = field(repr=False)
+    _cost_claimed: bool = field(repr=False)
+    _needs_robustness: Later[bool | None] = field(repr=False, compare=False)
     _best: Later[Fraction | None] = field(repr=False, compare=False)
     _rules: Rules = field(repr=False, compare=False)
 
@@ -70,10 +75,16 @@ class Tradeoff(BaseReport):
 
     @property
     def on_frontier(self) -> bool:
+        return self._frontier() is True
+
+    def _frontier(self) -> bool | None:
+        """None if the rule was shown to be neither on it nor off it."""
         best, (lower, upper) = self.best_consistency, self.robustness_bounds
         if best is None or (lower != upper and isinstance(upper, float)):
-            return False
-        return self.consistency_bounds[1] <= best * (1 + self.tolerance + self.margin)
+            return None
+        as_consistent = self.consistency_bounds[1] <= best * (1 + self.tolerance + self.margin)
+        shown = as_consistent and self._needs_robustness.value
+        return shown if shown or (self._all_seasons and not self.margin) else None
 
     @property
     def passed(self) -> bool:
@@ -91,24 +102,41 @@ class Tradeoff(BaseReport):
             raise InputError(f"a pickled report cannot run the rule again; list {prediction} in predictions")
         return fraction(ask(prediction)(season))
 
+    def _on_these_predictions(self) -> "Tradeoff":
+        """The verdict names the predictions itself, so only the seasons are left to qualify it and the figures."""
+        return replace(self, complete=self._all_seasons)
+
+    def _odds(self) -> str | None:
+        odds = super()._odds()
+        return odds and f"for each prediction, {odds}"
+
     def _rows(self) -> dict[str, object]:
-        consistency = self._estimate(self.consistency, *self.consistency_bounds)
-        robustness = self._estimate(self.robustness, *self.robustness_bounds)
-        best = self.best_consistency
+        estimate = self._on_these_predictions()._estimate
+        consistency = estimate(self.consistency, *self.consistency_bounds)
+        robustness = estimate(self.robustness, *self.robustness_bounds)
+        best = self.best_consistency and f"a consistency of {written(self.best_consistency)} at this robustness"
+        if self.best_consistency == 1 and self._needs_robustness.value is False:
+            best = f"{best}, and at a lower one"
         return {
             "verdict": self._verdict(),
             "failed" if self.decided else "undecided": "\n".join(self.failures),
             "consistency": f"{consistency}, with prediction {self.consistency_witness.prediction}",
             "robustness": f"{robustness}, with prediction {self.robustness_witness.prediction} and {self._worst_input}",
-            "best possible": best and f"a consistency of {written(best)} at this robustness",
+            "best possible": best,
         }
 
     def _verdict(self) -> str:
         if not self.decided:
             return "UNDECIDED whether the claims hold"
-        if self.claimed:
-            return self._qualified("the claims hold" if self.passed else "the claims do NOT hold", self.passed)
-        if self.passed:
-            return self._qualified("on the frontier", True)
-        exact = self.best_consistency and self.complete and not self.margin
-        return self._qualified("NOT on the frontier" if exact else "not shown to be on the frontier", False)
+        count = len(self.predictions)
+        examined = "for the one prediction examined" if count == 1 else f"for the {count:,} predictions examined"
+        if not self.claimed:
+            words = {True: "on", False: "NOT on", None: "not shown to be on"}[self._frontier()]
+            verdict = f"{words} the frontier {examined}"
+        elif self.passed:
+            verdict = f"the claims hold {examined}" + (
+                " (the cost bound on some seasons)" if self._cost_claimed else ""
+            )
+        else:
+            verdict = "the claims do NOT hold"
+        return self._on_these_predictions()._qualified(verdict, self.passed)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 from gmpy2 import mpq
 
+from exactski.exact.highs import run_isolated
 from exactski.exact.progress import progress
 
 _MOST_GUESSES = 8
@@ -173,7 +174,7 @@ def _guessed(programme: Programme, primal: _System, dual: _System) -> Basis:
         costs = _magnified([mpq(int(cost) * unit) for cost, unit in zip(reduced_costs, units, strict=True)])
         solver.changeColsBounds(size, everything, -np.array(room), np.full(size, np.inf))
         solver.changeColsCost(size, everything, np.array(costs))
-        solver.run()
+        run_isolated(solver)
         found, basic = solver.getBasis(), highspy.HighsBasisStatus.kBasic
         inside = [status == basic for status in found.col_status]
         slack = [inside[width + i] or status == basic for i, status in enumerate(found.row_status)]

@@ -34,7 +34,7 @@ class Facts:
     def __init__(self, conditions: Iterable[Basic]) -> None:
         self._context = z3.Context()  # One each, since threads cannot share one.
         self._solver = z3.SimpleSolver(ctx=self._context)
-        self._solver.set(rlimit=_EFFORT)
+        self._solver.set(rlimit=_EFFORT, ctrl_c=False)  # Z3 would otherwise take Ctrl-C from Python.
         self._terms: dict[Basic, z3.ExprRef] = {}
         for condition in conditions:
             self._solver.add(self._term(condition))

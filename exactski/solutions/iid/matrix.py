@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from gmpy2 import mpq
 
+from exactski.exact.highs import run_isolated
 from exactski.exact.linear import Programme, minimise
 from exactski.model.mix import over_one_denominator
 
@@ -45,7 +46,7 @@ def float_mixes(matrix: Sequence[Sequence[float]]) -> tuple[list[float], list[fl
     lower, upper = np.append(np.full(columns, -np.inf), 1), np.append(np.zeros(columns), 1)
     starts, indices = np.arange(columns + 1) * (rows + 1), np.tile(np.arange(rows + 1), columns + 1)
     solver.addRows(columns + 1, lower, upper, table.size, starts, indices, table.ravel())
-    solver.run()
+    run_isolated(solver)
     found = solver.getSolution()
     mix, prior = np.maximum(found.col_value[:rows], 0), np.maximum(np.negative(found.row_dual[:columns]), 0)
     return list(mix / mix.sum()), list(prior / prior.sum())

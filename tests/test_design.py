@@ -215,9 +215,10 @@ def test_every_way_to_give_a_season(cli):
     ],
 )
 def test_limits_that_no_rule_meets_name_the_nearest(cli, limits, nearest, met):
-    ran = cli(f"design -B 10 {limits}")
+    design = "design" if "-B" in limits else "design -B 10"
+    ran = cli(f"{design} {limits}")
     assert (ran.status, ran.out) == (2, "") and nearest in ran.err
-    assert cli(f"design -B 10 {met}").status == 0
+    assert cli(f"{design} {met}").status == 0
 
 
 @pytest.mark.parametrize(

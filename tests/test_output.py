@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+import exactski
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's devices")
 
 
@@ -54,3 +56,40 @@ def test_a_read_only_file_is_kept(cli, monkeypatch):
 def test_a_full_disk_behind_stdout_gets_one_line():
     done = shell("EXACTSKI solve -T 5 -B 3 > /dev/full")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1) and "No space left" in done.stderr
+
+
+@pytest.mark.parametrize("spelling", ["x", "./x", "x/", "folder/../x", "{here}/x", "link", "hard", "here/x"])
+@pytest.mark.parametrize(
+    ("line", "suffix", "content"),
+    [
+        ("design -B 3 --season x.csv --certificate", ".csv", "2\n9\n"),
+        ("prove dominance x.py --latex", ".py", "def check(proof):\n    proof.at_most(1, 2)\n"),
+    ],
+)
+def test_an_input_is_not_overwritten_by_any_name(cli, tmp_path, line, suffix, content, spelling):
+    source = Path(f"x{suffix}")
+    source.write_text(content)
+    Path("folder").mkdir()
+    Path("link").symlink_to(source)
+    Path("hard").hardlink_to(source)
+    Path("here").symlink_to(".")
+    ran = cli(f"{line} {spelling.replace('x', source.name).format(here=tmp_path)}")
+    assert (ran.status, source.read_text()) == (2, content) and "would overwrite the input" in ran.err
+
+
+def test_the_python_call_keeps_its_input_too(tmp_path):
+    (file := tmp_path / "x.csv").write_text("2\n9\n")
+    with pytest.raises(exactski.InputError, match="would overwrite"):
+        exactski.design(B=3, season=file, certificate=str(file))
+    assert file.read_text() == "2\n9\n"
+
+
+@pytest.mark.parametrize("bad", ["missing/b.csv", "folder.csv", "full.csv", "x" * 300 + ".csv", "same.svg"])
+def test_several_outputs_are_written_all_or_none(cli, bad):
+    Path("old.csv").write_text("old")
+    Path("folder.csv").mkdir()
+    Path("full.csv").symlink_to("/dev/full")
+    Path("same.svg").symlink_to("old.csv")
+    before = set(os.listdir())
+    ran = cli(f"plot 4 -T 3 -B 2 -o old.csv new.csv {bad}")
+    assert (ran.status, Path("old.csv").read_text(), set(os.listdir())) == (2, "old", before) and bad in ran.err

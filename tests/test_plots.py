@@ -174,3 +174,15 @@ def test_a_long_figure_says_so_first(monkeypatch, capsys):
     with pytest.raises(KeyboardInterrupt):
         exactski.plot(2, T=2000)
     assert "may take" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("figure", [4, "ratio"])
+def test_a_label_may_start_with_an_underscore(figure):
+    given = {"T": 3, "B": 2, "policy": {"_a": "subgame", "b": "subgame", "c": "worst-case"}, "labels": {"c": "_c"}}
+    (legend,) = exactski.figure(figure, **given).legends
+    assert [text.get_text() for text in legend.get_texts()] == ["_a", "b", "_c"]
+    axes = Figure().subplots()
+    axes.plot([0, 1], label="theirs")
+    axes.plot([0, 1], label="_hidden")
+    exactski.figure(figure, **given, ax=axes)
+    assert [text.get_text() for text in axes.get_legend().get_texts()] == ["theirs", "_a", "b", "_c"]

@@ -20,6 +20,7 @@ def test_rounded_cells_have_equal_places_and_only_their_columns_say_so():
     table = exactski.table("ratio", "2..3", ["1", "3/2"])
     assert table.render("csv", digits=4) == "T,B=1,B=3/2 (rounded)\n2,1.000,1.200\n3,1.000,1.286\n"
     assert "Rounded to 3 decimal places" in table.render("booktabs", digits=4)
+    assert r"$B = 1$ & $B = 3/2\ \mathrm{(rounded)}$" in table.render("booktabs", digits=4)
     assert "ounded" not in exactski.table("ratio", 2, "3/2").render("booktabs", digits=4)
 
 

@@ -1,5 +1,6 @@
 """Checking a certificate."""
 
+from exactski.exact.errors import flag
 from exactski.exact.kinds import FileName
 from exactski.files.certificates import Verification, check_certificate
 
@@ -24,4 +25,4 @@ def verify(file: FileName, no_limit: bool = False) -> Verification:
         ...     exactski.verify(f"{folder}/solution.json").valid
         True
     """
-    return check_certificate(file, limit=not no_limit)
+    return check_certificate(file, limit=not flag(no_limit, "no_limit"))

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from exactski.exact import read
+from exactski.exact.errors import flag
 from exactski.exact.kinds import FileName, Number, Numbers
 from exactski.exact.ranges import read_values
 from exactski.files.certificates import write_design_certificate
+from exactski.files.output import protect_inputs
 from exactski.files.season_argument import Season, season_weights
 from exactski.model.game import read_game
 from exactski.referee.limits import Problem
@@ -52,10 +54,11 @@ def design(
         >>> best.ratio, best.robustness
         (Fraction(77147, 59049), Fraction(2, 1))
     """
+    protect_inputs([season], [certificate])
     game = read_game(T, B)
     lengths = {} if season is None else whole_season(game, season_weights(season))
     problem = Problem(game, lengths, read_robustness(robustness), read_tails(tail))
-    optimum = best_deterministic_rule(problem) if deterministic else best_rule(problem)
+    optimum = best_deterministic_rule(problem) if flag(deterministic, "deterministic") else best_rule(problem)
     write_design_certificate(problem, optimum, certificate)
     return design_of(problem, optimum)
 

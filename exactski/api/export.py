@@ -23,7 +23,7 @@ def export(
     kind: Kind,
     T: Numbers | None = None,
     B: Numbers | None = None,
-    policy: PolicyLike = "worst-case",
+    policy: PolicyLike | None = None,
     format: Literal["json", "csv"] | None = None,
     output: FileName | None = None,
 ) -> str:
@@ -33,7 +33,7 @@ def export(
         kind: What to write.
         T: The number of days. A policy needs none, and vectors take lists or ranges.
         B: The price. Vectors take lists or ranges, and with neither T nor B they are the edge cases.
-        policy: For "policy" and "smt": a name, or your own policy.
+        policy: For "policy" and "smt": a name (by default "worst-case"), or your own policy.
         format: For "policy". By default it follows the suffix of `output`, or else is JSON.
         output: A file to write it to.
 
@@ -52,6 +52,9 @@ def export(
     one_of(kind, KINDS, "export")
     if format is not None:
         one_of(format, ("json", "csv") if kind == "policy" else (kind,), f"format for {kind}:")
+    if policy is not None and kind not in ("policy", "smt"):
+        raise InputError(f"an export of {kind} takes no policy; leave it out")
+    played = "worst-case" if policy is None else policy
     if kind == "vectors" and T is None and B is None:
         content = vectors_text([read_game(*instance) for instance in EDGE_CASES])
     elif B is None or (T is None and kind != "policy"):
@@ -61,12 +64,12 @@ def export(
         within(len(horizons) * len(prices), MAX_VECTORS, "the number of instances", "use shorter ranges")
         content = vectors_text([read_game(days, price) for days in horizons for price in prices])
     elif kind == "policy":
-        player = within_horizon(policy_for(read_game("inf" if T is None else T, B), policy))
+        player = within_horizon(policy_for(read_game("inf" if T is None else T, B), played))
         by_suffix = "csv" if Path(output or "").suffix.lower() == ".csv" else "json"
         content = policy_text(player, format or by_suffix)
     else:
         game = read_game(T, B)
-        content = game_text(kind, game, lambda: policy_for(game, policy))
+        content = game_text(kind, game, lambda: policy_for(game, played))
     if output is not None:
         write_file(output, content)
     return content

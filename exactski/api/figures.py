@@ -16,7 +16,7 @@ from exactski.exact.ranges import read_values
 from exactski.exact.write import fraction
 from exactski.figures.panels import Panel, Point, as_csv
 from exactski.figures.trees import Node, root
-from exactski.files.output import write_file
+from exactski.files.output import all_or_none, write_file
 from exactski.model.game import read_game, require_finite
 from exactski.model.policy import Policy
 from exactski.referee.subgames import Reading
@@ -135,14 +135,17 @@ def plot(
         one_of(suffix, SUFFIXES, "file suffix")
     if pictures := suffixes - {".csv"}:
         _require_matplotlib()
+    elif labels:
+        raise InputError("labels change only pictures, not the data; leave them out, or write a .png, .pdf or .svg")
     panels = _panels(figure, T, B, policy, season, rules, jobs)
     contents: dict[str, str | bytes] = {".csv": as_csv(panels)} if ".csv" in suffixes else {}
     for suffix in pictures:
         from exactski.figures.drawing import as_picture, draw
 
         contents[suffix] = as_picture(draw(panels, labels or {}), suffix[1:])
-    for file in files:
-        write_file(file, contents[file.suffix.lower()])
+    with all_or_none():
+        for file in files:
+            write_file(file, contents[file.suffix.lower()])
     return panels
 
 
@@ -201,6 +204,11 @@ def _panels(
         raise InputError(f"figure {name} shows the best possible ratios, not policies; leave policy out")
     if name != "frontier" and (season is not None or rules):
         raise InputError("only the frontier takes a season and rules; leave them out")
+    processes = read.integer(jobs, "jobs", 1, 256)
+    if processes > 1 and str(name) not in ("1", "2", "3"):
+        raise InputError("only figures 1, 2 and 3 use several processes; leave jobs out")
+    if processes > 1 and not all(isinstance(rule, str | Expression) for rule in policies.values()):
+        raise InputError("only a policy's name or sympy expression can be sent to another process; leave jobs out")
     most = read.MAX_COUNT if name == "frontier" else MAX_FIGURE_DAYS
     days = (
         [] if T is None else [x if isinstance(x, str) else read.integer(x, "T", 1, most) for x in read_values(T, "T")]
@@ -209,7 +217,7 @@ def _panels(
     within(int(max(prices, default=0)), read.MAX_COUNT, "B", "nobody buys once B reaches T")
     predicted = None if season is None else {read.integer(season, "season", 1): mpz(1)}
     marks = {label: _mark(label, rule) for label, rule in (rules or {}).items()}
-    request = Request(days, prices, policies, read.integer(jobs, "jobs", 1, 256), predicted, marks)
+    request = Request(days, prices, policies, processes, predicted, marks)
     return FIGURES[str(name)](request)
 
 

@@ -72,8 +72,12 @@ def formula(
         raise InputError(f"this {name} has no cases to choose from; leave assume out")
     player = "subgame" if policy is None else policy
     endless = T is not None and read.is_infinite(T)
+    if name in ("classical-ratio", "classical-limit") and T is not None and not endless:
+        raise InputError(f"{name} is for the problem with no horizon; leave T out, or ask for ratio")
 
     if name == "classical-limit":
+        if B is not None:
+            raise InputError("classical-limit is the limit as B grows; leave B out, or ask for classical-ratio")
         return derive.classical_limit()
     if name == "iid-cost":
         if T is None or B is None:
@@ -91,7 +95,7 @@ def formula(
         return costs.cost_at_price(policy_for(read_game(len(days) if T is None else T, B), player), days)
     if B is not None:
         given["B"] = read.positive(B, "B")
-    if T is not None and not endless and FORMS[name].uses_T:
+    if T is not None and not endless:
         given["T"] = read.integer(T, "T", 1)
     return derive.closed_form(name, given, endless, assumptions)
 

@@ -16,7 +16,7 @@ from exactski.model import game as rules
 from exactski.model.game import MAX_MATRIX_DAYS, read_game, read_index, require_finite
 from exactski.model.weather import read_history, read_weather
 from exactski.referee.subgames import Reading
-from exactski.referee.worst import Method
+from exactski.referee.worst import METHODS, Method
 from exactski.solutions import equilibrium
 from exactski.solutions.costs import Cost, Response, Worst, cost_on, respond, worst_for
 from exactski.solutions.equilibrium import Solution
@@ -170,6 +170,7 @@ def worst(
     """
     game = read_game(T, B)
     one_of(against, BENCHMARKS, "benchmark")
+    one_of(method, METHODS, "method")
     return worst_for(policy_for(game, policy), against, method)
 
 

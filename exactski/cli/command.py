@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
+from exactski.exact.errors import InputError
 from exactski.files.output import write_file
 from exactski.files.plain import to_json
 
@@ -49,6 +50,13 @@ def described(call: Callable[..., Found], text: Callable[[Found], str]) -> Calla
         return Output(to_json(result) if json else text(result))
 
     return run
+
+
+def refuse_beside_json(**options: object) -> None:
+    """For the options that shape only the text."""
+    for name, value in options.items():
+        if value is not None:
+            raise InputError(f"--{name} does not apply to --json; leave one of them out")
 
 
 def delivered(content: str, output: str | None) -> Output:

@@ -13,8 +13,23 @@ from exactski import __version__
 from exactski.cli import commands
 from exactski.cli.command import Command
 from exactski.exact.errors import InputError
+from exactski.files.output import protect_inputs
 
 NAMES = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+_FILES_READ = ("file", "claims")
+_FILES_WRITTEN = ("output", "certificate", "latex")
+
+
+class _Once(argparse.Action):
+    """argparse's own action would drop the earlier of two values."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, values: Any, flag: str | None = None
+    ) -> None:
+        if flag and hasattr(namespace, self.dest):
+            parser.error(f"{flag} takes one value, and is given twice")
+        setattr(namespace, self.dest, values)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -59,7 +74,8 @@ def _parser(names: Sequence[str]) -> argparse.ArgumentParser:
             allow_abbrev=False,
         )
         for option in command.options:
-            choice.add_argument(*option.flags, **option.settings)
+            repeated: dict[str, Any] = {"action": "extend" if option.settings.get("nargs") == "+" else _Once}
+            choice.add_argument(*option.flags, **(repeated | option.settings))
         choice.add_argument("--json", action="store_true", default=False, help="print one JSON object")
         choice.set_defaults(command=command)
     return parser
@@ -71,6 +87,7 @@ def run(arguments: Sequence[str]) -> int:
     asked = [name for name in arguments[:1] if name in NAMES]
     try:
         options = vars(_parser(asked or NAMES).parse_args(arguments))
+        protect_inputs(_values(options, _FILES_READ), _values(options, _FILES_WRITTEN))
         text, held = options.pop("command").run(**options)
     except (InputError, ArithmeticError) as error:
         print(f"exactski: {error}", file=sys.stderr)
@@ -81,6 +98,11 @@ def run(arguments: Sequence[str]) -> int:
         except OSError as error:
             return _output_failed(error)
     return 0 if held else 1
+
+
+def _values(options: dict[str, Any], names: Sequence[str]) -> list[object]:
+    given = (options[name] for name in names if name in options)
+    return [value for one in given for value in (one if isinstance(one, list) else [one])]
 
 
 def _output_failed(error: OSError) -> int:

@@ -1,6 +1,6 @@
 """The error for bad input, and the checks that raise it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from typing import SupportsIndex
 
 
@@ -20,6 +20,13 @@ def within(size: SupportsIndex, limit: int, what: str, instead: str) -> None:
 def one_of(value: object, choices: Collection[str], what: str) -> None:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"unknown {what} {quoted(value)}; choose from {', '.join(choices)}")
+
+
+def flag(value: object, name: str) -> bool:
+    """True or False, or the 1 or 0 that equals it. To Python, the text "no" would be true."""
+    if not isinstance(value, Hashable) or value not in {True, False}:
+        raise InputError(f"{name} must be True or False, not {quoted(value)}")
+    return bool(value)
 
 
 def quoted(value: object) -> str:

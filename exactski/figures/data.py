@@ -22,7 +22,7 @@ from exactski.solutions.design import frontier
 from exactski.solutions.iid.bayes import Prior
 from exactski.solutions.iid.curve import ratio_bounds
 from exactski.solutions.iid.prior import solve_prior
-from exactski.solutions.policies import Expression, PolicyLike, policy_for
+from exactski.solutions.policies import PolicyLike, policy_for
 
 MAX_PANELS = 6
 MAX_HEAT_DAYS = 300
@@ -107,11 +107,9 @@ def _compare(policies: Mapping[str, PolicyLike], game: Game) -> _Compared:
 def comparison(skipped: int, request: Request) -> list[Panel]:
     """Figures 1 and 3: each policy's expected ratio against the prior-independent game's worst prior."""
     games, policies = request.sweep(request.horizon(9), skipped), request.policies or _COMPARED
-    # A user's function may not pickle, and so cannot be sent to another process.
-    jobs = request.jobs if all(isinstance(policy, str | Expression) for policy in policies.values()) else 1
-    forewarn(2 * _solving_seconds(games) / jobs, "this figure")
+    forewarn(2 * _solving_seconds(games) / request.jobs, "this figure")
     prices = [game.B for game in games]
-    found = dict(zip(prices, run_all(partial(_compare, policies), games, jobs, "prices"), strict=True))
+    found = dict(zip(prices, run_all(partial(_compare, policies), games, request.jobs, "prices"), strict=True))
     series, lower = _series({name: [(B, found[B].ratios[name]) for B in prices] for name in policies})
     labels = (f"T = {games[0].T}", "stopping cost B", "ratio against the worst prior")
     # A policy may jump at every whole price. A line through few or distant prices would hide that.

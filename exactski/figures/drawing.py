@@ -5,8 +5,9 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import cycle
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import matplotlib
 import numpy
@@ -22,6 +23,7 @@ from exactski.solutions.policies import POLICIES
 
 _WIDEST_LINEAR = 25
 _SYMBOL = r"\b([TB](?= =)|(?<=cost )B|(?<=chance )p)\b"
+_HEAT_ROWS = "good days so far"
 _WIDTH = 4.5  # In inches. It fits an indented line of a plain article, so the type needs no scaling.
 
 
@@ -52,6 +54,7 @@ class _ShownFigure(Figure):
 
 def draw(panels: Sequence[Panel], labels: Mapping[str, str]) -> Figure:
     """A new figure, two panels to a row, with one legend beneath."""
+    _check_labels(panels, labels)
     across, down = min(len(panels), 2), math.ceil(len(panels) / 2)
     is_heat = panels[0].kind == "heat"
     with matplotlib.rc_context(
@@ -73,14 +76,15 @@ def draw(panels: Sequence[Panel], labels: Mapping[str, str]) -> Figure:
         if is_heat:
             figure.colorbar(figure.axes[0].images[0], ax=figure.axes, label=labels.get(panels[0].y, panels[0].y))
         else:
-            handles, names = figure.axes[0].get_legend_handles_labels()
+            handles, names = _legend_entries(figure.axes[0], panels[0], labels)
             columns = len(names) if sum(len(name) + 8 for name in names) <= 70 else 2
-            figure.legend(handles, names, loc="outside lower center", ncols=columns, frameon=False, handlelength=2.8)
+            _add_legend(figure, handles, names, loc="outside lower center", ncols=columns, handlelength=2.8)
     return figure
 
 
 def draw_on(given: Axes | Iterable[Axes], panels: Sequence[Panel], labels: Mapping[str, str]) -> Figure:
     """On a user's axes, in the user's own style."""
+    _check_labels(panels, labels)
     all_axes = list(flatten([given]))
     if not all(isinstance(axes, Axes) for axes in all_axes):
         raise InputError(f"ax must be matplotlib axes, as from plt.subplots(), not {quoted(given)}")
@@ -91,7 +95,7 @@ def draw_on(given: Axes | Iterable[Axes], panels: Sequence[Panel], labels: Mappi
         if panel.kind == "heat":
             axes.figure.colorbar(axes.images[-1], ax=axes, label=labels.get(panel.y, panel.y))
         else:
-            axes.legend(frameon=False)
+            _add_legend(axes, *_legend_entries(axes, panel, labels))
     drawn: Figure = all_axes[0].figure.figure
     return drawn
 
@@ -108,15 +112,46 @@ def as_picture(figure: Figure, format: str) -> bytes:
     return out.getvalue()
 
 
-def _draw_panel(axes: Axes, panel: Panel, labels: Mapping[str, str]) -> None:
-    def label(text: str) -> str:
-        """The user's text, or ours with its symbols set as mathematics."""
-        return labels.get(text, text if "$" in text else re.sub(_SYMBOL, r"$\1$", text))
+def _check_labels(panels: Sequence[Panel], labels: Mapping[str, str]) -> None:
+    texts = dict.fromkeys(text for panel in panels for text in _texts(panel))
+    for text in labels:
+        if text not in texts:
+            raise InputError(f"this figure has no text {quoted(text)}; choose from {', '.join(map(repr, texts))}")
 
+
+def _texts(panel: Panel) -> list[str]:
+    """All that `labels` can replace."""
+    inside = [_HEAT_ROWS] if panel.kind == "heat" else [*panel.series, *panel.marks]
+    return [panel.title, panel.x, panel.y, *inside, *(["never"] if panel.kind == "bars" else [])]
+
+
+def _label(labels: Mapping[str, str], text: str) -> str:
+    """The user's text, or ours with its symbols set as mathematics."""
+    return labels.get(text, text if "$" in text else re.sub(_SYMBOL, r"$\1$", text))
+
+
+def _legend_entries(axes: Axes, panel: Panel, labels: Mapping[str, str]) -> tuple[list[Any], list[str]]:
+    """What a user drew and labelled, then our series. Left to itself, matplotlib skips a label that starts with _."""
+    names = {_label(labels, name) for name in (*panel.series, *panel.marks)}
+    drawn: list[Any] = [*axes.lines, *axes.containers]
+    ours = [handle for handle in drawn if handle.get_label() in names]
+    handles = [handle for handle in axes.get_legend_handles_labels()[0] if handle not in ours] + ours
+    return handles, [str(handle.get_label()) for handle in handles]
+
+
+def _add_legend(owner: Axes | Figure, handles: list[Any], names: list[str], **layout: Any) -> None:
+    """The names go in afterwards, since before 3.10 matplotlib drops those that start with _ even when given them."""
+    legend = owner.legend(handles, [" "] * len(handles), frameon=False, **layout)
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set_text(name)
+
+
+def _draw_panel(axes: Axes, panel: Panel, labels: Mapping[str, str]) -> None:
+    label = partial(_label, labels)
     axes.set(title=label(panel.title), xlabel=label(panel.x), ylabel=label(panel.y))
     if panel.kind == "heat":
         _draw_heat(axes, panel)
-        axes.set_ylabel(label("good days so far"))
+        axes.set_ylabel(label(_HEAT_ROWS))
         return
     styles = _styles([*panel.series, *panel.marks])
     if panel.kind == "bars":

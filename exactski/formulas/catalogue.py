@@ -44,7 +44,6 @@ class Form(NamedTuple):
     value: Callable[..., mpq]
     ranges: Callable[..., list[bool]] = lambda game: []
     holds: Callable[[Game], list[bool]] = lambda game: []
-    uses_T: bool = True
     in_pieces: bool = True
 
 
@@ -71,9 +70,7 @@ FORMS: dict[str, Form] = {
     "ratio": Form("v", "", forms.ratio),
     "ratio-short": Form("v", "", forms.short_ratio, holds=lambda g: [g.B > 1, g.B < g.T, forms.short(g)]),
     "ratio-long": Form("v", "", forms.long_ratio, holds=lambda g: [g.B > 1, g.ceil + g.floor <= g.T]),
-    "classical-ratio": Form(
-        "v", "", forms.classical_ratio, holds=lambda g: [g.B > 1, g.equal(g.B, g.floor)], uses_T=False
-    ),
+    "classical-ratio": Form("v", "", forms.classical_ratio, holds=lambda g: [g.B > 1, g.equal(g.B, g.floor)]),
     "deterministic-ratio": Form(r"v_{\mathrm{det}}", "", forms.deterministic_ratio, in_pieces=False),
     "payoff": Form("u(A^{$l}, F^{$k})", "lk", payoff, lambda game, l, k: _rents(game, l) + _goods(game, k)),
     "algorithm": Form(r"\Pr[A^{$l}]", "l", forms.algorithm, _rents),

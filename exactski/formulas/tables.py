@@ -102,7 +102,7 @@ def _booktabs(days: list[str], columns: list[_Column], places: int | None) -> st
     for across in boxes.runs([_width(column) for column in typeset], room):
         head, *body = zip(margin, *typeset[across], strict=True)
         has_note = any(column.is_rounded for column in columns[across])
-        note = rf"$^*$Rounded to {places} decimal place{'' if places == 1 else 's'}." if has_note else ""
+        note = f"Rounded to {places} decimal place{'' if places == 1 else 's'}." if has_note else ""
         for down in boxes.runs([_height(row) for row in body], boxes.TEXT_HEIGHT - _height(head)):
             tables.append(_tabular(head, body[down], note))
     return "\n\\medskip\n".join(tables)
@@ -117,9 +117,9 @@ def _height(row: Sequence[Box]) -> float:
 
 
 def _typeset(column: _Column, room: float) -> list[Box]:
-    star = glyphs("{}^*", 5) if column.is_rounded else boxes.NOTHING
+    note = glyphs(r"\ \mathrm{(rounded)}", 47) if column.is_rounded else boxes.NOTHING
     price = boxes.digits(column.B) if len(column.B) <= 12 else _number(column.B)
-    head = boxes.around(glyphs("B = ", 22), price, star)
+    head = boxes.around(glyphs("B = ", 22), price, note)
     return [cell.within(room) for cell in (head, *map(_number, column.cells))]
 
 

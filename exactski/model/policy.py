@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError
+from exactski.exact.errors import InputError, flag
 from exactski.exact.kinds import Weather
 from exactski.exact.progress import progress
 from exactski.exact.write import fraction
@@ -172,14 +172,15 @@ class Run:
 
     def step(self, good: bool = True) -> bool:
         """Show the policy today's weather. True if it buys today."""
+        good = flag(good, "good")
         if self.day == self._policy.game.horizon:
             raise InputError(f"all {self.day} days are over; start another run")
         self.day += 1
         if self.bought:
             return False
-        chance, self._state = self._policy.step(self._state, bool(good))
+        chance, self._state = self._policy.step(self._state, good)
         self.bought = self._flip(chance)
-        self.cost += fraction(self._policy.game.B) if self.bought else int(bool(good))
+        self.cost += fraction(self._policy.game.B) if self.bought else int(good)
         return self.bought
 
     def _flip(self, chance: mpq) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, within
+from exactski.exact.errors import InputError, flag, within
 from exactski.exact.progress import progress
 from exactski.exact.result import Entries, Result
 from exactski.exact.write import fraction
@@ -55,7 +55,7 @@ class Solution(Result):
         of the game with all 2^T sequences and all algorithms.
         """
         game = self._game
-        if full:
+        if flag(full, "full"):
             upper, _ = worst_sequence(WorstCase(game), "listing")
             lower, _ = best_response(game, adversary_sequences(game))
         else:

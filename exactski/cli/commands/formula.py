@@ -3,7 +3,7 @@
 from typing import Any, get_args
 
 import exactski
-from exactski.cli.command import OUTPUT, Command, Option, Output, delivered
+from exactski.cli.command import OUTPUT, Command, Option, Output, delivered, refuse_beside_json
 from exactski.files.plain import to_json
 from exactski.formulas.catalogue import FormulaFormat, FormulaName
 from exactski.solutions.policies import POLICIES
@@ -12,11 +12,17 @@ FORMATS = get_args(FormulaFormat)
 
 
 def run(
-    json: bool, format: FormulaFormat = "latex", digits: str | None = None, output: str | None = None, **options: Any
+    json: bool,
+    format: FormulaFormat | None = None,
+    digits: str | None = None,
+    output: str | None = None,
+    **options: Any,
 ) -> Output:
+    if json:
+        refuse_beside_json(format=format)
     result = exactski.formula(**options)
     if not json:
-        return delivered(result.render(format, digits), output)
+        return delivered(result.render("latex" if format is None else format, digits), output)
     written = {name: result.render(name, digits if name == "latex" else None).rstrip() for name in FORMATS}
     return delivered(to_json({"name": result.name} | written), output)
 

@@ -6,13 +6,17 @@ from typing import Any
 import exactski
 from exactski.api.figures import FIGURE_NAMES
 from exactski.cli.command import RANGES, Command, Option, Output
+from exactski.exact.errors import InputError
 from exactski.files.plain import to_json
 from exactski.solutions.policies import POLICIES
 
 
 def run(json: bool, rule: Sequence[list[str]] = (), label: Sequence[list[str]] = (), **options: Any) -> Output:
     rules = {name: (consistency, robustness) for name, consistency, robustness in rule}
-    exactski.plot(**options, rules=rules, labels=dict(label))
+    labels = dict(label)
+    if len(rules) < len(rule) or len(labels) < len(label):
+        raise InputError("--rule or --label names one text twice; give each once")
+    exactski.plot(**options, rules=rules, labels=labels)
     return Output(to_json({"files": options["output"]}) if json else "")
 
 
@@ -36,7 +40,7 @@ COMMAND = Command(
             help="for frontier: mark your rule",
         ),
         Option("--label", nargs=2, action="append", metavar=("OURS", "YOURS"), help="change a text in the picture"),
-        Option("--jobs", metavar="N", help="processes for a sweep over prices (default: 1)"),
+        Option("--jobs", metavar="N", help="processes for figures 1, 2 and 3 (default: 1)"),
     ),
     run,
 )

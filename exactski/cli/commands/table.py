@@ -4,17 +4,19 @@ from typing import Any, get_args
 
 import exactski
 from exactski.api.formulas import TableName
-from exactski.cli.command import OUTPUT, RANGES, Command, Option, Output, delivered
+from exactski.cli.command import OUTPUT, RANGES, Command, Option, Output, delivered, refuse_beside_json
 from exactski.files.plain import to_json
 from exactski.formulas.tables import TableFormat
 from exactski.solutions.policies import POLICIES
 
 
 def run(
-    json: bool, format: TableFormat = "markdown", digits: str | None = None, output: str | None = None, **options: Any
+    json: bool, format: TableFormat | None = None, digits: str | None = None, output: str | None = None, **options: Any
 ) -> Output:
-    result = exactski.table(**options)
-    return delivered(to_json(result) if json else result.render(format, digits), output)
+    if json:
+        refuse_beside_json(format=format, digits=digits)
+        return delivered(to_json(exactski.table(**options)), output)
+    return delivered(exactski.table(**options).render("markdown" if format is None else format, digits), output)
 
 
 COMMAND = Command(

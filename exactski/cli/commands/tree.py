@@ -3,14 +3,17 @@
 from typing import Any, get_args
 
 import exactski
-from exactski.cli.command import DAYS, OUTPUT, PRICE, Command, Option, Output, delivered
+from exactski.cli.command import DAYS, OUTPUT, PRICE, Command, Option, Output, delivered, refuse_beside_json
 from exactski.figures.trees import TreeFormat
 from exactski.referee.subgames import READINGS
 from exactski.solutions.policies import POLICIES
 
 
-def run(json: bool, format: TreeFormat = "text", output: str | None = None, **options: Any) -> Output:
-    return delivered(exactski.tree(**options).render("json" if json else format), output)
+def run(json: bool, format: TreeFormat | None = None, output: str | None = None, **options: Any) -> Output:
+    if json and format != "json":
+        refuse_beside_json(format=format)
+        format = "json"
+    return delivered(exactski.tree(**options).render("text" if format is None else format), output)
 
 
 COMMAND = Command(

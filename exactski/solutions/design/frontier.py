@@ -44,9 +44,7 @@ def corners(game: Game, season: Weights | None = None) -> list[tuple[mpq, mpq]]:
 
     Where the tangents at two points cross, the frontier either bends there alone, or has a new tangent.
     """
-    within(
-        min(game.floor, game.T), MAX_FRONTIER_PRICE, "B, for every corner of the frontier,", "list robustness values"
-    )
+    within(min(game.ceil, game.T), MAX_FRONTIER_PRICE, "B, for every corner of the frontier,", "list robustness values")
     forewarn(2 * min(game.floor, game.T) * _seconds_a_point(game, season), "finding every corner of the frontier")
     # More robustness than this buys nothing. B allows buying at once, and 2 renting through any shorter season.
     enough = best_rule(Problem(game, season)).robustness if season else max(game.B, mpq(2))

@@ -14,6 +14,7 @@ from exactski.solutions.design.days import best_day, worst_ratio
 from exactski.solutions.design.tails import TailProgramme
 from exactski.solutions.equilibrium import adversary_mix, algorithm_mix
 
+MAX_RULE_PRICE = 16_000
 MAX_RULE_BITS = 4 * 10**9
 
 
@@ -63,8 +64,9 @@ def _proposed(problem: Problem) -> tuple[Weights, Prices]:
     if forms.trivial(game):
         raise _too_robust(mpq(1))
 
+    within(game.ceil, MAX_RULE_PRICE, "B, for a randomised rule,", "count in longer days")
     bits = game.floor**2 * game.B.numerator.bit_length()
-    within(bits, MAX_RULE_BITS, "the rule's length in bits (B = 16,000 fits)", "round B, or count in longer days")
+    within(bits, MAX_RULE_BITS, "the rule's length in bits", "give B fewer digits")
     if problem.tails:
         return _under_tails(problem)
     if cap is not None and cap < forms.value(game):

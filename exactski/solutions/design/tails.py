@@ -11,6 +11,8 @@ from exactski.model.mix import over_one_denominator
 from exactski.referee.limits import Prices, Problem, Tail, Weights
 from exactski.solutions.design.days import late_days
 
+MAX_PRICE_ONE_TAIL = 2200
+MAX_PRICE_SEVERAL_TAILS = 1800
 MAX_TAIL_ENTRIES = 10_000_000
 MAX_TAIL_BITS = 100_000
 _MOST_COLUMNS_UNGUESSED = 30  # A smaller programme is solved before HiGHS has loaded.
@@ -29,6 +31,8 @@ class TailProgramme:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, floor = problem, problem.game.floor
+        most = MAX_PRICE_ONE_TAIL if len(problem.tails) == 1 else MAX_PRICE_SEVERAL_TAILS
+        within(problem.game.ceil, most, "B, with this many tail limits,", "count in longer days")
         late = late_days(problem)
         entries = (floor + len(late)) * (floor + 1) * (len(problem.tails) + 1)
         within(entries, MAX_TAIL_ENTRIES, "the programme's size, B² for each tail and once more,", "use longer days")

@@ -7,13 +7,14 @@ if TYPE_CHECKING:
 
 
 def run_isolated(solver: "Highs") -> None:
-    """Solves on a new thread.
+    """Solves on one thread, and leaves the number of threads open for the next solve.
 
-    The first solve on a thread fixes how many threads HiGHS uses there, and a later solve that asks for another
-    number fails. So ours never run on the caller's thread.
+    HiGHS keeps a scheduler for each calling thread. The first solve fixes its number of threads, and until it is
+    reset, a solve that asks for another number fails.
     """
-    from concurrent.futures import ThreadPoolExecutor
-
     solver.setOptionValue("threads", 1)
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(solver.run).result()
+    solver.resetGlobalScheduler(True)
+    try:
+        solver.run()
+    finally:
+        solver.resetGlobalScheduler(True)

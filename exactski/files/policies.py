@@ -61,13 +61,17 @@ def read_policy(file: FileName) -> PolicyFile:
 
 def _layout(names: list[str]) -> Layout | None:
     found = next((layout for layout in _LAYOUTS if set(layout) <= set(names)), None)
-    if found and ({"probability", "eta"} <= set(names) or any(names.count(name) > 1 for name in found)):
-        raise InputError("more than one column could hold the days or the chances; keep one of each")
+    # With `good_days` beside it, `day` is a calendar day; in `day,probability` it would be read as a good day.
+    rivals = [name for name in names if any(name in layout for layout in _LAYOUTS)]
+    if found and len(rivals) > len(found):
+        raise InputError(
+            f"more than one column of {', '.join(rivals)} could hold the days or the chances; keep one of each"
+        )
     return found
 
 
 def _csv_rows(content: str) -> tuple[Layout, Iterable[Row]]:
-    table = tables.csv_table(content, _layout)
+    table = tables.csv_table(content, _layout, numeric=(*BY_COUNT, *PROBABILITIES))
     layout = table and _layout(table.names)
     if not table or not layout:
         raise InputError(f"the file has no header; its first row should be {_HEADERS}")
@@ -83,8 +87,9 @@ def _json_rows(content: str) -> tuple[Layout, Iterable[Row], object]:
     if data.get("format", FORMAT) != FORMAT:
         raise InputError(f"the file's format is {quoted(data['format'])}; audit reads {FORMAT}")
     rows = data["rows"] if "rows" in data else _rows_of_one_column(data)
-    layout = _layout(list(rows[0])) if isinstance(rows, list) and rows and isinstance(rows[0], dict) else None
-    if not layout or not all(isinstance(row, dict) and set(layout) <= set(row) for row in rows):
+    is_table = isinstance(rows, list) and all(isinstance(row, dict) for row in rows)
+    layout = _layout(list(dict.fromkeys(name for row in rows for name in row))) if is_table else None
+    if not layout or not all(set(layout) <= set(row) for row in rows):
         raise InputError('the JSON must look like {"probability": {"8": 0.5, "10": 0.5}}, or list rows of ' + _HEADERS)
     return layout, (Row(f"row {number}", row) for number, row in enumerate(rows, 1)), data.get("t")
 

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from itertools import product
@@ -34,6 +34,7 @@ class Row(NamedTuple):
 class Table(NamedTuple):
     names: list[str]
     rows: Iterator[Row]
+    separator: str
 
 
 def read_text(file: FileName) -> str:
@@ -56,6 +57,11 @@ def column_name(name: object) -> str:
     return re.sub(r"[\s-]+", "_", str(name).strip().lower())
 
 
+def unnamed(position: int) -> str:
+    """The name of a column whose heading is empty."""
+    return f"no. {position}"
+
+
 def json_value(content: str) -> Any:
     """With numbers left as the text that was typed, and keys made column names."""
 
@@ -71,8 +77,11 @@ def json_value(content: str) -> Any:
         raise InputError(f"the file is not valid JSON ({error}); check its brackets and commas") from None
 
 
-def csv_table(content: str, is_header: Callable[[list[str]], object]) -> Table | None:
-    """The header is the first line that `is_header` accepts, and the separator is the one that it uses."""
+def csv_table(content: str, is_header: Callable[[list[str]], object], numeric: Collection[str]) -> Table | None:
+    """The header is the first line that `is_header` accepts, and the separator is the one that it uses.
+
+    The `numeric` columns hold numbers, so a # that starts one of their cells can only start a comment.
+    """
     lines = list(io.StringIO(content, newline=""))
     within(len(lines), 2 * MAX_ROWS, "the number of lines", "leave out rows of 0, or give counts")
     top = [line.removeprefix("# ")[:1000] for line in lines[:_HEADER_LINES]]
@@ -81,8 +90,26 @@ def csv_table(content: str, is_header: Callable[[list[str]], object]) -> Table |
         for (number, line), separator in product(enumerate(top), separators):
             names = [column_name(name) for name in _split([line], separator)[0]] if line.strip() else []
             if is_header(names) and not _is_title(lines[number + 1 :], separator, names, is_header):
-                return Table(names, _under_header(_split(lines[number + 1 :], separator), names, number + 2))
+                _refuse_rows_above(lines[:number], separator)
+                rows = _under_header(_split(lines[number + 1 :], separator), names, number + 2, names[0] in numeric)
+                return Table(_all_named(names), rows, separator)
     return None
+
+
+def _all_named(names: list[str]) -> list[str]:
+    return [name or unnamed(position) for position, name in enumerate(names, 1)]
+
+
+def _refuse_rows_above(lines: Sequence[str], separator: str) -> None:
+    """Sorting a sheet with its header leaves rows above it, which would pass for a title."""
+    for number, line in enumerate(lines, 1):
+        cells = [cell for row in _split([line], separator) for cell in row if cell.strip()]
+        if len(cells) > 1 and all(map(_is_number, cells)):
+            raise InputError(f"line {number} holds numbers above the header; move the header to the top")
+
+
+def _is_number(cell: str) -> bool:
+    return re.fullmatch(r"\s*[+-]?[.,]?\d[\d.,/eE+% -]*\s*", cell) is not None
 
 
 def _is_title(below: Sequence[str], separator: str, names: list[str], is_header: Callable[[list[str]], object]) -> bool:
@@ -104,16 +131,24 @@ def _split(lines: Sequence[str], separator: str) -> list[list[str]]:
         csv.field_size_limit(usual_limit)
 
 
-def _under_header(rows: list[list[str]], names: list[str], first: int) -> Iterator[Row]:
+def _under_header(rows: list[list[str]], names: list[str], first: int, numbers_first: bool) -> Iterator[Row]:
+    keys = _all_named(names)
     width = max(index for index, name in enumerate(names) if name or index == 0) + 1
     for number, row in enumerate(rows, first):
         cells = [cell.strip() for cell in row]
-        if not any(cells) or is_comment(cells[0]) or _repeats(cells, names):
+        if not any(cells) or _repeats(cells, names):
+            continue
+        if is_comment(cells[0]):
+            if not numbers_first and not any(cells[width:]) and any(map(_is_number, cells[1:])):
+                raise InputError(
+                    f"line {number} may be a comment, or a row with {quoted(cells[0])} in column {keys[0]!r}; "
+                    "delete the line, or its #"
+                )
             continue
         if any(cells[width:]):
             raise InputError(f"line {number} has more cells than the header; write decimals with a point")
         cells += [""] * (len(names) - len(cells))
-        yield Row(f"line {number}", dict(zip(names, cells, strict=False)))
+        yield Row(f"line {number}", dict(zip(keys, cells, strict=False)))
 
 
 def is_comment(text: str) -> bool:
@@ -126,11 +161,11 @@ def _repeats(cells: list[str], names: list[str]) -> bool:
 
 
 def whole_cell(cell: object, least: int) -> int | None:
-    """None unless the cell is plainly a whole number. 1.000 could be one or a thousand, so it is not."""
+    """None unless the cell is plainly a whole number. 1.000 could be a thousand and 12/1 a date, so they are not."""
     written = str(cell).strip().replace(",", ".")
     if re.fullmatch("[1-9][0-9]{0,15}", written):
         return int(written)  # Nearly every cell, and many times quicker than the general reader.
-    if not re.fullmatch(r"\d+\.000", written):
+    if "/" not in written and not re.fullmatch(r"\d+\.000", written):
         with suppress(InputError):
             return read.integer(written, "a cell", least)
     return None

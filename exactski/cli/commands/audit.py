@@ -5,6 +5,7 @@ from typing import Any
 
 from exactski.api.audit import audit
 from exactski.cli.command import PRICE, Command, Option, Output
+from exactski.cli.seasons import showing_season
 from exactski.files.plain import dumps, plain
 from exactski.oracle.objectives import OBJECTIVES
 from exactski.oracle.report import Report
@@ -47,5 +48,5 @@ COMMAND = Command(
         Option("--tail", metavar="RATIO", help="adds the worst chance that the realised ratio exceeds this"),
         Option("--tolerance", help="relative (default: 0 for fractions, 1e-9 for decimals)"),
     ),
-    run,
+    showing_season(run),
 )

@@ -3,6 +3,7 @@
 import exactski
 from exactski.cli.command import CERTIFICATE, PRICE, Command, Option, described
 from exactski.cli.listing import listing
+from exactski.cli.seasons import showing_season
 from exactski.exact.columns import columns
 from exactski.exact.write import readable, text
 from exactski.solutions.design.results import Design
@@ -41,5 +42,5 @@ COMMAND = Command(
         Option("--deterministic", action="store_true", help="the best single buy day"),
         CERTIFICATE,
     ),
-    described(exactski.design, as_text),
+    showing_season(described(exactski.design, as_text)),
 )

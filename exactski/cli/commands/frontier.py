@@ -2,6 +2,7 @@
 
 import exactski
 from exactski.cli.command import PRICE, RANGES, Command, Option, described
+from exactski.cli.seasons import showing_season
 from exactski.exact.columns import columns
 from exactski.exact.write import decimal, text
 from exactski.solutions.design.results import Frontier
@@ -25,5 +26,5 @@ COMMAND = Command(
         Option("--season", help="a predicted length, or a file of observed ones (default: the worst prediction)"),
         Option("--robustness", nargs="+", help=f"{RANGES} (default: every corner)"),
     ),
-    described(exactski.frontier, as_text),
+    showing_season(described(exactski.frontier, as_text)),
 )

@@ -46,6 +46,12 @@ def test_files_as_people_save_them(tmp_path, content):
     assert read_season(tmp_path / "season").chances == {3: Fraction(1, 4), 30: Fraction(3, 4)}
 
 
+@pytest.mark.parametrize("cell", ["2020-01-02", "2/1/2020", "2020/21", "09:30", "$30"])
+def test_dates_and_money_are_no_counts(tmp_path, cell):
+    (tmp_path / "season").write_text(f"length,other\n3,{cell}\n30,{cell}\n")
+    assert read_season(tmp_path / "season").chances == {3: Fraction(1, 2), 30: Fraction(1, 2)}
+
+
 @pytest.mark.parametrize("header", ["year,length", "season,length", "Season,Days", "ID,duration"])
 def test_a_column_that_names_the_observations_is_no_count(tmp_path, header):
     (tmp_path / "season").write_text(f"{header}\n2021,3\n2022,30\n")
@@ -104,6 +110,7 @@ def test_a_column_that_names_the_observations_is_no_count(tmp_path, header):
         ("101\n011\n", "weather"),
         ("length\n12/1\n", "line 2"),
         ("about 3\n4\n", "'about 3' may be a title or a length"),
+        ("year,skier,days\n2020,Ann,3\n2020,Bo,4\n2020,Total,7\n", "line 4 has 'Total' in column 'skier'"),
         ("None\n4\n", "line 1"),
         ("length,count\n3,-1\n", "0 or more"),
         ("length,count\n3,\n", "no count"),

@@ -15,8 +15,8 @@ LABELS = ("#", "id", "index", "year", "month", "week", "date", "run", "trial", "
 """Columns of numbers that name an observation."""
 
 _INDEXES = (tables.unnamed(1), "unnamed:_0", "index", "#")
-_NUMBER = re.compile(r"[^\w]*\d[\W\d]*([eE][+-]?\d+)?( ?[^\W\d]+)?")
-"""Digits, with any punctuation, and perhaps a unit."""
+_NUMBER = re.compile(r"(?!(19|20)\d\d/\d\d)[~≈<>+-]? ?[.,]?\d[\d.,\s]*(/\d+|[eE][+-]?\d+)?\s?(%|[^\W\d]+)?")
+"""Perhaps with a unit, as in `9 times`. Dates, sums of money and winters such as 2020/21 count nothing."""
 _SUMMARY = re.compile(
     r"(?i)\W*(.*\b(sub)?totals?\b.*|(sum|average|avg|mean|median|overall)\b.*|all( .*s)?|count|summe|gesamt)\W*"
 )
@@ -45,7 +45,7 @@ def choose(names: list[str], rows: list[Row]) -> tuple[str, str | None]:
             f"column 'season' may name the seasons or hold their lengths; the columns are {_listed(names)}, "
             "so head the one with the lengths length"
         )
-    _refuse_summaries(rows, others)
+    _refuse_summaries(rows, others, before=names[: names.index(length)])
     if weight is None and rows:
         _refuse_hidden_counts(length, _column(rows, length), others, unexplained)
     return length, weight
@@ -62,19 +62,20 @@ def _names_the_seasons(cells: list[str], beside: bool) -> bool:
     return are_years(numbers) or (beside and is_run)
 
 
-def _refuse_summaries(rows: list[Row], others: dict[str, list[str]]) -> None:
-    """A row such as `Total,12` shows itself in the first column that names the rows."""
-    filled = {name: cells for name, cells in others.items() if any(cells)}
-    for name, cells in filled.items():
+def _refuse_summaries(rows: list[Row], others: dict[str, list[str]], before: list[str]) -> None:
+    """A row such as `Total,12` shows itself in a column that names the rows: `before` the lengths, or else next.
+
+    Later columns are notes, in which "average" may well describe the snow.
+    """
+    filled = [name for name, cells in others.items() if any(cells)]
+    for name in [name for name in filled if name in before] or filled[:1]:
+        cells = others[name]
         numbered = name in (*LABELS, *_INDEXES, "season") and re.fullmatch(r"[\d\W]+", cells[0]) is not None
         for (where, _), cell in zip(rows, cells, strict=True):
             if _SUMMARY.fullmatch(cell) or (numbered and not re.search(r"\d", cell)):
                 raise _summary_row(where, name, cell)
-        if name not in _INDEXES:
-            leads = next(iter(rows[0].cells)) == name
-            if leads and all(cells[:-1]) and not cells[-1]:
-                raise _summary_row(rows[-1].where, name, "")
-            return
+        if name in before and all(cells[:-1]) and not cells[-1]:
+            raise _summary_row(rows[-1].where, name, "")
 
 
 def _summary_row(where: str, column: str, cell: str) -> InputError:

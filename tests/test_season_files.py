@@ -182,3 +182,9 @@ def test_every_command_prints_what_it_read(cli, command):
     summary = "column 'days': 3 seasons, shortest 3, longest 30"
     assert cli(f"{command} -B 10 --season seen.csv").out.splitlines()[0] == f"Season read from {summary}."
     assert cli(f"{command} -B 10 --season seen.csv --json").json["season_read"] == summary
+
+
+def test_a_season_that_was_read_is_still_guarded_as_an_input(cli):
+    Path("seen.json").write_text("[3, 30]")
+    assert cli("design -B 10 --season seen.json --certificate seen.json").status == 2
+    assert Path("seen.json").read_text() == "[3, 30]"

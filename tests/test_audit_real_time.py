@@ -53,7 +53,19 @@ def test_the_textbook_timeout_is_the_best_deterministic_one():
 def test_the_optimal_distribution_passes(B):
     report = assert_optimal(B=B, time_cdf=lambda time: (math.exp(time / B) - 1) / (math.e - 1))
     assert report.lower < report.optimum < report.upper < report.lower * Fraction(1001, 1000)
-    assert (report.statistical, report.complete) == (False, True)
+    assert (report.statistical, report.complete) == (False, False)
+
+
+@pytest.mark.parametrize("power", [0.9, 0.99, 0.9999])
+def test_a_ratio_that_still_rises_on_the_shortest_seasons_is_undecided(power):
+    report = audit(B=1, time_cdf=lambda time: min(1, time**power), at_most=10**4, margin=0.02)
+    assert (report.passed, report.decided, report.upper) == (False, False, math.inf)
+    assert "shortest seasons" in report.hint
+
+
+@pytest.mark.parametrize("cdf", [lambda time: min(1, time), lambda time: 1 - math.exp(-time)])
+def test_a_ratio_that_levels_off_on_the_shortest_seasons_is_bounded(cdf):
+    assert_ratio_at_most(2, B=1, time_cdf=cdf, margin=0.02)
 
 
 def test_the_optimal_sampler_passes():

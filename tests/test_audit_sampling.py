@@ -2,6 +2,9 @@
 
 import math
 import random
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from itertools import islice
 
@@ -139,3 +142,64 @@ def test_numpys_global_generator_is_seeded():
         return audit(B=3, sampler=lambda rng: np.random.choice(3, p=karlin(3)), first_day=0, max_samples=1000)
 
     assert report() == report()
+
+
+def test_numpy_is_seeded_even_if_the_code_imports_it_first():
+    script = """
+import exactski
+def hazard(day):
+    import numpy.random
+    return day == 3
+def sampler(rng):
+    import numpy
+    return numpy.random.randint(3)
+print(exactski.audit(B=3, first_day=0, max_samples=1000, sampler=sampler).ratio)
+"""
+    here = audit(B=3, first_day=0, max_samples=1000, sampler=lambda rng: np.random.randint(3)).ratio
+    exact = script.replace("max_samples=1000, sampler=sampler", "hazard=hazard")
+    for code, ratio in ((script, here), (exact, 2)):
+        assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == str(ratio)
+
+
+def test_audits_in_several_threads_do_not_disturb_each_other():
+    def ratios(_):
+        sampled = audit(B=3, sampler=lambda rng: random.randint(1, 3), first_day=1)
+        return sampled.ratio, audit(B=3000, stepper=buys_on(3000)).ratio
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(ratios, range(4))) == {ratios(0)}
+
+
+def test_numpys_global_generator_may_be_of_any_kind():
+    usual = np.random.get_bit_generator()
+    np.random.set_bit_generator(np.random.PCG64(1))
+    try:
+        before = np.random.get_state(legacy=False)
+        assert_optimal(B=10, stepper=buys_on(10), objective="deterministic")
+        rule = {"B": 3, "sampler": lambda rng: np.random.randint(3), "first_day": 0, "max_samples": 1000}
+        assert audit(**rule) == audit(**rule)
+        assert np.random.get_state(legacy=False) == before
+        with pytest.raises(InputError, match="draws random"):
+            audit(B=3, hazard=lambda day: np.random.random() < 2, first_day=1)
+    finally:
+        np.random.set_bit_generator(usual)
+
+
+def test_an_error_that_quotes_rng_says_what_it_is():
+    def as_scipy_does(rng):
+        raise ValueError(f"{rng!r} cannot be used to seed a numpy.random.RandomState instance")
+
+    with pytest.raises(ValueError, match=r"a random\.Random; for numpy and scipy, leave it out"):
+        audit(B=3, sampler=as_scipy_does, first_day=1)
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="earlier versions evaluate an annotation where it is written")
+def test_annotations_are_not_evaluated():
+    def sampler(rng: OnlyForTypeCheckers):  # noqa: F821
+        return 3
+
+    def hazard(prediction: OnlyForTypeCheckers, day):  # noqa: F821
+        return day == 3
+
+    assert audit(B=3, sampler=sampler, first_day=1).ratio == Fraction(5, 3)
+    assert exactski.audit_predictions(B=3, hazard=hazard, first_day=1).robustness == Fraction(5, 3)

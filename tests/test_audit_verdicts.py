@@ -5,14 +5,16 @@ import random
 import re
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
 import pytest
 import sympy
 from gmpy2 import mpz
-from rules import buys_on, cost, karlin, karlin_hazard
+from hypothesis import given
+from hypothesis import strategies as st
+from rules import buys_on, cost, karlin, karlin_hazard, karlin_sampler
 
 import exactski
 from exactski import InputError, audit
@@ -21,6 +23,7 @@ from exactski.model.mix import Mix
 from exactski.oracle.limits import game_value
 from exactski.referee.seasons import best_buy_day, worst_season
 from exactski.testing import assert_optimal, assert_ratio_at_most
+from exactski.testing.strategies import instances
 
 
 @pytest.mark.parametrize(
@@ -40,7 +43,7 @@ from exactski.testing import assert_optimal, assert_ratio_at_most
         (3, {"B": np.float32(2.1), "hazard": [0.5, 1 - Fraction(1, 10**20)]}),
         (2, {"B": 1000, "hazard": [1e-12] * 999 + [1 - 1e-10]}),
         (2, {"B": 100, "hazard": lambda day: np.float32(0.99995 if day == 100 else 1e-9 * (day < 100))}),
-        (2, {"B": 10, "T": 1500, "total_cost": lambda days: 99 if days == 1200 else cost(10, 10, days)}),
+        (2, {"B": 10, "T": 1500, "total_cost": lambda days: 99 if days >= 1200 else cost(10, 10, days)}),
         (10, {"B": 3, "hazard": [0.5] * 60 + [0.99999]}),
         (2, {"B": 10, "probabilities": {10: Fraction(991, 1000)}, "never": "rest", "tolerance": 0.01}),
         (2, {"B": 10, "probabilities": {10: 1 - 1e-12}, "never": "rest"}),
@@ -68,8 +71,10 @@ def test_a_rule_that_may_rent_forever_passes_only_on_a_chosen_range(rule):
     assert audit(B=10, at_most=1.5, first_day=1, **rule).decided
 
 
-def test_a_cost_that_has_stopped_rising_is_complete_and_a_horizon_counts_whole():
-    assert assert_ratio_at_most(2, B=500, total_cost=partial(cost, 500, 500)).complete
+def test_a_cost_that_has_stopped_rising_passes_with_its_range_and_a_horizon_counts_whole():
+    report = assert_ratio_at_most(2, B=500, total_cost=partial(cost, 500, 500))
+    assert (report.complete, report.scope) == (False, "seasons of 1 to 1,001 good days, and some of up to 1,000,000")
+    assert assert_ratio_at_most(2, B=500, T=2000, total_cost=partial(cost, 500, 500)).complete
     assert audit(B=10, total_cost=partial(cost, 10, 900)).ratios[10**9] == Fraction(909, 10)
     assert audit(B=500, T=5000, total_cost=lambda days: days).ratio == 10
     assert audit(B=500, T=5000, hazard=lambda day: 0, first_day=1).ratio == 10
@@ -78,7 +83,7 @@ def test_a_cost_that_has_stopped_rising_is_complete_and_a_horizon_counts_whole()
         chances = karlin(30)[:days]
         return chances @ np.arange(30, 30 + len(chances)) + (1 - sum(chances)) * days
 
-    assert assert_optimal(B=30, total_cost=in_floats).complete
+    assert_optimal(B=30, total_cost=in_floats)
 
 
 def test_a_tolerance_does_not_make_up_a_missing_chance():
@@ -133,7 +138,7 @@ def test_code_that_tosses_its_own_coins_is_not_taken_for_one_rule():
 )
 def test_a_good_rule_is_bounded(bound, rule):
     report = assert_ratio_at_most(bound, first_day=1, **rule)
-    assert "at most" in str(report) and report.complete
+    assert "at most" in str(report) and report.complete == ("total_cost" not in rule)
 
 
 @pytest.mark.parametrize("B", ["1" + "0" * 23_000, "2." + "1" * 23_000], ids=["large", "long"])
@@ -160,7 +165,7 @@ def test_a_table_passes_when_an_optimal_rule_rounds_to_it(tmp_path, B, style):
 def test_a_table_that_no_optimal_rule_rounds_to_fails():
     rounded = [round(chance, 4) for chance in karlin(10).tolist()]
     assert assert_optimal(B=10, probabilities=rounded).rounded
-    assert assert_ratio_at_most(1.53535, B=10, probabilities=rounded).ratio > 1.53535
+    assert not audit(B=10, probabilities=rounded, at_most=1.53535)
     assert not audit(B=10, probabilities=rounded, at_most=1.535)
     moved = [round(rounded[0] + 0.0001, 4), *rounded[1:-1], round(rounded[-1] - 0.0001, 4)]
     assert not audit(B=10, probabilities=moved)
@@ -224,15 +229,164 @@ def test_the_quick_bounds_on_the_optimum_enclose_it_closely(T, B):
     assert limit.low <= exactski.solve(T, B).ratio <= limit.high < limit.low + Fraction(1, 10**60)
 
 
-def test_a_table_rounded_past_recognition_is_undecided():
-    report = audit(B=11_000, probabilities=[0.0001] * 11_000, at_most=1.6)
-    assert not (report.passed or report.optimal or report.decided) and "more decimal places" in report.hint
-    assert audit(B=2000, probabilities=[round(chance, 4) for chance in map(float, karlin(2000))]).rounded
+def four_places(B):
+    return [round(chance, 4) for chance in karlin(B).tolist()]
+
+
+def test_a_bound_is_judged_on_the_table_as_typed():
+    report = audit(B=9000, probabilities=four_places(9000), at_most=1.59)
+    assert (report.passed, report.decided, report.rounded) == (False, True, False)
+    assert report.ratio == pytest.approx(1.863, abs=1e-3)
+
+
+def test_a_table_that_rounding_leaves_over_one_percent_worse_is_undecided():
+    for rule in (
+        {"B": 2000, "probabilities": four_places(2000)},
+        {"B": 30_000, "T": 45_000, "hazard": ["0.0000"] * 15_001},
+    ):
+        report = audit(**rule)
+        assert not (report.passed or report.optimal or report.decided) and "more decimal places" in report.hint
 
 
 def test_every_season_of_a_long_horizon_is_asked_about():
-    report = audit(B=10, T=20_000, total_cost=lambda k: k if k < 10 else 29 if 1100 < k < 1900 else 19)
-    assert report.ratio == Fraction(29, 10)
+    with pytest.raises(InputError, match="season of 1900 good days"):
+        audit(B=10, T=20_000, total_cost=lambda k: k if k < 10 else 29 if 1100 < k < 1900 else 19)
+
+
+@pytest.mark.parametrize("options", [{}, {"T": 40}, {"days": 40}, {"objective": "deterministic"}])
+@pytest.mark.parametrize("number", [int, float, np.float32])
+@pytest.mark.parametrize(("day", "then", "first"), [(20, 10, 20), (10, 16, 11), (10, 18, 11), (12, 11, 12)])
+def test_costs_that_no_online_rule_has_are_refused(day, then, first, number, options):
+    with pytest.raises(InputError, match=f"no online rule has these costs: a season of {first} good"):
+        audit(B=10, total_cost=lambda k: number(k if k < day else then), at_most=2, **options)
+
+
+@pytest.mark.parametrize(("day", "then", "bound"), [(20, 10, 2), (10, 16, 1.6)])
+def test_such_costs_are_refused_when_sampled_too(day, then, bound):
+    with pytest.raises(InputError, match="no online rule"):
+        audit(B=10, total_cost=lambda k: k if k < day else then, at_most=bound, random=True)
+
+
+@given(instances(), st.lists(st.integers(1, 12), min_size=1, max_size=4), st.sampled_from([Fraction, float]))
+def test_the_costs_of_any_mix_of_buy_days_are_accepted(instance, days, number):
+    T, B = instance
+    report = audit(T=T, B=B, total_cost=lambda k: number(sum(Fraction(cost(B, day, k)) for day in days) / len(days)))
+    chances = {day: Fraction(days.count(day), len(days)) for day in days}
+    assert report.ratio == pytest.approx(audit(T=T, B=B, probabilities=chances, first_day=1).ratio)
+
+
+@pytest.mark.parametrize(
+    "rule", [{"probabilities": karlin(10)}, {"sampler": lambda rng: rng.choice([8, 10]), "first_day": 1}]
+)
+def test_a_ratio_below_the_deterministic_optimum_is_no_pass(rule):
+    with pytest.raises(InputError, match="tosses coins"):
+        audit(B=10, objective="deterministic", **rule)
+
+
+def test_a_margin_does_not_pass_a_bound_below_the_optimum():
+    report = audit(B=10, sampler=karlin_sampler(10), first_day=1, at_most=1.53)
+    assert (report.passed, report.decided) == (False, True)
+
+
+@pytest.mark.parametrize("lifetime", [3650, 900_000])
+def test_a_cost_that_rises_again_much_later_does_not_pass(lifetime):
+    report = audit(B=10, total_cost=lambda k: k if k < 10 else 9 + 10 * (1 + (k - 10) // lifetime), at_most=2)
+    assert not (report.passed or report.complete)
+
+
+@pytest.mark.parametrize("generator", [random, np.random])
+@pytest.mark.parametrize("seed", range(20))
+def test_a_draw_at_any_point_is_refused(generator, seed):
+    def rarely():
+        return generator.random() < 0.03
+
+    def stepper():
+        seen = []
+        return lambda good: seen.append(good) or (good and (sum(seen) >= 3 or (not all(seen) and rarely())))
+
+    once = cache(rarely)
+    generator.seed(seed)
+    for rule in (
+        {"hazard": lambda day: 1 if rarely() else karlin_hazard(3)(day)},
+        {"hazard": lambda day: 1 if once() else karlin_hazard(3)(day)},
+        {"by_count": lambda day, goods: goods >= 3 or (day > goods and rarely()), "T": 6},
+        {"stepper": stepper, "T": 6},
+        {"time_cdf": lambda time: time >= 3 or (time > 2 and generator.random() < 0), "margin": 0.1},
+    ):
+        with pytest.raises(InputError, match="draws random numbers"):
+            audit(B=3, first_day=1, **rule)
+
+
+def test_a_policy_that_draws_while_it_is_measured_is_refused():
+    policy = exactski.policy(6, 3, by_count=lambda day, goods: int(goods >= 3 or (day > goods and random.random() < 0)))
+    with pytest.raises(InputError, match="draws random numbers"):
+        audit(T=6, B=3, policy=policy)
+
+
+def test_a_private_generator_shows_in_the_answers():
+    rng = random.Random(0)
+    for rule in (
+        {"hazard": lambda day: 1 if rng.random() < 0.03 else karlin_hazard(10)(day)},
+        {"by_count": lambda day, goods: goods >= 10 or (day > goods and rng.random() < 0.03), "T": 12},
+    ):
+        with pytest.raises(InputError, match="different answers"):
+            audit(B=10, first_day=1, **rule)
+
+
+@pytest.mark.parametrize("B", [300, 3000])
+def test_the_optimal_table_computed_in_float32_passes(B):
+    q = np.float32(B - 1) / np.float32(B)
+    weights = q ** np.arange(B - 1, -1, -1, dtype=np.float32)
+    for chances in (weights / weights.sum(), weights / (B * (1 - q ** np.float32(B)))):
+        assert_optimal(B=B, probabilities=chances)
+        assert not audit(B=B, probabilities=np.insert(chances, 0, 0))
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"buy_day": np.array([10])},
+        {"sampler": lambda rng: np.random.choice([10], 1), "samples": 1000},
+        {"hazard": lambda day: np.array([day == 10])},
+        {"by_count": lambda day, goods: np.where(goods >= 10, 1.0, 0.0), "T": 11},
+        {"stepper": lambda: partial(lambda step: np.array([step()]), buys_on(10)())},
+        {"total_cost": lambda days: np.array([cost(10, 10, days)])},
+    ],
+)
+def test_an_array_of_one_element_is_that_element(rule):
+    assert audit(B=10, first_day=1, **rule).ratio == Fraction(19, 10)
+
+
+def test_a_season_may_be_endless():
+    season = {3: 1, math.inf: 1}
+    for horizon in ({}, {"T": 30}):
+        report = audit(B=10, buy_day=10, first_day=1, season=season, **horizon)
+        assert (report.season_ratio, report.best_season_ratio) == (Fraction(22, 13), Fraction(16, 13))
+    assert audit(B=10, buy_time=np.array([9]), season=[3, math.inf]).season_ratio == Fraction(22, 13)
+    assert audit(B=10, buy_day=math.inf, first_day=1, season=season).season_ratio == math.inf
+
+
+@pytest.mark.parametrize(
+    ("rule", "option"),
+    [
+        *(({"buy_day": 3}, {name: 5000}) for name in ("seed", "samples", "max_samples", "days")),
+        ({"buy_day": 3}, {"margin": 0.1}),
+        ({"buy_day": 3}, {"never": "rest"}),
+        ({"buy_time": 3}, {"days": 20}),
+        ({"hazard": [1]}, {"days": 20}),
+        ({"hazard": [1]}, {"never": "last"}),
+        ({"by_count": lambda day, goods: 1, "T": 30}, {"days": 20}),
+        ({"policy": "worst-case"}, {"days": 20}),
+        ({"time_cdf": lambda time: 1}, {"seed": 1}),
+        ({"stepper": buys_on(3)}, {"never": -1}),
+        ({"stepper": buys_on(3)}, {"random": "no"}),
+        ({"total_cost": partial(cost, 3, 3)}, {"buys": "after-rent"}),
+        ({"total_cost": partial(cost, 3, 3), "random": True}, {"samples": 5000}),
+    ],
+)
+def test_an_option_that_would_do_nothing_is_refused(rule, option):
+    with pytest.raises(InputError, match=next(iter(option))):
+        audit(B=3, first_day=1, **rule, **option)
 
 
 def test_a_sampler_that_takes_no_generator_is_told_so():

@@ -100,3 +100,9 @@ def test_functions_compare_only_when_the_whole_interval_agrees():
     for undecided in (lambda: x * x < 2, lambda: 1 / (2 * x - 3), lambda: Function.variable(3, None) < 10**9):
         with pytest.raises(Undecided):
             undecided()
+
+
+@pytest.mark.parametrize("unit", ["ns", "ms", "D"])
+def test_a_numpy_duration_is_not_a_number(unit):
+    with pytest.raises(exactski.InputError, match="B is a duration"):
+        read.rational(np.timedelta64(2, unit), "B")

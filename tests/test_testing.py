@@ -62,3 +62,8 @@ def test_there_is_no_pytest_plugin_to_slow_other_runs():
 )
 def test_the_assertions_declare_every_keyword_of_their_audit(keywords, call, named_apart):
     assert set(keywords.__annotations__) | named_apart == set(inspect.signature(call).parameters)
+
+
+def test_assert_optimal_does_not_ignore_a_bound():
+    with pytest.raises(exactski.InputError, match="assert_ratio_at_most"):
+        assert_optimal(B=2, probabilities=["1/3", "2/3"], at_most=1)

@@ -44,6 +44,9 @@ def rational(value: Any, name: str, longest: int = 2 * MAX_DIGITS) -> mpq:
             meant = simple if len(str(value)) > 12 and float(simple) == value else str(value)
             raise InputError(f'{name} = {value!s} is a float, so not exactly {meant}; pass "{meant}"')
         return printed
+    # numpy counts a duration as an integer, in whatever unit it happens to have.
+    if type(value).__name__ == "timedelta64":
+        raise InputError(f'{name} is a duration, {value}; divide it by your unit, such as np.timedelta64(1, "D")')
     if isinstance(value, bool) or not hasattr(value, "denominator"):
         raise InputError(f'{name} must be a rational number such as 3, "9/2" or "4.5", not {quoted(value)}')
     return mpq(int(value.numerator), int(value.denominator))

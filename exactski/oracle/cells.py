@@ -17,6 +17,8 @@ from exactski.model.policy import ONE, ZERO
 NEAR_ONE = 0.9999
 """No chance below this is taken as 1, whatever its precision."""
 _MOST_OVERSHOOT = mpq(1, 1000)
+MOST_ROUNDING = mpq(1, 100)
+"""Rounding that moves a ratio or a sum by a larger share has left too little of the rule to judge."""
 
 
 class Precision(NamedTuple):
@@ -29,13 +31,23 @@ class Precision(NamedTuple):
         """How far rounding can move a sum of this many chances."""
         return min(4 * (terms - 1) * self.unit, self.tolerance)
 
+    def compounded(self, days: int) -> mpq:
+        """The tolerance for chances computed as powers up to this one, which multiply the rounding of their base."""
+        return max(self.tolerance, min(days * self.unit / 2, MOST_ROUNDING))
+
 
 EXACT = Precision(ZERO, ZERO)
 DOUBLE = Precision(mpq(1, 2**53), mpq(1, 10**9))
 SINGLE = Precision(mpq(1, 2**24), mpq(1, 10**5))
 
 
+def scalar(value: Any) -> Any:
+    """An array of one element, as from `np.random.choice(n, 1)` or `np.where`, stands for that element."""
+    return value.flat[0] if getattr(value, "size", 0) == 1 and hasattr(value, "flat") else value
+
+
 def precision_of(value: Any) -> Precision:
+    value = scalar(value)
     if isinstance(value, float | Decimal) or (isinstance(value, str) and set(value) & set(".eE")):
         return DOUBLE
     if not isinstance(value, int | mpq) and read.is_float(value):
@@ -71,6 +83,7 @@ def exact(value: Any, name: str) -> mpq:
     """The value that it really holds."""
     if isinstance(value, mpq):
         return value
+    value = scalar(value)
     if isinstance(value, float) or read.is_float(value):
         return read.float_value(value, name)
     return read.rational(int(value) if is_bool(value) else value, name)
@@ -91,6 +104,7 @@ def is_bool(value: Any) -> bool:
 
 
 def decision(value: Any) -> bool:
+    value = scalar(value)
     if not is_bool(value) and not (hasattr(value, "denominator") and value in (0, 1)):
         raise InputError(f"a step returned {quoted(value)}; it must return True to buy and False to rent")
     return bool(value)

@@ -1,7 +1,7 @@
 """A rule that is known only by the expected cost of each season."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -14,51 +14,84 @@ from exactski.exact.write import decimal, round_down
 from exactski.model.game import Game
 from exactski.model.mix import mix_of
 from exactski.model.policy import ONE, ZERO
-from exactski.oracle.cells import exact, precision_of, precision_of_all
+from exactski.oracle.cells import exact, precision_of, precision_of_all, scalar
 from exactski.oracle.clocks import DAYS, NEVER, Length
 from exactski.oracle.finding import Finding, Mistake, Subject, best_cost
 from exactski.oracle.limits import Bounds, game_value
 from exactski.oracle.purchases import listed
-from exactski.oracle.seasons import first_mistake, scope, still_renting
+from exactski.oracle.seasons import first_mistake, scope
 from exactski.oracle.setting import Setting
 
 _SHORT_HORIZON = 200_000  # Up to here, every season of the horizon is asked about.
+_FAR_SEASON = 10**6  # No further, since the code may simulate each day.
 
 
 @dataclass(frozen=True)
 class Costs(Subject):
-    """The costs of seasons of 1, 2, ... days. If they are `final`, no longer season costs more."""
+    """The costs of seasons of 1, 2, ... days. With `level_until`, some seasons up to that long cost no more."""
 
     values: Sequence[Any]
-    final: bool
+    level_until: int | None = None
 
     def findings(self) -> Iterator[Finding]:
         setting, game = self.setting, self.setting.game
         setting.cells.notice(precision_of_all(self.values))
         costs = [exact(value, "a season's cost") / setting.rent for value in self.values]
         ratios = [cost / best_cost(game, k) for k, cost in enumerate(costs, 1)]
-        ratio, slack = max(ratios), setting.cells.coarsest.tolerance + setting.cells.tolerance
-        if min(ratios) < 1 - slack or ratio < game_value(game).low * (1 - slack):
+        ratio, rounding = max(ratios), setting.cells.coarsest.tolerance
+        slack = rounding + (setting.cells.chosen or ZERO)
+        require_online(game, ((k, cost * (1 - slack), cost * (1 + slack)) for k, cost in enumerate(costs, 1)))
+        if ratio < game_value(game).low * (1 - rounding):
             raise too_low(game, min(ratios), ratio)
-        witness = ratios.index(ratio) + 1
-        known_days = None if self.final else len(costs)
-        doubt = still_renting(setting, known_days)
+        witness, complete = ratios.index(ratio) + 1, len(costs) == setting.last
+        known_days = None if complete or self.level_until else len(costs)
+        examined = scope(setting, known_days)
+        if self.level_until:
+            examined = f"seasons of 1 to {len(costs):,} good days, and some of up to {self.level_until:,}"
+        doubt = None
+        if known_days and not setting.days:
+            doubt = (
+                f"its cost still changes after {known_days:,} days, so a longer season may be worse; "
+                "make it buy for sure and only once, or pass days= to judge only the seasons up to that length"
+            )
         yield Finding(
             ratio=ratio,
             bounds=Bounds(ratio, math.inf if doubt else ratio),
             witness=witness,
             worst_input=DAYS.season(witness),
-            scope=scope(setting, known_days),
+            scope=examined,
             ratio_at=partial(_ratio_at, ratios),
             longest=known_days or setting.last,
             lengths=range(1, len(costs) + 1),
-            complete=self.final,
+            complete=complete,
             doubt=doubt,
             mistake=partial(_first_mistake, game, costs[: min(witness, 2 * game.ceil)], slack),
         )
 
     def repeats(self) -> int:
         return 1
+
+
+def require_online(game: Game, costs: Iterable[tuple[int, mpq, mpq]]) -> None:
+    """Refuses costs that no online rule has. Each is (length, at least, at most), by rising length.
+
+    A rule cannot tell a season from the start of a longer one. So one more day adds at least the chance that it is
+    still renting. That chance follows from the costs so far: the sum `cost + (B - 1)·renting` grows by exactly
+    `renting` each day, whether the rule buys or not. All three are kept as lower bounds, so that costs may be
+    known only roughly, and a rule may pay more than it has to.
+    """
+    cost, renting, total = ZERO, ONE, game.B - 1
+    for length, least, most in costs:
+        needed = cost + renting * min(ONE, game.B)
+        if most < needed:
+            raise InputError(
+                f"no online rule has these costs: {DAYS.season(length)} costs {decimal((least + most) / 2)} rents, "
+                f"but after the shorter ones it must cost at least {decimal(needed)}; "
+                "total_cost looks ahead, or leaves out part of the cost, such as the rent already paid"
+            )
+        cost, total = max(least, needed), max(least, total + renting)
+        # Rounding down keeps the numbers short.
+        renting = round_down((total - most) / (game.B - 1), 60) if game.B > 1 and total > most else ZERO
 
 
 def too_low(game: Game, least: mpq, most: mpq) -> InputError:
@@ -69,27 +102,31 @@ def too_low(game: Game, least: mpq, most: mpq) -> InputError:
 
 
 def ask_costs(setting: Setting, cost_of: Callable[[int], Any]) -> Costs:
-    """Whoever still rents pays more each day, so a cost that stays level is final."""
+    """Whoever still rents pays more each day, so a cost that stays level is taken as final."""
+
+    def ask(length: int) -> Any:
+        return scalar(cost_of(length))
+
     days = setting.followed_days()
     in_full = setting.days or setting.last <= _SHORT_HORIZON
     enough = days if in_full else min(days, max(1000, 2 * setting.game.ceil + 1))
-    values = [cost_of(k) for k in progress(range(1, enough + 1), "seasons", enough)]
-    while len(values) < setting.last:
-        if _stays_level(setting, cost_of, values, max(days, 2 * len(values))):
+    values = [ask(k) for k in progress(range(1, enough + 1), "seasons", enough)]
+    while not in_full and len(values) < setting.last:
+        farthest = min(max(_FAR_SEASON, days, 2 * len(values)), setting.last)
+        if _stays_level(setting, ask, values, farthest):
             setting.assume("a cost that has stopped rising, and is the same on some far longer seasons, stays there")
-            break
+            return Costs(setting, values, farthest)
         if len(values) == days:
-            return Costs(setting, values, final=False)
+            break
         more = range(len(values) + 1, min(days, 2 * len(values)) + 1)
-        values += map(cost_of, progress(more, "seasons", len(more)))
-    return Costs(setting, values, final=True)
+        values += map(ask, progress(more, "seasons", len(more)))
+    return Costs(setting, values)
 
 
 def _stays_level(setting: Setting, cost_of: Callable[[int], Any], values: Sequence[Any], farthest: int) -> bool:
     known, level = len(values), exact(values[-1], "a season's cost")
     # In floats, the chance of still renting may come out as a few units of rounding, not 0.
     noise = precision_of(values[-1]).drift(min(setting.game.ceil + 1, 1000)) * setting.rent
-    farthest = min(farthest, setting.last)
     further = [known - 1, *(known << doublings for doublings in range(1, (farthest // known).bit_length())), farthest]
     return all(abs(exact(cost_of(k), "a season's cost") - level) <= noise * k for k in further)
 

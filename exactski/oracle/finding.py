@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -18,6 +18,8 @@ from exactski.oracle.limits import Bounds, Ratio
 from exactski.oracle.setting import Setting
 
 MAX_REPEATS = 64
+_REPEATED_DECISIONS = 100_000
+_REPEATED_CHANCES = 1000
 
 Value = TypeVar("Value")
 Witness = int | float | str | Fraction
@@ -101,6 +103,12 @@ class Finding:
             return self.band(length)
         ratio = self.ratio_at(length)
         return Bounds(ratio, ratio)
+
+
+def repeats_for(calls: int, answers: Iterable[object]) -> int:
+    """How often to repeat these calls. Code that only answers yes or no is the likeliest to toss the coin itself."""
+    budget = _REPEATED_DECISIONS if all(answer in (0, 1) for answer in answers) else _REPEATED_CHANCES
+    return max(1, min(MAX_REPEATS, budget // calls)) if calls else 0
 
 
 def best_cost(game: Game, length: Length) -> mpq:

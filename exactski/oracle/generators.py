@@ -1,11 +1,25 @@
 """The random generators that audited code may draw from."""
 
+import pickle
 import random
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from random import Random
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
+
+from exactski.exact.errors import InputError
+
+HOW_TO_DECLARE = "give its chances, or have it sampled: as sampler, or as stepper or total_cost with random=True"
+_ATTEMPTS = 4
+_WATCHED_SECONDS = 0.2
+
+# The global generators belong to the whole process, so audits in several threads take turns with them.
+_TURN = threading.RLock()
+
+Value = TypeVar("Value")
 
 
 class Steered(Random):
@@ -23,6 +37,10 @@ class Steered(Random):
     # Naming this too keeps `randrange` and `choice` on their usual, exact method.
     getrandbits = Random.getrandbits
 
+    def __repr__(self) -> str:
+        """scipy and numpy quote this when they refuse it."""
+        return "<rng, a random.Random; for numpy and scipy, leave it out: their global generator is seeded too>"
+
     def __getattr__(self, name: str) -> NoReturn:
         raise AttributeError(f"rng is a random.Random, which has no {name!r}; for numpy, draw from numpy.random")
 
@@ -34,23 +52,49 @@ class Steered(Random):
 @contextmanager
 def seeded(seed: int, look: int) -> Iterator[None]:
     """Seeds the global generators of random and numpy, and leaves them as they were."""
-    numpy, before = sys.modules.get("numpy"), random.getstate()
-    numpy_before = numpy and numpy.random.get_state()
-    random.seed(f"global {seed} {look}")
-    if numpy:
+    # Slow to load, but the code may import it only once it runs.
+    import numpy.random
+
+    with _TURN:
+        before, numpy_before = random.getstate(), numpy.random.get_state(legacy=False)
+        random.seed(f"global {seed} {look}")
         numpy.random.seed([seed, look])
-    try:
-        yield
-    finally:
-        random.setstate(before)
-        if numpy:
+        try:
+            yield
+        finally:
+            random.setstate(before)
             numpy.random.set_state(numpy_before)
 
 
-def global_states() -> object:
-    """Changes when anything draws from a global generator."""
-    numpy_random = sys.modules.get("numpy.random")
-    if numpy_random is None:
-        return random.getstate()
-    _, words, *rest = numpy_random.get_state()
-    return random.getstate(), words.tobytes(), rest
+def without_draws(name: str, run: Callable[..., Value], *arguments: Any) -> Value:
+    """The result of a run during which nothing drew from a global generator."""
+    with _TURN:
+        for _ in range(_ATTEMPTS):
+            before = _global_states()
+            result = run(*arguments)
+            after = _global_states()
+            if after == before:
+                return result
+            # Try again if the run only loaded numpy's generator, or if the draw may have been another thread's.
+            if after[: len(before)] != before and not _another_thread_draws():
+                break
+    threads = "; if it was another thread that drew, give that one its own generator" * (threading.active_count() > 1)
+    raise InputError(f"{name} draws random numbers; {HOW_TO_DECLARE}{threads}")
+
+
+def _another_thread_draws() -> bool:
+    if threading.active_count() == 1:
+        return False
+    before = _global_states()
+    time.sleep(_WATCHED_SECONDS)
+    return _global_states() != before
+
+
+def _global_states() -> list[object]:
+    """Python's, and then numpy's if it is loaded."""
+    if "numpy.random" not in sys.modules:
+        return [random.getstate()]
+    import numpy.random
+
+    # Each kind of bit generator has a state of its own layout, and some hold arrays. Bytes compare simply.
+    return [random.getstate(), pickle.dumps(numpy.random.get_state(legacy=False))]

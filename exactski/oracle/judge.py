@@ -12,14 +12,13 @@ from exactski.exact.result import Entries
 from exactski.exact.write import fraction
 from exactski.model.game import MAX_POWER_BITS, Game
 from exactski.model.policy import ZERO
+from exactski.oracle.cells import MOST_ROUNDING
 from exactski.oracle.clocks import NEVER, Length
 from exactski.oracle.finding import Finding, Later, Mistake, Subject, best_cost
 from exactski.oracle.limits import Limit
 from exactski.oracle.objectives import OBJECTIVES, Objective, Standing
 from exactski.oracle.report import Report, figure
-
-_MOST_EXCUSED = mpq(1, 5)
-"""Rounding that raises the ratio by more has left too little of the rule to judge."""
+from exactski.oracle.setting import Setting
 
 
 class Verdict(NamedTuple):
@@ -28,20 +27,26 @@ class Verdict(NamedTuple):
     standing: Standing
     optimal: bool | None
     passed: bool | None
+    tolerance: mpq
 
 
 def judge(subject: Subject, objective_name: str, at_most: Limit | None) -> tuple[Report, Finding]:
     setting, objective = subject.setting, OBJECTIVES[objective_name]
-    standing, optimal, passed = _settle(subject, objective, at_most)
+    standing, optimal, passed, tolerance = _settle(subject, objective, at_most)
     rounded = False
-    ours = _passing_original(subject, objective, at_most) if passed is False else None
-    if ours and not standing.optimum.admits(standing.finding.ratio, _MOST_EXCUSED):
-        doubt = "an optimal rule rounds to this table, but so do far worse ones; give more decimal places"
+    # A bound is judged on the table as typed.
+    ours = (
+        at_most is None
+        and passed is False
+        and any(_settle(each, objective, None).passed for each in subject.unrounded())
+    )
+    if ours and not standing.optimum.admits(standing.finding.ratio, MOST_ROUNDING):
+        doubt = "an optimal rule rounds to this table, but as typed it is over 1% worse; give more decimal places"
         standing, optimal, passed = standing._replace(finding=replace(standing.finding, doubt=doubt)), None, None
     elif ours:
-        optimal, passed, rounded = ours.optimal, True, True
+        optimal, passed, rounded = True, True, True
         setting.assume("its decimals stand for an optimal rule that rounds to them; the figures are as typed")
-    finding, tolerance = standing.finding, setting.cells.tolerance
+    finding = standing.finding
 
     def mistake() -> Mistake | None:
         if optimal is not False or finding.mistake is None or standing.optimum.bits > MAX_POWER_BITS:
@@ -80,22 +85,26 @@ def judge(subject: Subject, objective_name: str, at_most: Limit | None) -> tuple
     return report, finding
 
 
-def _passing_original(subject: Subject, objective: Objective, at_most: Limit | None) -> Verdict | None:
-    """The verdict on one of our rules that passes, and that rounds to the subject's table."""
-    verdicts = (_settle(ours, objective, at_most) for ours in subject.unrounded())
-    return next((verdict for verdict in verdicts if verdict.passed), None)
-
-
 def _settle(subject: Subject, objective: Objective, at_most: Limit | None) -> Verdict:
     """Takes closer and closer standings until one decides, or there are no more."""
     for standing in objective.measure(subject):
         # Only now is the tolerance known, since the rule's answers set it.
-        finding, tolerance = standing.finding, subject.setting.cells.tolerance
+        finding, tolerance = standing.finding, _tolerance(subject.setting, objective, at_most)
         optimal = False if finding.stray else standing.optimum.decide(finding.bounds, tolerance, finding.margin)
         passed = optimal if at_most is None else at_most.decide(standing.worst, tolerance, finding.margin)
+        if at_most and finding.margin and not at_most.admits(standing.optimum.low, tolerance):
+            passed = False  # No rule meets a bound below the optimum, though the margin may reach that far.
         if passed is not None:
             break
-    return Verdict(standing, optimal, passed)
+    return Verdict(standing, optimal, passed, tolerance)
+
+
+def _tolerance(setting: Setting, objective: Objective, at_most: Limit | None) -> mpq:
+    """The optimal chances are powers up to B, so floats miss them by more as B grows. A bound gets no such slack."""
+    cells, game = setting.cells, setting.game
+    if at_most or cells.chosen is not None or objective is not OBJECTIVES["worst-case"] or not setting.clock.step:
+        return cells.tolerance
+    return cells.coarsest.compounded(min(game.ceil, game.T))
 
 
 @dataclass(frozen=True)
@@ -127,7 +136,9 @@ def with_season(report: Report, game: Game, season: Mapping[Length, mpq]) -> Rep
     for length in hindsight:
         longer, rented = longer - season[length], rented + season[length] * length
         least = min(least, rented + longer * (game.B + length))
-    return replace(report, season_ratio=fraction(cost / expected), best_season_ratio=fraction(least / expected))
+    rents_for_ever = NEVER in season and report.ratios[NEVER] > report.ratios[NEVER // 2]
+    ratio = math.inf if rents_for_ever else fraction(cost / expected)
+    return replace(report, season_ratio=ratio, best_season_ratio=fraction(least / expected))
 
 
 def with_tail(report: Report, finding: Finding, gamma: mpq) -> Report:

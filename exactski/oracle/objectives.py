@@ -48,6 +48,13 @@ def _worst_case(subject: Subject) -> Iterator[Standing]:
 def _deterministic(subject: Subject) -> Iterator[Standing]:
     optimum = subject.setting.clock.deterministic_optimum(subject.setting.game)
     for finding in subject.findings():
+        if isinstance(finding.ratio, mpq) and finding.ratio < optimum.low * (
+            1 - subject.setting.cells.coarsest.tolerance
+        ):
+            raise InputError(
+                f"the ratio is below {shown(optimum.low)}, which no deterministic rule's is; "
+                'the rule tosses coins, so leave out objective="deterministic"'
+            )
         # A mistake and a stray draw are so only beside the best random rule.
         yield Standing(replace(finding, mistake=None, stray=None), optimum, finding.bounds)
 

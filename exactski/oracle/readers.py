@@ -1,6 +1,7 @@
 """Asks each shape of code for its answers, and returns them as a Subject."""
 
 import inspect
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import repeat
@@ -13,7 +14,7 @@ from exactski.exact.progress import forewarn, progress
 from exactski.model.mix import Atoms, Mix
 from exactski.model.policy import CountPolicy, HistoryPolicy, Schedule
 from exactski.oracle import sampling
-from exactski.oracle.cells import NEAR_ONE, decision, precision_of
+from exactski.oracle.cells import NEAR_ONE, decision, precision_of, scalar
 from exactski.oracle.clocks import NEVER
 from exactski.oracle.finding import Subject
 from exactski.oracle.purchases import listed
@@ -31,6 +32,7 @@ def buy_day(setting: Setting, day: Any) -> Subject:
     if callable(day):
         raise InputError("buy_day must be a day; pass a function as sampler, or to audit_predictions")
     setting.origin()
+    setting.refuse_days()
     return Probabilities(setting, [setting.wait_before(day)], [1])
 
 
@@ -55,6 +57,7 @@ def hazard(setting: Setting, given: Any) -> Subject:
 
 def _entries(setting: Setting, given: Any, name: str) -> tuple[Sequence[int], list[Any]]:
     """Rising waits, and the value given for each."""
+    setting.refuse_days()
     if (
         isinstance(given, str | bytes | set | frozenset)
         or not hasattr(given, "__len__")
@@ -87,7 +90,9 @@ def _followed(setting: Setting, answers: Iterable[Any]) -> Hazards:
     values: list[Any] = []
     for asked, value in zip(progress(range(1, days + 1), "days", days), answers, strict=False):
         plain = isinstance(value, int | float)
-        if plain and not value:
+        if not plain:
+            value = scalar(value)
+        elif not value:
             continue
         if plain and 0 < value < NEAR_ONE:
             alive *= 1 - value
@@ -150,9 +155,11 @@ def policy(setting: Setting, given: Any) -> Subject:
     player = policy_for(setting.game, given)
     _require_plain_timing(setting)
     if isinstance(player, Schedule) and _knows_its_mix(player):
+        setting.refuse_days()
         return Known(setting, listed(setting.game.B, Mix(player.mix().total, partial(_atoms_of, player))))
     if setting.last == NEVER or isinstance(player, Schedule):
         return _followed(setting, (chance for chance, _ in player.steps(repeat("1"), player.start)))
+    setting.refuse_days()
     return Watcher(setting, player)
 
 
@@ -205,13 +212,28 @@ def random_stepper(setting: Setting, fresh: Callable[[], Any]) -> Subject:
     return Sampler(setting, wait, sampling.in_days(setting, int, days), guided=False)
 
 
-def _require_rng(draw: Any) -> None:
+if sys.version_info >= (3, 14):
+    from annotationlib import Format
+
+    # By default it evaluates the annotations, which may name what only a type checker imports.
+    _signature = partial(inspect.signature, annotation_format=Format.FORWARDREF)
+else:
+    _signature = inspect.signature
+
+
+def takes_one_argument(function: Any) -> bool:
     try:
-        inspect.signature(draw).bind("rng")
+        _signature(function).bind(None)
     except TypeError:
-        raise InputError("a sampler is given a random.Random to draw from; write it as lambda rng: ...") from None
+        return False
     except ValueError:
         pass  # Compiled code may have no signature to read.
+    return True
+
+
+def _require_rng(draw: Any) -> None:
+    if not takes_one_argument(draw):
+        raise InputError("a sampler is given a random.Random to draw from; write it as lambda rng: ...")
 
 
 def sampler(setting: Setting, draw: Any) -> Subject:
@@ -223,6 +245,7 @@ def sampler(setting: Setting, draw: Any) -> Subject:
 def buy_time(setting: Setting, given: Any) -> Subject:
     if callable(given):
         raise InputError("buy_time must be a time or a dict of chances; pass a function as time_sampler or time_cdf")
+    setting.refuse_days()
     pairs = given.items() if hasattr(given, "items") else [(given, 1)]
     timed = sorted(((read_time(setting, time), chance) for time, chance in pairs), key=lambda pair: pair[0])
     if sum(time == NEVER for time, _ in timed) > 1:

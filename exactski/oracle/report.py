@@ -109,10 +109,10 @@ class Report(BaseReport):
             after which the ratio is approached.
         ratios: The worst ratio by the number of good days, or the season's length.
         first_mistake, hint: Where a rule that is not optimal goes wrong, and a likely cause.
-        rounded: It passed because one of our rules, which passes, rounds to the table given.
+        rounded: It passed as optimal because an optimal rule rounds to the table, whose own ratio is within 1%.
         season_ratio, best_season_ratio: Given `season`, E[cost] / E[hindsight] on it, and the least possible.
         tail_chance, tail_witness: Given `tail`, the worst chance that the realised ratio exceeds it, and where.
-        scope, complete: What was examined, and whether that takes in the longest seasons.
+        scope, complete: What was examined, and whether that covers every season.
         statistical, confidence, margin: For random code, a pass means that the ratio is at most `margin` too
             high, at this confidence. A distribution function has a margin too.
         tolerance, assumptions: The relative slack for floats, and each convention and repair that was used.
@@ -129,7 +129,7 @@ class Report(BaseReport):
     witness: Witness
     ratios: Mapping[Any, Fraction] = field(compare=False)
     rounded: bool
-    season_ratio: Fraction | None = None
+    season_ratio: Figure | None = None
     best_season_ratio: Fraction | None = None
     tail_chance: Fraction | None = None
     tail_witness: Witness | None = None

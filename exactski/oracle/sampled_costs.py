@@ -20,9 +20,9 @@ from exactski.exact.write import decimal
 from exactski.model.policy import ZERO
 from exactski.oracle import statistics
 from exactski.oracle.bands import Band
-from exactski.oracle.cells import SINGLE, exact
+from exactski.oracle.cells import SINGLE, exact, scalar
 from exactski.oracle.clocks import DAYS, Length
-from exactski.oracle.costs import too_low
+from exactski.oracle.costs import require_online, too_low
 from exactski.oracle.finding import Finding, Subject, best_cost
 from exactski.oracle.generators import seeded
 from exactski.oracle.limits import game_value
@@ -64,7 +64,10 @@ class RandomCosts(Subject):
         least = [max(ZERO, season.moments.mean - season.moments.radius(strength)) for season in seasons]
         most = [season.moments.mean + season.moments.radius(PASSING_STRENGTH) for season in seasons]
         band, ratios = Band(game, 1, lengths, least, most), [season.ratio for season in seasons]
-        ceiling = max((each.moments.mean + each.moments.radius(strength)) / each.best for each in seasons)
+        surely_most = [season.moments.mean + season.moments.radius(strength) for season in seasons]
+        if not any(season.overcharged for season in seasons):
+            require_online(game, zip(lengths, least, surely_most, strict=True))
+        ceiling = max(cost / season.best for cost, season in zip(surely_most, seasons, strict=True))
         optimum, margin = game_value(game).low, setting.margin or statistics.MARGIN
         if ceiling < optimum:
             raise too_low(game, min(ratios), max(ratios))
@@ -129,7 +132,7 @@ class _Season:
     def _add(self, more: int) -> None:
         cost_of, length = self.subject.cost_of, self.length
         cap, runs, total, squares = self.moments
-        for drawn, times in Counter(_one_number(cost_of(length)) for _ in range(more)).items():
+        for drawn, times in Counter(_one_number(scalar(cost_of(length))) for _ in range(more)).items():
             cost = exact(drawn, "a season's cost") / self.subject.setting.rent
             if cost < self.best * (1 - SINGLE.tolerance):
                 raise InputError(f"{DAYS.season(length)} cost {decimal(cost)} rents, less than in hindsight; check B")

@@ -9,7 +9,7 @@ from exactski.exact import read
 from exactski.exact.errors import InputError, one_of, quoted, within
 from exactski.exact.kinds import Number
 from exactski.model.game import Game, read_game
-from exactski.oracle.cells import Cells, intended, is_bool
+from exactski.oracle.cells import Cells, intended, is_bool, scalar
 from exactski.oracle.clocks import MAX_PRICE, NEVER, Clock, shown
 
 Buys = Literal["before-rent", "after-rent", "next-day"]
@@ -28,6 +28,9 @@ class Sampling(NamedTuple):
     first: int
     most: int
     seed: int
+
+
+DEFAULT_SAMPLING = Sampling(10_000, 30_000_000, 0)
 
 
 def read_sampling(samples: Number, max_samples: Number, seed: Number) -> Sampling:
@@ -122,6 +125,7 @@ class Setting:
 
     def wait_before(self, day: Any) -> int:
         """The l of the A^l that buys on this day."""
+        day = scalar(day)
         if self.means_never(day):
             return NEVER
         number = read.float_value(day, "a buy day") if read.is_float(day) else intended(day, "a buy day")
@@ -132,6 +136,11 @@ class Setting:
             counted = f"is not a day counted from {self.first_day}"
             raise InputError(f"buy day {quoted(int(number))} {counted}; check first_day, buys and never")
         return wait
+
+    def refuse_days(self) -> None:
+        """For a rule that is read whole."""
+        if self.days and self.days < self.last:
+            raise InputError("days is for code that is followed day by day, and this rule is read whole; leave it out")
 
     def followed_days(self) -> int:
         """How far to follow code that names no last day."""

@@ -1,18 +1,19 @@
 """The shapes in which people write a rule, and what reads each."""
 
-import inspect
+import math
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
 from exactski.exact.errors import InputError, quoted
 from exactski.oracle import readers
+from exactski.oracle.cells import is_bool
 from exactski.oracle.clocks import DAYS, REAL_TIME, Clock
 from exactski.oracle.costs import ask_costs
 from exactski.oracle.finding import Subject
-from exactski.oracle.generators import global_states
+from exactski.oracle.generators import HOW_TO_DECLARE, without_draws
 from exactski.oracle.sampled_costs import RandomCosts
-from exactski.oracle.setting import Setting
+from exactski.oracle.setting import DEFAULT_SAMPLING, Setting
 from exactski.oracle.times import ask_distribution
 
 Reader = Callable[[Setting, Any], Subject]
@@ -24,11 +25,7 @@ def _call(function: Any, prediction: Any) -> Any:
 
 def _call_or_bind(function: Any, prediction: Any) -> Any:
     """A hazard with a prediction is f(prediction, day), or f(prediction) that gives a table."""
-    try:
-        inspect.signature(function).bind(prediction)
-    except TypeError:
-        return partial(function, prediction)
-    return function(prediction)
+    return function(prediction) if readers.takes_one_argument(function) else partial(function, prediction)
 
 
 class Shape(NamedTuple):
@@ -61,6 +58,7 @@ SHAPES = {
 }
 
 _FUNCTIONS = ("by_count", "by_history", "stepper", "total_cost", "sampler", "time_sampler", "time_cdf")
+_NAMING_NEVER = ("buy_day", "probabilities", "sampler", "buy_time", "time_sampler")
 
 
 class Code(NamedTuple):
@@ -78,27 +76,46 @@ def chosen(passed: Mapping[str, Any], random: bool) -> Code:
     shape = SHAPES[name]
     if name in _FUNCTIONS and not callable(given):
         raise InputError(f"{name} must be a function, not {quoted(given)}")
-    if not random:
-        return Code(name, given, shape)
+    if not is_bool(random):
+        raise InputError(f"random must be True or False, not {quoted(random)}")
+    if not random and shape.read is not shape.read_random:
+        # A shape that only binds the prediction runs none of the user's code until it is read.
+        tell = shape.tell if shape.tell is partial else partial(without_draws, name, shape.tell)
+        return Code(name, given, shape._replace(read=partial(_read_exactly, name, shape.read), tell=tell))
     if shape.read_random is None:
         raise InputError(f"{name} is taken as it is, not sampled; pass random code as sampler, stepper or total_cost")
-    return Code(name, given, shape._replace(read=shape.read_random, is_slow=True))
+    return Code(name, given, shape._replace(read=partial(_read_sampled, name, shape.read_random), is_slow=True))
+
+
+def _read_exactly(name: str, read: Reader, setting: Setting, given: Any) -> Subject:
+    _refuse_unused_options(name, setting, sampled=False)
+    if callable(given) or name == "policy":
+        return without_draws(name, read, setting, given)
+    return read(setting, given)
+
+
+def _read_sampled(name: str, read: Reader, setting: Setting, given: Any) -> Subject:
+    _refuse_unused_options(name, setting, sampled=True)
+    return read(setting, given)
+
+
+def _refuse_unused_options(name: str, setting: Setting, sampled: bool) -> None:
+    if not sampled and setting.sampling != DEFAULT_SAMPLING:
+        raise InputError(
+            f"seed, samples and max_samples are for sampled code, which this {name} is not; leave them out"
+        )
+    if not sampled and name != "time_cdf" and setting.margin is not None:
+        raise InputError(f"margin is for sampled code and time_cdf; leave it out for this {name}, or pass tolerance")
+    if name == "total_cost" and setting.sampling.first != min(DEFAULT_SAMPLING.first, setting.sampling.most):
+        raise InputError("total_cost is sampled as often as each length needs; leave out samples, or pass max_samples")
+    if name == "total_cost" and setting.buys != "before-rent":
+        raise InputError("total_cost already counts whatever the day of buying costs; leave out buys")
+    takers = {"last": ("probabilities",), "rest": ("probabilities", "buy_time")}.get(str(setting.never), _NAMING_NEVER)
+    if setting.never != math.inf and name not in takers:
+        raise InputError(f"never={setting.never!r} is for {', '.join(takers)}; leave it out for {name}")
 
 
 def require_repeatable(name: str, subject: Subject, again: Callable[[], Subject], repeats: int) -> None:
-    """One run of code that tosses its own coins says nothing of the next."""
-
-    before = global_states()
-    differs = any(again().answers() != subject.answers() for _ in range(repeats))
-    # Another thread may have drawn from a global generator meanwhile, but hardly in each of three more runs.
-    if differs or (repeats and global_states() != before and all(_draws(again) for _ in range(3))):
-        raise InputError(
-            f"{name} draws random numbers, or gave different answers on repeated runs; "
-            "give its chances, or have it sampled: as sampler, or as stepper or total_cost with random=True"
-        )
-
-
-def _draws(run: Callable[[], object]) -> bool:
-    before = global_states()
-    run()
-    return global_states() != before
+    """Code with a generator of its own shows that it tosses coins only by changing its answers."""
+    if any(again().answers() != subject.answers() for _ in range(repeats)):
+        raise InputError(f"{name} gave different answers on repeated runs; {HOW_TO_DECLARE}")

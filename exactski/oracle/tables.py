@@ -13,17 +13,15 @@ from exactski.exact.progress import forewarn
 from exactski.exact.write import decimal
 from exactski.model.mix import Mix, mix_of, mix_of_floats, over_one_denominator
 from exactski.model.policy import ZERO, Policy, Schedule
-from exactski.oracle.cells import NEAR_ONE, Precision, precision_of_all
+from exactski.oracle.cells import MOST_ROUNDING, NEAR_ONE, Precision, precision_of_all
 from exactski.oracle.clocks import NEVER
-from exactski.oracle.finding import MAX_REPEATS, Finding, Subject
+from exactski.oracle.finding import Finding, Subject, repeats_for
 from exactski.oracle.purchases import Purchases, conditional, listed
 from exactski.oracle.rounding import LEAST_PLACES, UNLISTED, Cell, has_optimum_to_round, optimal_mixes, rounded_cells
 from exactski.oracle.seasons import measure
 from exactski.oracle.setting import Setting
 
 MAX_PRODUCT_BITS = 10**9
-_MOST_SCALING = mpq(1, 100)
-_REPEATED_CALLS = 100_000
 
 
 @dataclass(frozen=True)
@@ -115,8 +113,8 @@ def distribution(setting: Setting, indices: Sequence[int], values: Sequence[Any]
         setting.assume("what the probabilities leave over is the chance of never buying")
         weights = {index: total * weight / mix.total for index, weight in mix.atoms()}
         return mix_of(weights | {NEVER: weights.get(NEVER, ZERO) + 1 - total})
-    off = abs(total - 1)
-    if not total or not (off <= precision.tolerance or off <= _rounding_in_sum(setting, values) or any(originals)):
+    off, in_floats = abs(total - 1), precision.compounded(len(values))
+    if not total or not (off <= in_floats or off <= _rounding_in_sum(setting, values) or any(originals)):
         fix = "give the chance of never buying too, or more digits"
         raise InputError(f"the probabilities sum to {decimal(total, 12)}, not 1; {fix}")
     cells.repairs.add("the probabilities were scaled to sum to exactly 1")
@@ -149,7 +147,7 @@ def _rounding_in_sum(setting: Setting, values: Sequence[Any]) -> mpq:
     def in_all(least_places: int) -> mpq:
         return sum((radius for value, radius in rounded_cells(values, least_places) or () if value), ZERO)
 
-    return max(min(in_all(LEAST_PLACES), _MOST_SCALING), min(in_all(1), setting.cells.chosen or ZERO))
+    return max(min(in_all(LEAST_PLACES), MOST_ROUNDING), min(in_all(1), setting.cells.chosen or ZERO))
 
 
 @dataclass(frozen=True)
@@ -205,7 +203,4 @@ class Hazards(ByGoodDay):
             yield from _known(self.setting, optimal_mixes(self.setting.game, reached, conditional=True))
 
     def repeats(self) -> int:
-        """Only code that answers yes or no can be tossing the coin itself."""
-        if self.asked and all(value == 1 for value in self.values):
-            return max(1, min(MAX_REPEATS, _REPEATED_CALLS // self.asked))
-        return 0
+        return repeats_for(self.asked or 0, self.values)

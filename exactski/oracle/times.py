@@ -17,7 +17,7 @@ from exactski.model.game import Game
 from exactski.model.mix import over_one_denominator
 from exactski.model.policy import ONE, ZERO
 from exactski.oracle.bands import Bought, band_of, spaced_times
-from exactski.oracle.cells import precision_of
+from exactski.oracle.cells import precision_of, scalar
 from exactski.oracle.clocks import NEVER, Length, simply
 from exactski.oracle.finding import Finding, Subject, best_cost
 from exactski.oracle.limits import Bounds, Ratio
@@ -76,6 +76,7 @@ def measure_waits(setting: Setting, waits: Waits, longest: Length = NEVER) -> Fi
 
 
 def read_time(setting: Setting, time: Any) -> mpq:
+    time = scalar(time)
     if setting.means_never(time):
         return mpq(NEVER)
     wait = setting.cells.amount(time, "a buy time")
@@ -117,26 +118,41 @@ class Distribution(Subject):
         weights = dict(zip([*self.times, mpq(NEVER)], over_one_denominator(steps)[0], strict=True))
         ends = self.chances[-1] == 1
         nearby = measure_waits(setting, Waits(game, weights), NEVER if ends else self.times[-1])
-        if self.chances[0]:
-            yield nearby
-            return
         band = band_of(
             game, 0, game.B, times, (Bought(chance, chance, chance) for chance in self.chances[1:]), game.B * _SHORTEST
         )
         low, high = band.worst()
-        doubt = None
-        if not ends and not setting.days:
+        doubt = "the grid of times does not settle it; pass a smaller margin"
+        if not ends:
             doubt = f"it may still be renting at time {decimal(times[-1], 4)}; pass days= to judge only up to a time"
+            high = high if setting.days else math.inf
+        if self.chances[0]:
+            low = high = math.inf
+        elif self._steepens_towards_zero():
+            doubt = "its ratio is still rising on the shortest seasons examined, so shorter ones may have no bound"
+            high = math.inf
         yield replace(
             nearby,
-            bounds=Bounds(low, math.inf if doubt else high),
+            bounds=Bounds(low, high),
             scope=f"seasons from {decimal(game.B * _SHORTEST, 2)} " + ("on" if ends else f"to {decimal(times[-1], 4)}"),
-            complete=ends,
+            complete=low == math.inf,
             doubt=doubt,
             margin=setting.margin or CDF_MARGIN,
             band=band.at,
             deterministic=False,
         )
+
+    def _steepens_towards_zero(self) -> bool:
+        """A very short season of length t has a ratio of about 1 + B·F(t)/t.
+
+        If F has a slope at 0, each tenfold shortening adds a tenth of what the one before did. If it adds
+        over half as much, as for F(t) = t^0.99, no limit is in sight.
+        """
+        B = self.setting.game.B
+        places = [min(bisect_left(self.times, B * _SHORTEST * scale), len(self.times) - 1) for scale in (1, 10, 100)]
+        shortest, short, longer = (B * self.chances[place] / self.times[place] for place in places)
+        rounding = 10 * self.setting.cells.coarsest.tolerance * (1 + shortest)
+        return shortest - short > max(rounding, (short - longer) / 2)
 
 
 def ask_distribution(setting: Setting, cdf: Callable[[float], Any]) -> Distribution:

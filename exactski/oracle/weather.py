@@ -10,10 +10,10 @@ from gmpy2 import mpq
 
 from exactski.exact.write import fraction
 from exactski.model.listing import require_listable
-from exactski.model.policy import ONE, ZERO, CountPolicy, Policy
+from exactski.model.policy import ZERO, CountPolicy, Policy
 from exactski.oracle.cells import precision_of_all
 from exactski.oracle.clocks import Length
-from exactski.oracle.finding import MAX_REPEATS, Finding, Later, Mistake, Subject, best_cost
+from exactski.oracle.finding import Finding, Later, Mistake, Subject, best_cost, repeats_for
 from exactski.oracle.limits import Bounds, Ratio
 from exactski.oracle.rounding import UNLISTED, rounded_cells
 from exactski.oracle.setting import Setting
@@ -22,8 +22,6 @@ from exactski.referee.worst import Position, answered, worst_completion
 from exactski.solutions.equilibrium import WorstCase
 from exactski.solutions.hedge import Hedge
 from exactski.solutions.policies import Resolving, lemma_25
-
-_PROBED_DAYS = 100
 
 
 @dataclass(frozen=True)
@@ -38,17 +36,17 @@ class Table:
 
 @dataclass(frozen=True)
 class Watcher(Subject):
-    """`table` holds a file's chances. `on_good_days` holds a function's first answers, to compare between runs."""
+    """`table` holds a file's chances. `asked` holds a function's answers, to compare between runs."""
 
     player: Policy
     table: Mapping[Any, Any] = field(default_factory=dict, compare=False)
-    on_good_days: Sequence[mpq] = ()
+    asked: Sequence[mpq] = ()
 
     def repeats(self) -> int:
-        return MAX_REPEATS if self.on_good_days and set(self.on_good_days) <= {ZERO, ONE} else 0
+        return repeats_for(len(self.asked), self.asked)
 
     def answers(self) -> object:
-        return self.on_good_days
+        return self.asked
 
     def findings(self) -> Iterator[Finding]:
         start = Position(self.setting.game.T)
@@ -75,16 +73,19 @@ class Watcher(Subject):
 
 
 def watching(setting: Setting, player: Policy, rule: object) -> Watcher:
-    """For a policy that asks the user's `rule`."""
+    """For a policy that asks the user's `rule`. It is asked now about all that it can meet, in any weather."""
+    setting.refuse_days()
     if isinstance(rule, Table):
         setting.cells.notice(precision_of_all(list(rule.chances.values())))
         return Watcher(setting, player, rule.chances)
-    chances = []
-    for chance, _ in player.steps("1" * min(setting.last, _PROBED_DAYS), player.start):
-        chances.append(chance)
-        if chance == 1:
-            break
-    return Watcher(setting, player, on_good_days=chances)
+    chances: Iterator[tuple[object, mpq]]
+    if isinstance(player, CountPolicy):
+        programme.require_programmable(setting.last)
+        chances = _by_count(player)
+    else:
+        require_listable(setting.last)
+        chances = _by_history(player, (), player.start)
+    return Watcher(setting, player, asked=[chance for _, chance in chances])
 
 
 def _by_count(policy: CountPolicy) -> Iterator[tuple[tuple[int, int], mpq]]:

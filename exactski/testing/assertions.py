@@ -35,6 +35,8 @@ def assert_optimal(file: FileName | None = None, **rule: Unpack[Rule]) -> Report
         4/3
     """
     __tracebackhide__ = True
+    if "at_most" in rule:
+        raise InputError("assert_optimal takes no bound; use assert_ratio_at_most")
     report = audit(file, **rule)
     if not report.optimal:
         raise AssertionError(f"the rule is not {'optimal' if report.decided else 'shown to be optimal'}\n{report}")

@@ -1,23 +1,18 @@
 """The call that audits a rule, given as code or as a file."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from os import PathLike
 from random import Random
 
-from gmpy2 import mpq
-
-from exactski.exact import read
 from exactski.exact.errors import InputError, one_of
 from exactski.exact.kinds import FileName, Number
 from exactski.files.policies import BY_COUNT, BY_GOOD_DAY, BY_HISTORY, PROBABILITIES, read_policy
 from exactski.files.season_argument import Season, season_weights
 from exactski.model.game import read_game
 from exactski.oracle.cells import SINGLE, intended
-from exactski.oracle.clocks import NEVER, Length
-from exactski.oracle.generators import without_draws
+from exactski.oracle.generators import DrawGuard
 from exactski.oracle.judge import judge, with_season, with_tail
 from exactski.oracle.kinds import ABSENT, Absent, Answer, Bound, Chances, Step, Times
 from exactski.oracle.limits import read_limit
@@ -100,7 +95,7 @@ def audit(
         A `Report`, which is true if the rule was shown to be optimal, or within `at_most`.
 
     Raises:
-        InputError: If the rule's answers are not those of a rule, a convention is missing, or an option does not apply.
+        InputError: If the rule's answers are not those of a rule, or a convention is missing.
 
     Example:
         >>> report = exactski.audit(B=10, buy_day=10, first_day=1)
@@ -143,12 +138,8 @@ def audit(
         sampling=read_sampling(samples, max_samples, seed),
     )
     limit = None if at_most is None else read_limit(at_most, "the bound")
-    weights = {} if season is None else season_weights(season, _finite_or_never, SINGLE.tolerance)
-    lengths: dict[Length, mpq] = defaultdict(mpq)
-    for length, weight in weights.items():
-        if weight >= NEVER:
-            raise InputError("a season has an infinite chance or count; give a finite one")
-        lengths[setting.clock.read_length(setting.last if length == NEVER else length)] += weight
+    weights = {} if season is None else season_weights(season, intended, SINGLE.tolerance, setting.last)
+    lengths = {setting.clock.read_length(length): weight for length, weight in weights.items()}
     gamma = None if tail is None else intended(tail, "tail")
 
     ask = partial(code.shape.read, setting, code.given)
@@ -157,14 +148,10 @@ def audit(
         require_repeatable(code.name, subject, ask, subject.repeats())
     measure = partial(judge, subject, objective, limit)
     # A policy that sees the weather may run the user's code while it is measured.
-    report, finding = without_draws(code.name, measure) if isinstance(subject, Watcher) else measure()
+    report, finding = DrawGuard(code.name).run(measure) if isinstance(subject, Watcher) else measure()
     if lengths:
         report = with_season(report, setting.game, lengths)
     return report if gamma is None else with_tail(report, finding, gamma)
-
-
-def _finite_or_never(value: object, name: str) -> mpq:
-    return mpq(NEVER) if read.is_infinite(value) else intended(value, name)
 
 
 def _from_file(file: object, T: Number | None) -> tuple[dict[str, object], Number]:

@@ -66,20 +66,30 @@ def seeded(seed: int, look: int) -> Iterator[None]:
             numpy.random.set_state(numpy_before)
 
 
-def without_draws(name: str, run: Callable[..., Value], *arguments: Any) -> Value:
-    """The result of a run during which nothing drew from a global generator."""
-    with _TURN:
-        for _ in range(_ATTEMPTS):
-            before = _global_states()
-            result = run(*arguments)
-            after = _global_states()
-            if after == before:
-                return result
-            # Try again if the run only loaded numpy's generator, or if the draw may have been another thread's.
-            if after[: len(before)] != before and not _another_thread_draws():
-                break
-    threads = "; if it was another thread that drew, give that one its own generator" * (threading.active_count() > 1)
-    raise InputError(f"{name} draws random numbers; {HOW_TO_DECLARE}{threads}")
+class DrawGuard:
+    """Runs code that was not declared random. After one draw, every later run is refused too."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._drew = name, False
+
+    def run(self, code: Callable[..., Value], *arguments: Any) -> Value:
+        """The result of a run during which nothing drew from a global generator."""
+        with _TURN:
+            for _ in range(_ATTEMPTS):
+                if self._drew:
+                    break
+                before = _global_states()
+                result = code(*arguments)
+                after = _global_states()
+                if after == before:
+                    return result
+                # Try again if the run only loaded numpy's generator, or if the draw may have been another thread's.
+                self._drew = after[: len(before)] != before and not _another_thread_draws()
+        self._drew = True
+        message = f"{self._name} draws random numbers; {HOW_TO_DECLARE}"
+        if threading.active_count() > 1:
+            message += "; if it was another thread that drew, give that one its own generator"
+        raise InputError(message)
 
 
 def _another_thread_draws() -> bool:

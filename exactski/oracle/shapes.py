@@ -11,7 +11,7 @@ from exactski.oracle.cells import is_bool
 from exactski.oracle.clocks import DAYS, REAL_TIME, Clock
 from exactski.oracle.costs import ask_costs
 from exactski.oracle.finding import Subject
-from exactski.oracle.generators import HOW_TO_DECLARE, without_draws
+from exactski.oracle.generators import HOW_TO_DECLARE, DrawGuard
 from exactski.oracle.sampled_costs import RandomCosts
 from exactski.oracle.setting import DEFAULT_SAMPLING, Setting
 from exactski.oracle.times import ask_distribution
@@ -79,18 +79,19 @@ def chosen(passed: Mapping[str, Any], random: bool) -> Code:
     if not is_bool(random):
         raise InputError(f"random must be True or False, not {quoted(random)}")
     if not random and shape.read is not shape.read_random:
+        guard = DrawGuard(name)
         # A shape that only binds the prediction runs none of the user's code until it is read.
-        tell = shape.tell if shape.tell is partial else partial(without_draws, name, shape.tell)
-        return Code(name, given, shape._replace(read=partial(_read_exactly, name, shape.read), tell=tell))
+        tell = shape.tell if shape.tell is partial else partial(guard.run, shape.tell)
+        return Code(name, given, shape._replace(read=partial(_read_exactly, name, guard, shape.read), tell=tell))
     if shape.read_random is None:
         raise InputError(f"{name} is taken as it is, not sampled; pass random code as sampler, stepper or total_cost")
     return Code(name, given, shape._replace(read=partial(_read_sampled, name, shape.read_random), is_slow=True))
 
 
-def _read_exactly(name: str, read: Reader, setting: Setting, given: Any) -> Subject:
+def _read_exactly(name: str, guard: DrawGuard, read: Reader, setting: Setting, given: Any) -> Subject:
     _refuse_unused_options(name, setting, sampled=False)
     if callable(given) or name == "policy":
-        return without_draws(name, read, setting, given)
+        return guard.run(read, setting, given)
     return read(setting, given)
 
 

@@ -123,14 +123,14 @@ class Distribution(Subject):
         )
         low, high = band.worst()
         doubt = "the grid of times does not settle it; pass a smaller margin"
-        if not ends:
+        if not ends and not setting.days:
             doubt = f"it may still be renting at time {decimal(times[-1], 4)}; pass days= to judge only up to a time"
-            high = high if setting.days else math.inf
-        if self.chances[0]:
-            low = high = math.inf
+            high = math.inf
         elif self._steepens_towards_zero():
             doubt = "its ratio is still rising on the shortest seasons examined, so shorter ones may have no bound"
             high = math.inf
+        if self.chances[0]:
+            low = high = math.inf
         yield replace(
             nearby,
             bounds=Bounds(low, high),

@@ -23,6 +23,7 @@ def check(proof: Proof) -> None:
         )
         plays = until_then & Eq(chance, Piecewise((1, stopped), (0, True)))
         proof.after_each_day(name, paid & no_dearer, given, when=plays, invariant=kept)
+    proof.trust("that the costs in statements 1 and 2 are compared on the same sequence")
     proof.cross_check("no best response to 11 priors stops on a bad day", waits, proof.horizon(4, most=9))
 
 

@@ -30,6 +30,7 @@ def check(proof: Proof) -> None:
         proof.no_algorithm_beats(
             paper.value(H), given, adversary=paper.adversary(H, k), tails=paper.tails(H), root=root
         )
+    proof.trust("that the roots of statements 2 to 5 are the positions that statement 1 finds")
     proof.cross_check(
         "every reordered subgame", lambda T, B: not instances.gaps(T, B, "subgame", "reordered"), proof.horizon(5, 11)
     )

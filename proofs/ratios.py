@@ -3,7 +3,7 @@
 from sympy import ceiling, floor
 
 import exactski
-from exactski.prover import B, Proof, T, paper
+from exactski.prover import B, Proof, T, integer, paper
 
 
 def check(proof: Proof) -> None:
@@ -13,8 +13,13 @@ def check(proof: Proof) -> None:
     second = 1 / (1 - (ceiling(B) - 1) / B * ((B - 1) / B) ** (ceiling(B) - 1))
     proof.equal("the first ratio", first, v, hard & short)
     proof.equal("the second ratio", second, v, hard & ~short)
-    at_once = paper.algorithm(T, 0)
-    proof.equal("both are B·Pr[A^0] plus the other masses", B * at_once + (1 - at_once), v, hard)
+
+    l = integer("l")
+    mass, at_once, never = paper.algorithm(T, l), paper.algorithm(T, 0), paper.algorithm(T, T)
+    so_far, rest = paper.bought(T, l + 1) - at_once, v - B * at_once
+    proof.equal("v is the cost of one good day", B * at_once + (1 - at_once), v, hard)
+    proof.sum_equals("the first sum", mass, (l, 1, T - floor(B) - 1), rest - never, hard & short, partial=so_far)
+    proof.sum_equals("the second sum", mass, (l, 1, ceiling(B) - 1), rest, hard & ~short, partial=so_far)
 
 
 if __name__ == "__main__":

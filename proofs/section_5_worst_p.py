@@ -1,4 +1,4 @@
-"""For the policies of Theorem 22 and Lemma 25, no p is worse than p = 1, where both have ratio v.
+"""For B > 1 and the policies of Theorem 22 and Lemma 25, no p is worse than p = 1, where both have ratio v.
 
 On every sequence each pays at most v times hindsight, and the optimum for p, like every algorithm, at least hindsight.
 When every day is good, each pays v times the optimum for p = 1.
@@ -15,12 +15,12 @@ from exactski.prover import B, Proof, T, alive, day, good, goods, paper, spent
 def check(proof: Proof) -> None:
     proof.uses("theorem-10")
     v, least = paper.value(T), spent >= alive * goods + (1 - alive) * B
-    proof.after_each_day("nobody pays less than hindsight", spent >= paper.hindsight(goods), invariant=least)
+    proof.after_each_day("nobody pays less than hindsight", spent >= paper.hindsight(goods), B > 1, invariant=least)
     kept = Eq(goods, day) & Eq(alive, 1 - paper.bought(T, goods)) & Eq(spent, paper.season_cost(T, goods))
     at_the_end = (day < T) | Eq(spent, v * paper.optimal_cost(T, 1))
     for policy, horizon in ((paper.eta(T, goods), T), (paper.subgame_policy, T - day + goods)):
-        proof.competitive(policy, v, potential=paper.potential(horizon))
-        proof.after_each_day("at p = 1", at_the_end, policy=policy, when=Eq(good, 1), invariant=kept)
+        proof.competitive(policy, v, B > 1, potential=paper.potential(horizon))
+        proof.after_each_day("at p = 1", at_the_end, B > 1, policy=policy, when=Eq(good, 1), invariant=kept)
     proof.trust("that what holds on every sequence holds on average")
     proof.cross_check("every p, by exact signs of polynomials", peaks_at_one, proof.horizon(5, most=20))
 

@@ -18,6 +18,7 @@ def by_z3(text):
 
 def by_cvc5(text):
     solver = cvc5.Solver(cvc5.TermManager())
+    solver.setOption("strict-parsing", "true")
     solver.setOption("tlimit-per", str(MILLISECONDS))
     parser = cvc5.InputParser(solver)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, text, "query")

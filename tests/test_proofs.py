@@ -105,7 +105,7 @@ PERTURBATIONS = [
     ("lemma-21", forms, "adversary", nudged),
     *(("theorem-22", forms, name, nudged) for name in ("algorithm", "adversary", "short_ratio", "long_ratio")),
     ("theorem-22", forms, "short", instead(lambda game: game.ceil + game.floor >= game.T + 2)),
-    ("ratios", forms, "long_ratio", nudged),
+    *(("ratios", forms, name, nudged) for name in ("long_ratio", "algorithm")),
     ("classical-limit", forms, "classical_ratio", nudged),
     ("corollary-23", forms, "eta", nudged),
     ("side-conditions", exactski, "policy", lambda right: lambda T, B, **rule: right(T, B, "worst-case")),

@@ -1,6 +1,7 @@
 """Plain statements: what is false, undefined or empty is never proved, and what is proved holds at random points."""
 
 import random
+import sys
 from fractions import Fraction
 
 import pytest
@@ -268,3 +269,27 @@ def test_z3_is_stopped_if_it_overruns_and_the_next_query_is_answered(monkeypatch
         assert z3_process.ask(hard, True, 900_000).verdict == "unknown"
     assert z3_process.ask(f"{whole} (assert (= (* 2 a) 6))", True, 4000).values["a"] == "3"
     assert z3_process.ask(f"{whole} (assert (> b 0)) (assert (= (* 2 a) 1))", True, 4000, tracked=2).needed == [1]
+
+
+def test_an_answer_from_z3_belongs_to_its_query(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("print('hello'); print('[\"unsat\", {}, []]', end='')")
+    monkeypatch.setattr("sys.path", [str(tmp_path), tmp_path, *sys.path])
+    z3_process._stop_all()
+    y = real("y")
+    assert [stated("at_most", c * x * y, x**2 + y**2).verdict for c in (1, 3)] == ["proved", "refuted"]
+    assert z3_process.ask("(assert true)", True, 4000).verdict == "sat"
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        (define("cost", [k], k)(k), define("cost", [k], k + 1)(k)),
+        (define("cost", [k], k)(k), define("f", [k], define("cost", [k], k + 1)(k))(k)),
+        (B, define("B", [], B + 1)()),
+        (Min(k, B), define("min", [k], k + 1)(k)),
+        (real("e") ** 2, real("e") ** 2 + E),
+    ],
+)
+def test_a_name_stands_for_one_thing(left, right):
+    with pytest.raises(exactski.InputError, match="called"):
+        Proof().below("it", left, right)

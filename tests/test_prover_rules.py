@@ -68,7 +68,8 @@ class Example:
         self.past, self.today, self.alive, self.spent = (), (), Fraction(1), Fraction(0)
         if seed % 3 and not whole_game:
             self.past, self.today = (rng.randint(0, 1),), rng.choice([(), (0,), (1,)])
-            self.alive, self.spent = Fraction(rng.randint(1, 4), 4), Fraction(rng.randint(0, 6), 2)
+            self.alive = Fraction(rng.randint(1, 4), 4)
+            self.spent = self.alive * sum(self.past) + (1 - self.alive) * self.B
         self.root = Root(len(self.past), sum(self.past), self.alive, self.spent, *self.today)
         rests = product((0, 1), repeat=3 - len(self.past) - len(self.today))
         self.sequences = [days for rest in rests if any(days := self.past + self.today + rest)]
@@ -257,6 +258,16 @@ def test_a_wrong_guess_gets_the_smallest_counterexample():
         ("competitive", (BREAK_EVEN, 2), {"root": Root(day=Rational(1, 2))}, "failed"),
         ("competitive", (BREAK_EVEN, 2), {"root": Root(alive=-1)}, "failed"),
         ("competitive", (BREAK_EVEN, 2), {"root": Root(day=2)}, "failed"),
+        ("competitive", (0, 1, T >= 2), {"root": Root(day=1, goods=1, alive=Rational(1, 2))}, "failed"),
+        ("competitive", (0, 1), {"root": Root(alive=0)}, "failed"),
+        ("competitive", (0, 1), {"root": Root(spent=-T)}, "failed"),
+        ("competitive", (0, 9, Eq(T, 2) & (B > 1)), {"root": Root(1, 1, 0, B + 1)}, "failed"),
+        ("competitive", (0, 9, Eq(T, 2) & (B > 1) & (B < 3)), {"root": Root(2, 1, 0, B + 1)}, "proved"),
+        ("no_algorithm_beats", (5, T >= 2), {"deterministic": True, "root": Root(1, 1, 1, 5 * T)}, "failed"),
+        ("after_each_day", ("it", (day < T) | (spent < 0), T >= 2), {"when": day <= 1}, "failed"),
+        ("after_each_day", ("it", (day < T) | (T < 60) | (spent < 0)), {"when": day < 60}, "failed"),
+        ("after_each_day", ("it", (day < T) | (T < 3) | (spent < 0)), {"when": Eq(good, 1) & (goods < 3)}, "failed"),
+        ("after_each_day", ("it", spent >= 0), {"when": (chance > Rational(1, 7)) & (5 * chance < 1)}, "proved"),
         ("no_algorithm_beats", (5,), {"adversary": 0, "tails": Tails(0, 0, 0)}, "refuted"),
         ("no_algorithm_beats", (5,), {"adversary": -1, "tails": Tails(k - T - 1, 0, 0)}, "refuted"),
         ("no_algorithm_beats", (5,), {"deterministic": True, "root": Root(day=T)}, "failed"),
@@ -317,3 +328,9 @@ def test_a_policy_must_be_an_expression(policy):
 
 def test_a_season_without_a_good_day_is_not_claimed():
     assert Proof().competitive(BREAK_EVEN, 2).text.endswith("with k ≥ 1 good days")
+
+
+def test_the_scope_keeps_what_limits_the_plays():
+    assert Proof().competitive(0, 1, Eq(k, T) & (k <= B)).scope.endswith("such that k = T and k ≤ B")
+    assert Proof().after_each_day("it", Eq(goods, 0), when=Eq(good, 0)).scope.endswith("each day has good = 0")
+    assert Proof().competitive(BREAK_EVEN, 2, T >= 2, root=Root(1, 1)).scope.endswith("in the subgame stated")

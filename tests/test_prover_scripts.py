@@ -14,7 +14,7 @@ import exactski
 from exactski.prover import B, Failure, Proof, T, k, real, scripts
 from exactski.prover.catalogue import script
 
-HEAD = "import exactski\nfrom exactski.prover import B, T, Failure, k\n\ndef check(proof):\n"
+HEAD = "from sympy import Eq; import exactski\nfrom exactski.prover import B, T, Failure, k\n\ndef check(proof):\n"
 TAIL = '\nif __name__ == "__main__":\n    exactski.run_script(__file__)\n'
 
 
@@ -37,8 +37,40 @@ def write(*lines, name="mine.py"):
             ["for n in range(4): proof.below('a', n, B, (B > n) & (T > B))"],
             0,
             "proved",
-            "every T, every real B > 0, with T > B, where stated",
+            "4 scopes, given with the statements",
         ),
+        (
+            ["for n in range(1, 5): proof.at_most('a', T, 4, Eq(T, n))"],
+            0,
+            "proved",
+            "4 scopes, given with the statements",
+        ),
+        (["for n in (1, 2): proof.at_most('a', T, 4, Eq(T, n))"], 0, "proved", "T = 1; T = 2"),
+        (
+            ["for n in range(4): proof.at_most('a', T, 9, (k >= T) & (k <= n + 1))"],
+            0,
+            "proved",
+            "4 scopes, given with the statements",
+        ),
+        (
+            ["for n in range(4): proof.at_most('a', 0, k * T, k >= n * T)"],
+            0,
+            "proved",
+            "4 scopes, given with the statements",
+        ),
+        (
+            ["for n in range(4): proof.at_most('a', k, T, (k <= T) & (k >= -n))"],
+            0,
+            "proved",
+            "every T, where stated",
+        ),
+        (
+            ["proof.uses('theorem-10')", "proof.at_most('a', 0, B)"],
+            1,
+            "failed",
+            "every real B > 0; rests on theorem-10, proved for every T, every real B > 1, where stated",
+        ),
+        (["proof.uses('theorem-10')", "proof.at_most('a', 0, B, B >= 2)"], 0, "proved", "every real B ≥ 2"),
         (["proof.at_most('a', B, B**2)"], 1, "refuted", "every real B > 0"),
         (["proof.at_most('a', k**3, 3**k, k >= 3)"], 1, "failed", "every whole k ≥ 3"),
         (["try: proof.equal('a', 1, 2)", "except Failure: proof.equal('b', 1, 1)"], 1, "refuted", "no symbols"),
@@ -127,7 +159,7 @@ def test_each_claim_runs_once(monkeypatch):
     ran, run = [], scripts.run
     monkeypatch.setattr(scripts, "run", lambda source, *rest: ran.append(source) or run(source, *rest))
     assert [claim.id for claim in exactski.prove(["property-4", "theorem-10-range"], max_T=2).claims] == ran[:2]
-    assert sorted(ran) == ["bad-days", "property-4", "theorem-10", "theorem-10-range"]
+    assert sorted(ran) == ["property-4", "theorem-10", "theorem-10-range"]
 
 
 @pytest.mark.parametrize("name", ["break_even", "bounds_on_the_value", "algebra", "predictions", "mixes", "sums"])
@@ -166,14 +198,24 @@ def test_the_appendix_compiles_and_text_stays_text(tmp_path):
 
 def test_a_trusted_step_is_marked_and_passed_on(cli):
     write("proof.equal('a', B, B)", "proof.trust('the rest')")
-    write("proof.equal('a', B, B)", "proof.uses('section-5-worst-p')", name="user.py")
+    write("proof.equal('a', B, B, B > 1)", "proof.uses('section-5-worst-p')", name="user.py")
     write("proof.equal('a', B, B)", name="whole.py")
     out = cli("prove mine.py user.py whole.py --max-T 2").out
     assert [line.split()[1] for line in out.splitlines()[1:4]] == ["proved*", "proved*", "proved"]
-    assert "Left to the reader: the rest." in out and "what section-5-worst-p leaves" in out
+    assert "Left to the reader: the rest." in out and "the step that section-5-worst-p leaves open" in out
 
 
 def test_a_counterexample_without_a_certificate_says_so(cli):
     write("proof.at_most('a', B, 1)")
     assert "No certificate was written" in cli("prove mine.py --certificates found").out
     assert "No certificate" not in cli("prove mine.py").out
+
+
+def test_the_files_of_a_claim_that_is_not_proved_are_not_all_unsat(cli):
+    write("proof.competitive(1, '1999/1000', Eq(B, 2))")
+    cli("prove mine.py --smtlib smt")
+    answers = {file.name: by_z3(file.read_text(encoding="utf-8")) for file in Path("smt/mine").iterdir()}
+    assert answers["not-proved.smt2"] == answers["1-4-open.smt2"] == "sat"
+    write("proof.competitive(1, 2, Eq(B, 2))")
+    cli("prove mine.py --smtlib smt")
+    assert {by_z3(file.read_text(encoding="utf-8")) for file in Path("smt/mine").iterdir()} == {"unsat"}

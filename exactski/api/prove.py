@@ -1,6 +1,7 @@
 """The Python call that runs proof scripts."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 Source: TypeAlias = FileName | Callable[["Proof"], object]
 MAX_JOBS = 256
+_OUR_SMTLIB = re.compile(r"not-proved|\d+-\d+-(main|algebra|open|lemma-\d+)")
 NO_CERTIFICATE = "No certificate was written: a statement's own counterexample has none. --json gives its exact values."
 
 
@@ -68,6 +70,9 @@ def prove(
         reported.append(claim)
         if smtlib is not None:
             folder = _folder(Path(smtlib, name))
+            for stale in folder.glob("*.smt2"):
+                if _OUR_SMTLIB.fullmatch(stale.stem) and stale.name not in run.smtlib:
+                    stale.unlink()
             for file, text in run.smtlib.items():
                 write_file(folder / file, text)
     if latex is not None:

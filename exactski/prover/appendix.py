@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from exactski.prover.judge import names_in
-from exactski.prover.notation import escaped, implication, range_of
+from exactski.prover.judge import names_in, written
+from exactski.prover.notation import escaped, implication
 from exactski.prover.proof import Entry
 from exactski.prover.report import Glossary
 from exactski.prover.results import Claim
-from exactski.prover.smtlib import files_of
+from exactski.prover.smtlib import files_of, open_file
 
 
 def latex(claim: Claim, entries: list[Entry]) -> str:
@@ -19,9 +19,9 @@ def _latex_lines(claim: Claim, entries: list[Entry]) -> Iterator[str]:
     glossary = Glossary()
     yield rf"\subsection*{{{escaped(claim.id)}}}"
     yield r"\begingroup\raggedright"
-    for statement, argument, shown, _ in entries:
+    for statement, argument, shown, *_ in entries:
         said = argument.statement.latex() if argument else escaped(statement.text)
-        scope = range_of(argument.scope).latex() if argument else escaped(statement.scope)
+        scope = argument.covered().latex() if argument else escaped(statement.scope)
         yield rf"\par\medskip\noindent\textbf{{{statement.verdict.capitalize()}}} for {scope}: {said}."
         yield escaped(statement.counterexample.text if statement.counterexample else statement.reason or "")
         if shown:
@@ -43,7 +43,19 @@ def smtlib(entries: list[Entry]) -> dict[str, str]:
     files = {}
     for statement, entry in enumerate(entries, 1):
         for number, obligation in enumerate(entry.shown, 1):
-            title = "; " + " ".join(entry.statement.obligations[number - 1].split())
             for part, text in files_of(obligation).items():
-                files[f"{statement}-{number}-{part}.smt2"] = f"{title}\n{text}"
+                files[f"{statement}-{number}-{part}.smt2"] = _titled(written(obligation), text)
+        if entry.left_open:
+            title = f"Not shown: {written(entry.left_open)}"
+            files[f"{statement}-{len(entry.shown) + 1}-open.smt2"] = _titled(title, open_file(entry.left_open))
     return files
+
+
+def not_proved(claim: Claim) -> dict[str, str]:
+    """A file that is `sat`, so that the files of a claim that is not proved are never all `unsat`."""
+    title = f"{claim.id} is {claim.verdict}, not proved, so this file is sat."
+    return {} if claim.verdict == "proved" else {"not-proved.smt2": _titled(title, "(set-logic QF_UF)\n(check-sat)\n")}
+
+
+def _titled(title: str, text: str) -> str:
+    return f"; {' '.join(title.split())}\n{text}"

@@ -9,7 +9,7 @@ import sympy
 from exactski.model.expressions import Values
 from exactski.prover import search, solver
 from exactski.prover.cases import Case, compare
-from exactski.prover.notation import Sentence, definitions, implication, range_of, text
+from exactski.prover.notation import Sentence, definitions, implication, text
 from exactski.prover.obligations import Obligation, Unproved, discharge
 from exactski.prover.regions import Form
 from exactski.prover.results import Statement, Verdict
@@ -17,33 +17,34 @@ from exactski.prover.rules.argument import Argument
 from exactski.prover.rules.guesses import NoGuess
 
 
-def judge(name: str, argument: Argument) -> tuple[Statement, list[Obligation]]:
-    """Also returns the obligations that were shown."""
+def judge(name: str, argument: Argument) -> tuple[Statement, list[Obligation], Obligation | None]:
+    """Also returns the obligations that were shown, and the one that was not."""
     shown: list[Obligation] = []
-    left_open: list[Obligation] = []
+    left_open = None
     hints: Iterable[Values] = ()
     try:
         for obligation in argument.obligations():
             discharge(obligation.claim, obligation.given)
             shown.append(obligation)
-        reason = None if _has_an_instance(argument) else "No point was found that meets its assumptions."
+        reason = _why_vacuous(argument)
     except NoGuess as advice:
         reason = f"It was not attempted: {advice}."
     except Unproved as unproved:
-        left_open, hints = [obligation], solver.samples(unproved.case)
+        left_open, hints = obligation, solver.samples(unproved.case)
         reason = f"Open: {written(obligation)}. Where {_region(unproved.case)}, {unproved.reason}."
 
     def statement(verdict: Verdict, obligations: list[Obligation]) -> Statement:
         names = tuple(each.text() for each in names_in(argument, obligations))
-        stated = argument.statement.text(), range_of(argument.scope).text()
+        stated = argument.statement.text(), argument.covered().text()
         return Statement(name, *stated, verdict, tuple(map(written, shown)), names)
 
     if reason is None:
-        return statement("proved", shown), shown
+        return statement("proved", shown), shown, None
     if found := search.counterexample(argument.scope, argument.test, hints):
         shown = []
-        return replace(statement("refuted", []), counterexample=found), shown
-    return replace(statement("failed", shown + left_open), reason=f"{reason} No counterexample was found."), shown
+        return replace(statement("refuted", []), counterexample=found), shown, left_open
+    failed = statement("failed", [*shown, left_open] if left_open else shown)
+    return replace(failed, reason=f"{reason} No counterexample was found."), shown, left_open
 
 
 def names_in(argument: Argument, obligations: Iterable[Obligation]) -> list[Sentence]:
@@ -55,8 +56,18 @@ def written(obligation: Obligation) -> str:
     return f"{obligation.name}: {implication(obligation.given, obligation.claim).text()}"
 
 
-def _has_an_instance(argument: Argument) -> bool:
+def _why_vacuous(argument: Argument) -> str | None:
     """A statement about nothing is true, but is not what its author meant."""
+    if next(_instances(argument), None) is None:
+        return "No point was found that meets its assumptions."
+    if argument.why_empty:
+        for point in search.spread(argument.scope, next(_instances(argument)), argument.statement.nodes()):
+            if why := argument.why_empty(point):
+                return f"It is vacuous: at {search.place(point)}, {why}."
+    return None
+
+
+def _instances(argument: Argument) -> Iterator[Values]:
     conditions = (*argument.scope.given, *argument.instance)
     extra = set().union(*(condition.free_symbols for condition in conditions)) - set(argument.scope.symbols)
     symbols = [*argument.scope.symbols, *sorted(extra, key=str)]
@@ -69,7 +80,7 @@ def _has_an_instance(argument: Argument) -> bool:
             yield from solver.samples(unproved.case)
 
     points = chain(search.small_points(symbols), search.completed(symbols, hints()))
-    return any(search.meets(conditions, point) for point in points)
+    return (point for point in points if search.meets(conditions, point))
 
 
 def _region(case: Case) -> str:

@@ -13,7 +13,7 @@ from sympy.printing.latex import LatexPrinter, greek_letters_set
 from sympy.printing.str import StrPrinter
 
 from exactski.model.symbolic import Growth, Named
-from exactski.prover.symbols import B, Scope, T, is_whole
+from exactski.prover.symbols import B, Scope, T, functions_in, is_whole
 
 WIDEST_PIECE = 48
 _RELATIONS = {"==": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
@@ -57,6 +57,10 @@ def range_of(scope: Scope) -> Sentence:
     """Such as "every T, every real B > 1, every whole k, with k ≤ T"."""
     conditions, ranges = list(scope.conditions), []
     for symbol in scope.symbols:
+        if fixed := [each for each in conditions if _is_fixing(each, symbol)]:
+            conditions.remove(fixed[0])
+            ranges.append(say("{}", fixed[0]))
+            continue
         whole = is_whole(symbol)
         if symbol == B and (same := sympy.Eq(B, sympy.floor(B))) in conditions:
             whole = True
@@ -71,6 +75,10 @@ def range_of(scope: Scope) -> Sentence:
     return listed(ranges) if ranges else say("no symbols")
 
 
+def _is_fixing(condition: Boolean, symbol: Expr) -> bool:
+    return isinstance(condition, sympy.Eq) and condition.lhs == symbol and bool(condition.rhs.is_Rational)
+
+
 def _is_lower_bound(condition: Boolean, symbol: Expr) -> bool:
     if not isinstance(condition, sympy.Gt | sympy.Ge) or condition.lhs != symbol or not condition.rhs.is_Rational:
         return False
@@ -79,21 +87,7 @@ def _is_lower_bound(condition: Boolean, symbol: Expr) -> bool:
 
 def definitions(nodes: Iterable[sympy.Basic]) -> list[Sentence]:
     """What each name in the nodes stands for, and each name in those."""
-    found: dict[type[Named], Sentence] = {}
-    waiting = list(nodes)
-    while waiting:
-        for call in _calls(waiting.pop(0)):
-            if type(call) not in found:
-                found[type(call)] = say("{}", sympy.Eq(type(call)(*call.parameters), call.body, evaluate=False))
-                waiting.append(call.body)
-    return list(found.values())
-
-
-@cache
-def _calls(node: sympy.Basic) -> tuple[Named, ...]:
-    """In the order of writing. sympy's own traversal takes the parts of an And in an order that varies by run."""
-    inside = dict.fromkeys(call for part in node.args for call in _calls(part))
-    return (node, *inside) if isinstance(node, Named) else tuple(inside)
+    return [say("{}", sympy.Eq(each(*each.parameters), each.body, evaluate=False)) for each in functions_in(nodes)]
 
 
 def _called(call: Named, name: str, write: Callable[[Expr], str]) -> str:

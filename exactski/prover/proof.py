@@ -23,7 +23,8 @@ from exactski.prover.rules import algebra, induction, lower, upper
 from exactski.prover.rules.argument import Argument
 from exactski.prover.rules.lower import Tails
 from exactski.prover.rules.roots import Root
-from exactski.prover.symbols import B, Condition, Inputs, T, Value, expression
+from exactski.prover.scopes import on_games
+from exactski.prover.symbols import B, Condition, Given, Inputs, T, Value, expression
 from exactski.solutions.equilibrium import Solution
 from exactski.solutions.subgame import Subgame
 
@@ -45,11 +46,16 @@ class Failure(AssertionError):
 
 
 class Entry(NamedTuple):
-    """A statement, with the mathematics behind it if it was made through a rule. `expected` marks `refute`'s."""
+    """A statement, with the mathematics behind it if it was made through a rule.
+
+    `games` are conditions on T and B that hold throughout its scope. `expected` marks `refute`'s statements.
+    """
 
     statement: Statement
     argument: Argument | None = None
     shown: tuple[Obligation, ...] = ()
+    left_open: Obligation | None = None
+    games: Given = ()
     expected: bool = False
 
 
@@ -358,7 +364,8 @@ class Proof:
             'T ≤ 4, grid of B'
         """
         scope, failing = self._try(test, games, given)
-        return self._record(Entry(_refuted(name, failing) if failing else Statement(name, name, scope, "verified")))
+        statement = _refuted(name, failing) if failing else Statement(name, name, scope, "verified")
+        return self._record(Entry(statement, games=on_games(Inputs([given]).scope(given, T, B).given)))
 
     def cross_check(self, name: str, test: GameTest, games: int | Games, given: Condition | None = None) -> None:
         """As `verify`, for a second line of evidence: it can fail a proof, but is no part of what is claimed."""
@@ -380,7 +387,10 @@ class Proof:
         return int(failing["T"]), fraction(failing["B"])
 
     def uses(self, *claims: str) -> None:
-        """Claims of the paper that this one rests on. `prove` runs them too, and the weakest verdict stands."""
+        """Claims of the paper that this one rests on. `prove` runs them too, and the weakest verdict stands.
+
+        Each must cover every game that this script's statements range over.
+        """
         for claim in claims:
             one_of(claim, CLAIMS, "claim")
         self.used += claims
@@ -400,8 +410,8 @@ class Proof:
         self.attached.append(result)
 
     def _state(self, name: str, argument: Argument) -> Statement:
-        statement, shown = judge(str(name), argument)
-        return self._record(Entry(statement, argument, tuple(shown)))
+        statement, shown, left_open = judge(str(name), argument)
+        return self._record(Entry(statement, argument, tuple(shown), left_open, on_games(argument.scope.given)))
 
     def _record(self, entry: Entry) -> Statement:
         """First, so that a script gains nothing by catching the Failure."""

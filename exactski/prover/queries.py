@@ -29,8 +29,15 @@ def name_of(variables: tuple[Expr, ...], variable: Expr) -> str:
 
 def number(value: fmpq | int) -> str:
     size = abs(fmpq(value))
-    text = str(size) if size.denominator == 1 else f"(/ {size.numerator} {size.denominator})"
+    text = f"{size}.0" if size.denominator == 1 else f"(/ {size.numerator}.0 {size.denominator}.0)"
     return f"(- {text})" if value < 0 else text
+
+
+def declared(name: str, whole: bool) -> str:
+    """SMT-LIB does not mix sorts, so every term is real, and a whole variable is the real value of an integer."""
+    if whole:
+        return f"(declare-const {name}_whole Int) (define-fun {name} () Real (to_real {name}_whole))"
+    return f"(declare-const {name} Real)"
 
 
 def joined(operator: str, parts: Iterable[str], empty: str) -> str:
@@ -42,11 +49,11 @@ def joined(operator: str, parts: Iterable[str], empty: str) -> str:
 
 
 def product(parts: Iterable[str]) -> str:
-    return joined("*", parts, "1")
+    return joined("*", parts, "1.0")
 
 
 def total(parts: Iterable[str]) -> str:
-    return joined("+", parts, "0")
+    return joined("+", parts, "0.0")
 
 
 class Query:
@@ -68,11 +75,11 @@ class Query:
         used = set(re.findall(r"\w+", body))
         lines = [f"(set-logic {'QF_NIRA' if whole else 'QF_NRA'})"]
         for index, name in enumerate(self.variables):
-            lines.append(f"(declare-const {name} {'Int' if whole and index >= self.case.region.reals else 'Real'})")
+            lines.append(declared(name, whole and index >= self.case.region.reals))
         needed = self._needed_powers()
         for name in self.powers:
             if name in needed:
-                lines += [f"(declare-const {name} Real)", f"(assert (> {name} 0))"]
+                lines += [f"(declare-const {name} Real)", f"(assert (> {name} 0.0))"]
             elif name in used:
                 lines.append(f"(define-fun {name} () Real 1.0) ; it occurs only in fixed products with the others")
         return "\n".join([*lines, body, "(check-sat)", ""])
@@ -102,9 +109,9 @@ class Query:
         return [self._compared(form, ">" if strict else ">=") for form, strict in sorted(facts) if any(form[:-1])]
 
     def _compared(self, form: Form, relation: str) -> str:
-        names = zip(form, [*self.variables, "1"], strict=True)
+        names = zip(form, [*self.variables, "1.0"], strict=True)
         term = total(product([number(weight), name]) for weight, name in names if weight)
-        return f"({RELATIONS[relation]} {term} 0)"
+        return f"({RELATIONS[relation]} {term} 0.0)"
 
     def decided(self, comparison: Relational) -> str:
         relation = comparison.rel_op if self.case.decided[comparison] else _OPPOSITE[comparison.rel_op]
@@ -156,9 +163,9 @@ class Query:
             return "true" if 0 in SIGNS_ALLOWED[relation] else "false"
         (constant, above), (scale, below) = factored(value.top), factored(value.bottom)
         if not below and [times for _, times in above] == [1]:
-            return f"({RELATIONS[relation]} {self.written(value.top)} 0)"
-        zero = joined("or", (f"(= {self.written(factor)} 0)" for factor, _ in above), "false")
-        turns = [f"(< {self.written(factor)} 0)" for factor, times in (*above, *below) if times % 2]
+            return f"({RELATIONS[relation]} {self.written(value.top)} 0.0)"
+        zero = joined("or", (f"(= {self.written(factor)} 0.0)" for factor, _ in above), "false")
+        turns = [f"(< {self.written(factor)} 0.0)" for factor, times in (*above, *below) if times % 2]
         minus = joined("xor", [*turns, "true" if constant * scale < 0 else "false"], "false")
         cases = {0: zero, -1: f"(and (not {zero}) {minus})", 1: f"(and (not {zero}) (not {minus}))"}
         return joined("or", (cases[side] for side in sorted(SIGNS_ALLOWED[relation])), "false")

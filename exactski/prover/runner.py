@@ -49,10 +49,15 @@ def run_scripts(sources: list["Script"], max_T: int | None, jobs: int, latex: bo
     def settled(source: "Script") -> Claim:
         claim = done[source].claim
         for used in claim.uses:
-            claim = _resting_on(claim, settled(used))
+            claim = _resting_on(claim, settled(used), _covers(done[used], done[source]))
         return claim
 
-    return [done[source]._replace(claim=settled(source)) for source in sources]
+    runs = [done[source]._replace(claim=settled(source)) for source in sources]
+    if smtlib:
+        from exactski.prover.appendix import not_proved
+
+        runs = [run._replace(smtlib=run.smtlib | not_proved(run.claim)) for run in runs]
+    return runs
 
 
 def _run(source: "Script", max_T: int | None, latex: bool, smtlib: bool) -> "Run":
@@ -62,13 +67,25 @@ def _run(source: "Script", max_T: int | None, latex: bool, smtlib: bool) -> "Run
     return run(source, max_T, latex, smtlib)
 
 
-def _resting_on(claim: Claim, used: Claim) -> Claim:
-    """What rests on a false claim is not itself false, but is not shown."""
+def _covers(used: "Run", user: "Run") -> bool:
+    """Whether what all the used claim's statements assume holds wherever the user's statements range."""
+    from exactski.prover.scopes import within
+
+    ranges = [games for games in used.games if games]
+    shared = tuple(each for each in (ranges[0] if ranges else ()) if all(each in games for games in ranges))
+    return all(within(games, shared) for games in user.games)
+
+
+def _resting_on(claim: Claim, used: Claim, covered: bool) -> Claim:
+    """What rests on a false claim, or on one about fewer games, is not itself false, but is not shown."""
     if used.trusted:
-        claim = replace(claim, trusted=(*claim.trusted, f"what {used.id} leaves"))
-    verdict: Verdict = "failed" if used.verdict == "refuted" else used.verdict
+        claim = replace(claim, trusted=(*claim.trusted, f"the step that {used.id} leaves open"))
+    verdict: Verdict = "failed" if used.verdict == "refuted" or not covered else used.verdict
     strength = get_args(Verdict).index
     if claim.verdict in ("failed", "refuted") or verdict == "proved" or strength(verdict) > strength(claim.verdict):
         return claim
+    if not covered:
+        advice = f"It ranges over games that {used.id} does not cover. Add that claim's conditions to `given`."
+        claim = replace(claim, notes=(*claim.notes, advice))
     scope = f"{claim.scope}; rests on {used.id}, {used.verdict} for {used.scope}"
     return replace(claim, verdict=verdict, scope=scope, held=verdict != "failed")

@@ -10,25 +10,26 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias, get_args
 
 from exactski.exact.errors import InputError
-from exactski.prover import appendix
+from exactski.prover import appendix, scopes
 from exactski.prover.catalogue import CLAIMS, script, summary
-from exactski.prover.notation import range_of
 from exactski.prover.proof import Entry, Failure, Proof
 from exactski.prover.results import Claim, Statement, Verdict
-from exactski.prover.symbols import B, Scope, T
-
-MOST_SCOPES_LISTED = 3
+from exactski.prover.symbols import Given
 
 Script: TypeAlias = str | Path | Callable[[Proof], object]
 """One of our claims by name, a file, or a `check` function."""
 
 
 class Run(NamedTuple):
-    """`latex` and `smtlib`, the text of each file by its name, are empty unless they were asked for."""
+    """`latex` and `smtlib`, the text of each file by its name, are empty unless they were asked for.
+
+    `games` has each statement's conditions on T and B.
+    """
 
     claim: Claim
     latex: str
     smtlib: dict[str, str]
+    games: tuple[Given, ...]
 
 
 def run(source: Script, max_T: int | None, latex: bool, smtlib: bool) -> Run:
@@ -48,9 +49,8 @@ def run(source: Script, max_T: int | None, latex: bool, smtlib: bool) -> Run:
     if not proof.entries:
         raise InputError(f"{_name(source)} states nothing; call a method such as proof.at_most in check(proof)")
     claim = _concluded(source, proof, ours, time.perf_counter() - start)
-    return Run(
-        claim, appendix.latex(claim, proof.entries) if latex else "", appendix.smtlib(proof.entries) if smtlib else {}
-    )
+    written = appendix.latex(claim, proof.entries) if latex else "", appendix.smtlib(proof.entries) if smtlib else {}
+    return Run(claim, *written, tuple(entry.games for entry in proof.entries))
 
 
 def _load(file: Path) -> Callable[[Proof], object]:
@@ -104,12 +104,7 @@ def _concluded(source: Script, proof: Proof, ours: bool, seconds: float) -> Clai
 
 
 def _scope(entries: list[Entry], in_brief: bool) -> str:
-    """What the statements range over. If there are many, or `in_brief`, only what they share about T and B."""
-    texts = list(dict.fromkeys(entry.statement.scope for entry in entries))
-    scopes = [entry.argument.scope for entry in entries if entry.argument]
-    symbols = tuple(symbol for symbol in (T, B) if any(symbol in scope.symbols for scope in scopes))
-    if (len(texts) <= MOST_SCOPES_LISTED and not in_brief) or len(scopes) < len(entries) or not symbols:
-        return "; ".join(texts)
-    shared = [each for each in scopes[0].conditions if all(each in scope.conditions for scope in scopes)]
-    common = range_of(Scope(symbols, tuple(each for each in shared if each.free_symbols <= set(symbols)))).text()
-    return common if texts == [common] else f"{common}, where stated"
+    arguments = [entry.argument for entry in entries if entry.argument]
+    if len(arguments) < len(entries):
+        return "; ".join(dict.fromkeys(entry.statement.scope for entry in entries))
+    return scopes.summary(arguments, in_brief)

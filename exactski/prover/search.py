@@ -7,7 +7,7 @@ from itertools import islice, product
 from typing import NamedTuple, cast
 
 from gmpy2 import mpq
-from sympy import Expr
+from sympy import Basic, Expr, Rational
 from sympy.logic.boolalg import Boolean
 
 from exactski.exact.errors import InputError
@@ -22,6 +22,7 @@ from exactski.prover.symbols import B, Scope, T, is_whole
 
 SEARCH_SECONDS = 3
 POINTS_A_HORIZON = 1500
+POINTS_SPREAD = 40
 HORIZONS = (*range(1, 13), 20, 40)
 REALS = [mpq(value) for value in ["1", "1/2", "0", "2", "-1", "1/3", "2/3", "3/2", "1/10", "9/10", "3", "-1/2", "10"]]
 _E = cast(mpq, Function.variable(value_of(E_BETWEEN[0], {}), value_of(E_BETWEEN[1], {})))
@@ -67,6 +68,20 @@ def _simplest_first(choices: list[list[mpq]]) -> Iterator[list[mpq]]:
         for places in product(*(range(min(last + 1, len(values))) for values in choices)):
             if max(places, default=0) == last:
                 yield [values[place] for values, place in zip(choices, places, strict=True)]
+
+
+def spread(scope: Scope, known: Values, nodes: Iterable[Basic]) -> Iterator[Values]:
+    """A few points of the scope: small ones, a known one, and that one with each symbol past each number written."""
+    inside = (point for point in islice(small_points(scope.symbols), POINTS_A_HORIZON) if meets(scope.given, point))
+    yield from islice(inside, POINTS_SPREAD)
+    (known,) = completed(scope.symbols, [known])
+    written = {abs(int(number)) + 2 for node in nodes for number in node.atoms(Rational)}
+    for size in sorted({*written, 7, 20}):
+        moved = [{**known, name: mpq(size)} for name in known]
+        yield from (
+            point for point in [*moved, *({**each, "T": mpq(size)} for each in moved)] if meets(scope.given, point)
+        )
+    yield known
 
 
 def completed(symbols: Sequence[Expr], hints: Iterable[Values]) -> Iterator[Values]:

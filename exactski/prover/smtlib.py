@@ -17,10 +17,10 @@ from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from exactski.model.symbolic import CONNECTIVES, Named, built
 from exactski.prover import solver
-from exactski.prover.cases import Case, is_power, is_variable, meaning
+from exactski.prover.cases import Case, is_power, is_variable, meaning, whole_space
 from exactski.prover.notation import text
 from exactski.prover.obligations import Obligation, discharge
-from exactski.prover.queries import RELATIONS, Query, joined, name_of, number, product, total
+from exactski.prover.queries import RELATIONS, Query, declared, joined, name_of, number, product, total
 from exactski.prover.quotients import Quotient
 from exactski.prover.regions import Fact
 from exactski.prover.symbols import is_whole
@@ -33,10 +33,7 @@ Terms = tuple[str, str]
 def files_of(obligation: Obligation) -> dict[str, str]:
     """The text of each file, by its name."""
     steps = discharge(obligation.claim, obligation.given)
-    main, algebra, lemmas = _Main(steps[0].case.variables), _Algebra(), []
-    for condition in (*(part for variable in main.variables for part in meaning(variable)), *obligation.given):
-        main.claim(main.condition(condition))
-    main.claim(f"(not {main.condition(obligation.claim)})")
+    main, algebra, lemmas = _denial(obligation), _Algebra(), []
     for case, emptiness in steps:
         met_here = list(case.decided)[case.inherited :]
         derived = [each for each in met_here if each not in case.assumed and not _is_straight(each)]
@@ -49,6 +46,19 @@ def files_of(obligation: Obligation) -> dict[str, str]:
             main.claim(f"(not {_premises(query, query.facts(), case.decided, main)})")
     numbered = {f"lemma-{number}": lemma for number, lemma in enumerate(dict.fromkeys(lemmas), 1)}
     return {"main": main.text(), "algebra": algebra.text(Query(steps[0].case)), **numbered}
+
+
+def open_file(obligation: Obligation) -> str:
+    """For an obligation that was not shown: `main`, with no lemma to help it."""
+    return _denial(obligation).text()
+
+
+def _denial(obligation: Obligation) -> "_Main":
+    main = _Main(whole_space([obligation.claim, *obligation.given]).variables)
+    for condition in (*(part for variable in main.variables for part in meaning(variable)), *obligation.given):
+        main.claim(main.condition(condition))
+    main.claim(f"(not {main.condition(obligation.claim)})")
+    return main
 
 
 def _sign_lemma(query: Query, comparison: Relational, main: "_Main") -> str:
@@ -86,7 +96,7 @@ class _Main:
         self.variables, self._lines, self._named = variables, ["(set-logic QF_LIRA)"], dict[Relational, str]()
         for variable in variables:
             name = name_of(variables, variable)
-            self._lines.append(f"(declare-const {name} {'Int' if is_whole(variable) else 'Real'}){_comment(variable)}")
+            self._lines.append(declared(name, is_whole(variable)) + _comment(variable))
 
     def text(self) -> str:
         return "\n".join([*dict.fromkeys(self._lines), "(check-sat)", ""])
@@ -121,30 +131,15 @@ class _Main:
         if node.is_Add or node.is_Mul:
             terms = map(self._term, node.args)
             return total(terms) if node.is_Add else product(terms)
-
-        def branch(part: Expr) -> str:
-            """Both branches of an `ite` must have one sort, and `to_real` takes whole terms only."""
-            written = self._term(part)
-            return f"(to_real {written})" if _is_whole_term(part) and not _is_whole_term(node) else written
-
         if isinstance(node, sympy.Piecewise):
             *guarded, (default, _) = node.args
-            written = branch(default)
+            written = self._term(default)
             for value, condition in reversed(guarded):
-                written = f"(ite {self.condition(condition)} {branch(value)} {written})"
+                written = f"(ite {self.condition(condition)} {self._term(value)} {written})"
             return written
         keeps = "<=" if isinstance(node, sympy.Min) else ">="
-        parts = map(branch, node.args)
+        parts = map(self._term, node.args)
         return reduce(lambda best, other: f"(ite ({keeps} {best} {other}) {best} {other})", parts)
-
-
-def _is_whole_term(node: Expr) -> bool:
-    if is_variable(node) or node.is_Rational:
-        return is_whole(node)
-    if isinstance(node, Named):
-        return _is_whole_term(node.expansion)
-    parts = [value for value, _ in node.args] if isinstance(node, sympy.Piecewise) else node.args
-    return all(map(_is_whole_term, parts))
 
 
 class _Algebra:
@@ -155,10 +150,10 @@ class _Algebra:
         self._identities: dict[str, None] = {}
 
     def text(self, query: Query) -> str:
-        declared = [f"(declare-const {name} Real)" for name in (*query.variables, *query.powers)]
+        unknowns = [declared(name, False) for name in (*query.variables, *query.powers)]
         defined = [f"(define-fun {name} () Real {term})" for term, name in self._names.items()]
         denial = f"(assert (not {joined('and', self._identities, 'true')}))"
-        return "\n".join(["(set-logic QF_NRA)", *declared, *defined, denial, "(check-sat)", ""])
+        return "\n".join(["(set-logic QF_NRA)", *unknowns, *defined, denial, "(check-sat)", ""])
 
     def add(self, query: Query, comparisons: Iterable[Relational]) -> None:
         """One identity for each sum, product and power, between its quotient and those of its parts."""

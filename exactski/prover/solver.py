@@ -56,12 +56,13 @@ def samples(case: Case) -> Iterator[dict[str, mpq]]:
     query = Query(case)
     names = {name_of(case.variables, symbol): symbol.name for symbol in case.variables if symbol.is_Symbol}
     for size in SAMPLE_SIZES:
-        limits = [f"(<= (- {size}) {name} {size})" for name in names]
+        limits = [f"(<= (- {size}.0) {name} {size}.0)" for name in names]
         answer = _answer(query, [*query.known(), *limits], whole=True)
         if answer.verdict == "unknown":
             return
         if answer.verdict == "sat":
-            yield {symbol: mpq(answer.values.get(name, 0)) for name, symbol in names.items()}
+            values = {name.removesuffix("_whole"): value for name, value in answer.values.items()}
+            yield {symbol: mpq(values.get(name, 0)) for name, symbol in names.items()}
 
 
 def _answer(query: Query, assertions: Iterable[str], whole: bool) -> Answer:

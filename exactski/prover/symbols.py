@@ -1,6 +1,6 @@
 """The symbols that statements are made of, and the one way in for a script's expressions."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -35,6 +35,7 @@ alive, spent, chance = real("alive"), real("spent"), real("chance")
 
 _WRITTEN_PLAIN = ("T", "B", "k", "l", "p", "day", "goods")
 """Formulas and policies have these as plain symbols, so a plain one is the declared one of the same name."""
+_BUILT_IN = ("min", "max", "floor", "ceil", "ceiling", "Abs", "exp", "log", "sqrt")
 
 
 def is_whole(variable: Expr) -> bool:
@@ -81,6 +82,38 @@ def parts_of(whole: Boolean) -> tuple[Boolean, ...]:
     return () if whole == sympy.true else (whole,)
 
 
+def functions_in(nodes: Iterable[sympy.Basic]) -> list[type[Named]]:
+    """Those that the nodes call, and those that their bodies call."""
+    found: dict[type[Named], None] = {}
+    waiting = list(nodes)
+    while waiting:
+        for function in _called_in(waiting.pop(0)):
+            if function not in found:
+                found[function] = None
+                waiting.append(function.body)
+    return list(found)
+
+
+@cache
+def _called_in(node: sympy.Basic) -> tuple[type[Named], ...]:
+    """In the order of writing. sympy's own traversal takes the parts of an And in an order that varies by run."""
+    inside = dict.fromkeys(function for part in node.args for function in _called_in(part))
+    return (type(node), *inside) if isinstance(node, Named) else tuple(inside)
+
+
+def _require_distinct_names(nodes: list[sympy.Basic], symbols: Collection[str]) -> None:
+    """A statement is read by its names, so none may stand for two things."""
+    values = {*symbols, *(["e"] if any(node.has(sympy.E) for node in nodes) else [])}
+    if "e" in symbols and any(node.has(sympy.E) for node in nodes):
+        raise InputError("a symbol called e would print like Euler's number; rename it")
+    taken = set(_BUILT_IN)
+    for function in functions_in(nodes):
+        name = function.__name__
+        if name in taken or (name in values and not function.shown):
+            raise InputError(f"two different things are called {name}; give `define` another name")
+        taken.add(name)
+
+
 class Inputs:
     """Reads the expressions of one statement together, so that a name stands for one symbol throughout.
 
@@ -89,7 +122,8 @@ class Inputs:
     """
 
     def __init__(self, values: Iterable[object], own: Iterable[Expr] = ()) -> None:
-        found = {symbol for value in map(_unwrapped, values) for symbol in getattr(value, "free_symbols", ())}
+        nodes = [value for value in map(_unwrapped, values) if isinstance(value, sympy.Basic)]
+        found = {symbol for node in nodes for symbol in node.free_symbols}
         chosen = {symbol.name: symbol for symbol in (T, B, *own)}
         reserved = set(chosen) - {"T", "B"}
         self._renamed: dict[Expr, Expr] = {}
@@ -102,7 +136,15 @@ class Inputs:
                 self._renamed[symbol] = same
             # sympy has already simplified with what a declaration assumes, so the statement must assume it too.
             self.declared += as_declared(_plainly_declared(symbol), same)
+        _require_distinct_names(nodes, chosen)
+        self._function_names = {function.__name__ for function in functions_in(nodes)}
         self.symbols = {chosen[symbol.name] for symbol in found if symbol.name not in reserved}
+
+    def define(self, name: str, parameters: Iterable[Expr], body: Expr) -> Callable[..., Expr]:
+        """A function of the rule's own. Its name takes a prime if the statement uses that name."""
+        while name in self._function_names:
+            name += "'"
+        return define(name, parameters, body)
 
     def expression(self, value: object) -> Expr:
         return substituted(expression(value), self._renamed)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 SECONDS_OF_GRACE = 1.0
+SECONDS_TO_START = 60
 
 _idle: defaultdict[int, list["subprocess.Popen[bytes]"]] = defaultdict(list)
 """Workers with no query outstanding, by the process that started them: a forked child must not share its parent's."""
@@ -29,34 +30,38 @@ def ask(text: str, whole: bool, milliseconds: int, tracked: int = 0) -> Answer:
         worker = idle.pop()
     except IndexError:
         worker = _started()
-    assert worker.stdin and worker.stdout
-    query = json.dumps([milliseconds / 1000 + SECONDS_OF_GRACE, text, whole, milliseconds, tracked])
-    reply = b""
-    try:
-        worker.stdin.write(f"{query}\n".encode())
-        worker.stdin.flush()
-        reply = worker.stdout.readline()
-    except BrokenPipeError:
-        pass  # It was ended from outside while idle, which leaves this query unanswered.
-    finally:
-        # After an interruption, its late reply would be taken for that to the next query.
-        if not reply:
-            _stop(worker)
-    if not reply:
+    reply = _exchange(worker, [milliseconds / 1000 + SECONDS_OF_GRACE, text, whole, milliseconds, tracked])
+    if reply is None:
         return Answer("unknown", {}, [])
     idle.append(worker)
     return Answer(*json.loads(reply))
 
 
+def _exchange(worker: "subprocess.Popen[bytes]", query: list[object]) -> bytes | None:
+    """The reply that names this query. Anything else that the worker's Python prints is passed over."""
+    assert worker.stdin and worker.stdout
+    name, reply = os.urandom(16).hex(), None
+    try:
+        worker.stdin.write(f"{json.dumps([name, *query])}\n".encode())
+        worker.stdin.flush()
+        reply = next((line[len(name) :] for line in worker.stdout if line.startswith(name.encode())), None)
+    except OSError:
+        pass  # It was ended from outside while idle, which leaves this query unanswered.
+    finally:
+        if reply is None:
+            _stop(worker)
+    return reply
+
+
 def _started() -> "subprocess.Popen[bytes]":
     """It imports from where this process does. Ctrl-C is for this process to handle."""
     command = [sys.executable, "-P", str(Path(__file__).with_name("z3_worker.py"))]
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    folders = [entry for entry in sys.path if entry and isinstance(entry, str)]  # Imports ignore the other entries.
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(folders)}
     worker = subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
     )
-    if not worker.stdout or not worker.stdout.readline():
-        _stop(worker)
+    if _exchange(worker, [SECONDS_TO_START, "", False, 1000, 0]) is None:
         raise ImportError("Z3 did not start; install z3-solver again")
     return worker
 

@@ -20,10 +20,14 @@ def answer(text: str, whole: bool, milliseconds: int, tracked: int) -> tuple[str
     verdict = solver.check()
     if verdict == z3.sat and not tracked:
         model = solver.model()
-        return "sat", {name.name(): _rational(model[name]) for name in model if z3.is_arith(model[name])}, []
+        return "sat", {name.name(): _rational(model[name]) for name in model if _is_number(model[name])}, []
     if verdict == z3.unsat and tracked:
         return "unsat", {}, sorted(int(str(name)) for name in solver.unsat_core())
     return str(verdict), {}, []
+
+
+def _is_number(value: z3.ExprRef) -> bool:
+    return bool(z3.is_int_value(value) or z3.is_rational_value(value) or z3.is_algebraic_value(value))
 
 
 def _rational(value: z3.ExprRef) -> str:
@@ -32,14 +36,13 @@ def _rational(value: z3.ExprRef) -> str:
 
 
 def main() -> None:
-    print("ready", flush=True)
     with open(os.devnull, "w", encoding="utf-8") as nowhere:
         for line in sys.stdin:
-            seconds, *query = json.loads(line)
+            name, seconds, *query = json.loads(line)
             faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
             reply = json.dumps(answer(*query))
             faulthandler.cancel_dump_traceback_later()
-            print(reply, flush=True)
+            print(f"\n{name}{reply}", flush=True)
 
 
 if __name__ == "__main__":

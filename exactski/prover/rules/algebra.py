@@ -15,7 +15,7 @@ from exactski.prover.obligations import Obligation
 from exactski.prover.rules import guesses
 from exactski.prover.rules.argument import Argument, ascending, every, forbid
 from exactski.prover.search import Miss, false_part, shown
-from exactski.prover.symbols import Condition, Inputs, Value, define, parts_of
+from exactski.prover.symbols import Condition, Inputs, Value, parts_of
 
 MAX_TERMS_TRIED = 10_000
 
@@ -41,7 +41,7 @@ def closed_sum(
 
     def obligations() -> Iterator[Obligation]:
         closed = guesses.partial_sum(term, index, first, scope.given) if partial is None else inputs.expression(partial)
-        so_far, inside = define("sum", [index], closed), (*scope.given, *ascending(first, index, last))
+        so_far, inside = inputs.define("sum", [index], closed), (*scope.given, *ascending(first, index, last))
         yield Obligation("the limits", every(*whole_numbers(first, last), *ascending(first - 1, last)), scope.given)
         yield Obligation("no terms", compare(so_far(first - 1), "==", 0), scope.given)
         yield Obligation("one more term", compare(so_far(index), "==", so_far(index - 1) + term), inside)

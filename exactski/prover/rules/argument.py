@@ -8,10 +8,11 @@ from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
 from exactski.exact.errors import InputError
+from exactski.model.expressions import Values
 from exactski.model.game import advance
 from exactski.model.symbolic import built
 from exactski.prover.cases import compare
-from exactski.prover.notation import Sentence
+from exactski.prover.notation import Sentence, listed, range_of
 from exactski.prover.obligations import Obligation
 from exactski.prover.search import Test
 from exactski.prover.symbols import B, Scope, alive, chance, good, spent
@@ -20,7 +21,8 @@ from exactski.prover.symbols import B, Scope, alive, chance, good, spent
 class Argument(NamedTuple):
     """The obligations, together, imply the statement throughout the scope. `test` tries it at one point.
 
-    The statement is empty unless some point of the scope also meets `instance`.
+    The statement is empty unless some point of the scope also meets `instance`. `plays` says which plays it is limited
+    to, and `why_empty` looks for a point at which there is no such play.
     """
 
     statement: Sentence
@@ -28,6 +30,11 @@ class Argument(NamedTuple):
     obligations: Callable[[], Iterable[Obligation]]
     test: Test
     instance: tuple[Boolean, ...] = ()
+    plays: tuple[Sentence, ...] = ()
+    why_empty: Callable[[Values], str | None] | None = None
+
+    def covered(self) -> Sentence:
+        return listed([range_of(self.scope), *self.plays])
 
 
 def one_day(chance: Expr, good: int) -> tuple[Expr, Expr]:

@@ -1,16 +1,19 @@
 """Induction over the days for every algorithm: forward along a sequence, or backward in expectation."""
 
 from collections.abc import Iterator, Mapping
-from itertools import product
+from contextlib import suppress
+from functools import partial
+from itertools import pairwise, product
 
 import sympy
 from gmpy2 import mpq
 from sympy import Expr
+from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
 from exactski.exact.errors import InputError, within
 from exactski.exact.write import text
-from exactski.model.expressions import Values, value_of
+from exactski.model.expressions import Undefined, Values, value_of
 from exactski.model.game import advance
 from exactski.model.policy import ONE, ZERO
 from exactski.model.symbolic import substituted
@@ -38,6 +41,7 @@ from exactski.prover.symbols import (
 
 MAX_DAYS_FORWARD = 6
 MAX_DAYS_BACKWARD = 3
+MAX_STATES_VISITED = 20_000
 CHANCES_TRIED = (ZERO, ONE, mpq(1, 2))
 RESERVED = ("T", "B", "day", "goods", "k")
 BEFORE_THE_END = ascending(0, goods, day, T - 1)
@@ -59,7 +63,7 @@ def after_each_day(
 
     def obligations() -> Iterator[Obligation]:
         if policy is not None:
-            yield roots.is_a_chance(policy, scope)
+            yield roots.is_a_chance(inputs, policy, scope)
         yield Obligation("before the first day", substituted(kept, {day: 0, goods: 0, alive: 1, spent: 0}), scope.given)
         now, assumed = _solved(kept, [alive, spent])
         if now[alive] == alive:
@@ -68,7 +72,7 @@ def after_each_day(
             if policy is None:
                 buying, free = chance, ascending(0, chance, 1)
             else:
-                buying, free = weather * roots.as_function(policy)(day + 1, goods + 1), ()
+                buying, free = weather * roots.as_function(inputs, policy)(day + 1, goods + 1), ()
             after = advance(B, now[alive], now[spent], buying, weather)
             today = {day: day + 1, goods: goods + weather, good: weather, chance: buying}
             allowed = (*scope.given, *BEFORE_THE_END, *free, *parts_of(substituted(when, today)))
@@ -79,16 +83,44 @@ def after_each_day(
 
     who = say("any algorithm") if policy is None else say("buying on a good day with chance {}", policy)
     statement = say("With {}, {} at the start and after each day", who, claim)
-    if when != sympy.true:
-        statement = say("{}, so long as each day has {}", statement, when)
-    instance = () if when == sympy.true else _a_first_day(when, policy)
-    return Argument(statement, scope, obligations, lambda point: _play(claim, policy, when, point), instance)
+    argument = Argument(statement, scope, obligations, lambda point: _play(claim, policy, when, point))
+    if when == sympy.true:
+        return argument
+    plays = say("so long as each day has {}", when)
+    return argument._replace(
+        statement=say("{}, {}", statement, plays), plays=(plays,), why_empty=partial(_why_no_play, when, policy)
+    )
 
 
-def _a_first_day(when: Boolean, policy: Expr | None) -> tuple[Boolean, ...]:
-    """Unless some first day meets `when`, no play does."""
-    buying = chance if policy is None else good * roots.as_function(policy)(1, 1)
-    return *ascending(0, good, 1), *ascending(0, chance, 1), substituted(when, {day: 1, goods: good, chance: buying})
+def _why_no_play(when: Boolean, policy: Expr | None, point: Values) -> str | None:
+    """Searches depth first for T days that meet `when`. A search that is cut short says nothing."""
+    waiting, visited, furthest = [(0, 0)], set[tuple[int, int]](), 0
+    while waiting and len(visited) < MAX_STATES_VISITED:
+        if (state := waiting.pop()) not in visited:
+            visited.add(state)
+            over, seen = state
+            if (furthest := max(furthest, over)) == point["T"]:
+                return None
+            for weather in (0, 1):
+                today = {**point, "day": mpq(over + 1), "goods": mpq(seen + weather), "good": mpq(weather)}
+                if any(meets([when], {**today, "chance": each}) for each in _chances_to_try(when, policy, today)):
+                    waiting.append((over + 1, seen + weather))
+    return None if waiting else f"no play meets `when` on day {furthest + 1}; move such a condition into the claim"
+
+
+def _chances_to_try(when: Boolean, policy: Expr | None, today: Values) -> list[mpq]:
+    """The policy's chance, or else each value at which a comparison in `when` may turn, and one between each two."""
+    if not when.has(chance):
+        return [ZERO]
+    if policy is not None:
+        return [value_of(policy, today) if today["good"] else ZERO]
+    turns = set(CHANCES_TRIED)
+    for comparison in when.atoms(Relational):
+        with suppress(Undefined):
+            at_0, at_1 = (value_of(comparison.lhs - comparison.rhs, {**today, "chance": end}) for end in (ZERO, ONE))
+            if at_0 * at_1 < 0:
+                turns.add(at_0 / (at_0 - at_1))
+    return [*turns, *((low + high) / 2 for low, high in pairwise(sorted(turns)))]
 
 
 def in_expectation(
@@ -120,7 +152,7 @@ def in_expectation(
     def obligations() -> Iterator[Obligation]:
         yield Obligation("the weather", every(*(part for p in odds for part in ascending(0, p, 1))), scope.given)
         if policy is not None:
-            yield roots.is_a_chance(policy, scope)
+            yield roots.is_a_chance(inputs, policy, scope)
         ended = substituted(kept, {day: T} | dict.fromkeys(names, 0))
         yield Obligation("after the last day", ended, (*scope.given, *ascending(0, goods, T)))
         tomorrow, assumed = [], (*scope.given, *BEFORE_THE_END)
@@ -129,7 +161,7 @@ def in_expectation(
             values, rest = _solved(substituted(kept, moved), renamed)
             tomorrow.append(list(values.values()))
             assumed += rest
-        buying = None if policy is None else roots.as_function(policy)(day + 1, goods + 1)
+        buying = None if policy is None else roots.as_function(inputs, policy)(day + 1, goods + 1)
         for choice in _choices(buying, on_bad_days):
             today = {
                 name: _expected(B, p, choice, after) for name, p, *after in zip(names, odds, *tomorrow, strict=True)

@@ -20,7 +20,7 @@ from exactski.prover.rules import guesses, roots
 from exactski.prover.rules.argument import Argument, ascending, every, forbid, forbid_the_state, one_day
 from exactski.prover.rules.roots import OPENING, Root, Start
 from exactski.prover.search import Miss, shown
-from exactski.prover.symbols import B, Condition, Inputs, Scope, T, Value, day, define, goods, k
+from exactski.prover.symbols import B, Condition, Inputs, Scope, T, Value, day, goods, k
 from exactski.referee.subgames import worst_of_plan
 from exactski.solutions.hedge import Hedge
 
@@ -69,7 +69,7 @@ def no_algorithm_beats(
             raise guesses.NoGuess("give `tails`, which are not derived in a subgame")
         else:
             closed = given_tails or guesses.tails(mix, ratio, scope.given)
-            yield from _against_a_mix(ratio, relation, start, scope, mix, closed)
+            yield from _against_a_mix(inputs, ratio, relation, start, scope, mix, closed)
 
     def test(point: Values) -> Miss | None:
         game, position, bound = read_game(point["T"], point["B"]), start.position(point), value_of(ratio, point)
@@ -95,7 +95,7 @@ def no_algorithm_beats(
         statement = say(
             "{} on average, when {} good days come first with a chance in proportion to {}", statement, k, mix
         )
-    return Argument(start.introducing(statement), scope, obligations, test)
+    return Argument(start.introducing(statement), scope, obligations, test, plays=start.plays())
 
 
 def _against_one_day(ratio: Expr, relation: str, start: Start, scope: Scope) -> Iterator[Obligation]:
@@ -109,10 +109,10 @@ def _against_one_day(ratio: Expr, relation: str, start: Start, scope: Scope) -> 
 
 
 def _against_a_mix(
-    ratio: Expr, relation: str, start: Start, scope: Scope, mix: Expr, tails: tuple[Expr, ...]
+    inputs: Inputs, ratio: Expr, relation: str, start: Start, scope: Scope, mix: Expr, tails: tuple[Expr, ...]
 ) -> Iterator[Obligation]:
     """By induction from the last good day back. After a bad day an algorithm can only pay more."""
-    N, S, L = (define(name, [k], tail) for name, tail in zip("NSL", tails, strict=True))
+    N, S, L = (inputs.define(name, [k], tail) for name, tail in zip("NSL", tails, strict=True))
     (fewest, most), after = start.lengths(), start.answered(0)
     seasons = (*scope.given, *ascending(1, k, most))
     weight = mix / hindsight(symbolic_game(), k)

@@ -16,11 +16,12 @@ from exactski.model.expressions import EULER, Undefined, Values, value_of
 from exactski.model.game import advance
 from exactski.model.policy import Policy
 from exactski.model.symbolic import built, substituted, whole_numbers
+from exactski.prover.cases import compare
 from exactski.prover.notation import Sentence, say
 from exactski.prover.obligations import Obligation, follows
 from exactski.prover.rules.argument import ascending, every, forbid
 from exactski.prover.search import Miss, meets
-from exactski.prover.symbols import B, Inputs, Scope, T, Value, alive, chance, day, define, good, goods, k, spent
+from exactski.prover.symbols import B, Inputs, Scope, T, Value, alive, chance, day, good, goods, k, spent
 from exactski.referee.worst import Position
 
 
@@ -29,7 +30,9 @@ class Root:
     """The root of a subgame: `day` days are over, and `goods` of them were good.
 
     `alive` is the chance of still renting, and `spent` the expected cost so far. By default it has rented throughout,
-    which is the conditional reading. With `today`, 1 or 0, the next day's weather has been seen but not yet answered.
+    which is the conditional reading. Some play must reach it, so one who may have bought must give `spent`.
+
+    With `today`, 1 or 0, the next day's weather has been seen but not yet answered.
     """
 
     day: Value = 0
@@ -66,11 +69,19 @@ class Start(NamedTuple):
     def conditions(self) -> tuple[Boolean, ...]:
         today = sympy.Integer(0) if self.today is None else self.today
         counts = *whole_numbers(self.day, self.goods, today), *ascending(0, self.goods, self.day)
-        return *counts, *ascending(self.answered(0).day, T), *ascending(0, self.alive, 1), *ascending(0, today, 1)
+        return *counts, *ascending(self.answered(0).day, T), *ascending(0, today, 1), *self._reached()
+
+    def _reached(self) -> tuple[Boolean, ...]:
+        """Whoever still rents has paid `goods`. The rest paid B, after rent on at most `goods` days, and not on all."""
+        if self.alive == 1:
+            return (compare(self.spent, "==", self.goods),)
+        least = self.alive * self.goods + (1 - self.alive) * B
+        most = least + (1 - self.alive) * built(sympy.Min, self.goods, self.day - 1)
+        return *ascending(0, self.alive, 1), *ascending(least, self.spent, most)
 
     def obligations(self, scope: Scope) -> Iterator[Obligation]:
         if self != OPENING:
-            yield Obligation("the root is a position of the game", every(*self.conditions()), scope.given)
+            yield Obligation("some play reaches the root", every(*self.conditions()), scope.given)
 
     def widened(self, obligation: Obligation) -> Obligation:
         """Without the assumptions on symbols that the claim lacks, if it holds so.
@@ -87,6 +98,9 @@ class Start(NamedTuple):
         over, seen, alive, spent = (value_of(part, point) for part in self[:4])
         today = "" if self.today is None else str(value_of(self.today, point))
         return Position(int(point["T"] - over), int(seen), alive, spent, today)
+
+    def plays(self) -> tuple[Sentence, ...]:
+        return () if self == OPENING else (say("in the subgame stated"),)
 
     def introducing(self, statement: Sentence) -> Sentence:
         if self == OPENING:
@@ -128,12 +142,12 @@ def read_policy(inputs: Inputs, policy: Value) -> Expr:
     return substituted(buying, {k: goods})
 
 
-def as_function(policy: Expr) -> Callable[..., Expr]:
-    return define("q", [day, goods], policy)
+def as_function(inputs: Inputs, policy: Expr) -> Callable[..., Expr]:
+    return inputs.define("q", [day, goods], policy)
 
 
-def is_a_chance(policy: Expr, scope: Scope) -> Obligation:
-    claim = every(*ascending(0, as_function(policy)(day, goods), 1))
+def is_a_chance(inputs: Inputs, policy: Expr, scope: Scope) -> Obligation:
+    claim = every(*ascending(0, as_function(inputs, policy)(day, goods), 1))
     return Obligation("the policy gives chances", claim, (*scope.given, *ascending(1, goods, day, T)))
 
 

@@ -1,6 +1,7 @@
 """A policy is c-competitive on every sequence."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import sympy
 from gmpy2 import mpq
@@ -19,7 +20,7 @@ from exactski.prover.rules import guesses, roots
 from exactski.prover.rules.argument import Argument, ascending, every, forbid, forbid_the_state, one_day
 from exactski.prover.rules.roots import OPENING, Root, Start
 from exactski.prover.search import Miss, meets, shown
-from exactski.prover.symbols import B, Condition, Inputs, Scope, T, Value, day, define, goods, k
+from exactski.prover.symbols import B, Condition, Inputs, Scope, T, Value, day, goods, k
 from exactski.referee import programme
 from exactski.referee.worst import answered
 
@@ -40,32 +41,35 @@ def competitive(policy: Value, ratio: Value, given: Condition | None, potential:
 
     def obligations() -> Iterator[Obligation]:
         yield from start.obligations(scope)
-        yield start.widened(roots.is_a_chance(policy, scope))
+        yield start.widened(roots.is_a_chance(inputs, policy, scope))
         after = start
         if start.today is not None:
-            after = start.answered(start.today * roots.as_function(policy)(start.day + 1, start.goods + 1))
+            after = start.answered(start.today * roots.as_function(inputs, policy)(start.day + 1, start.goods + 1))
         if potential is not None:
-            to_go, steps = _by_potential(policy, inputs.expression(potential), after, scope)
+            to_go, steps = _by_potential(inputs, policy, inputs.expression(potential), after, scope)
         elif day in policy.free_symbols:
-            to_go, steps = _by_potential(policy, guesses.potential(policy), after, scope)
+            to_go, steps = _by_potential(inputs, policy, guesses.potential(policy), after, scope)
         else:
-            to_go, steps = _by_good_days(policy, after, scope)
+            to_go, steps = _by_good_days(inputs, policy, after, scope)
         yield from map(start.widened, steps)
         claim = compare(after.spent + after.alive * to_go, "<=", ratio * hindsight(symbolic_game(), k))
         yield Obligation("the cost of a season", claim, (*scope.given, *seasons))
 
     words = "Buying on a good day with chance {} costs at most {} on every sequence with {} good days"
     statement = say(words, policy, ratio * hindsight(symbolic_game(), k), k >= 1)
+    plays = start.plays()
     if chosen:
         statement = say("{} such that {}", statement, listed(chosen, " and "))
-    return Argument(
-        start.introducing(statement), scope, obligations, lambda at: _test(policy, ratio, start, chosen, at), seasons
-    )
+        plays += (say("on sequences of {} good days such that {}", k, listed(chosen, " and ")),)
+    test = partial(_test, policy, ratio, start, chosen)
+    return Argument(start.introducing(statement), scope, obligations, test, seasons, plays)
 
 
-def _by_potential(policy: Expr, potential: Expr, start: Start, scope: Scope) -> tuple[Expr, list[Obligation]]:
+def _by_potential(
+    inputs: Inputs, policy: Expr, potential: Expr, start: Start, scope: Scope
+) -> tuple[Expr, list[Obligation]]:
     """U(day, goods) bounds the cost to come for one who is still renting, by induction from the last day back."""
-    q, U = roots.as_function(policy), define("U", [day, goods], potential)
+    q, U = roots.as_function(inputs, policy), inputs.define("U", [day, goods], potential)
     reached = (*scope.given, *ascending(0, goods, day))
     last_day = (*scope.given, *ascending(0, k, T))
     if start != OPENING:
@@ -82,15 +86,15 @@ def _by_potential(policy: Expr, potential: Expr, start: Start, scope: Scope) -> 
     ]
 
 
-def _by_good_days(policy: Expr, start: Start, scope: Scope) -> tuple[Expr, list[Obligation]]:
+def _by_good_days(inputs: Inputs, policy: Expr, start: Start, scope: Scope) -> tuple[Expr, list[Obligation]]:
     """For a policy that ignores bad days: its chance of still renting and its cost, by induction on the good ones."""
     closed = guesses.renting_and_cost(policy, start.goods + 1, scope.given)
-    renting, cost = define("renting", [goods], closed[0]), define("cost", [goods], closed[1])
+    renting, cost = inputs.define("renting", [goods], closed[0]), inputs.define("cost", [goods], closed[1])
 
     def reaches(count: Expr, state: tuple[Expr, Expr]) -> Boolean:
         return every(compare(renting(count), "==", state[0]), compare(cost(count), "==", state[1]))
 
-    step = advance(B, renting(goods - 1), cost(goods - 1), roots.as_function(policy)(goods, goods), 1)
+    step = advance(B, renting(goods - 1), cost(goods - 1), roots.as_function(inputs, policy)(goods, goods), 1)
     counts = (*scope.given, *ascending(start.goods + 1, goods, start.goods + T - start.day))
     return cost(k), [
         Obligation("before any good day", reaches(start.goods, (1, 0)), scope.given),

@@ -1,0 +1,69 @@
+"""What the statements of a script cover together. A summary is never wider than they are."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice, product
+
+import sympy
+from sympy import Expr
+from sympy.logic.boolalg import Boolean
+
+from exactski.model.symbolic import Named, substituted
+from exactski.prover import search
+from exactski.prover.notation import range_of
+from exactski.prover.obligations import follows
+from exactski.prover.rules.argument import Argument, every
+from exactski.prover.symbols import B, Given, Scope, T, is_whole
+
+MOST_SCOPES_LISTED = 3
+MOST_CHOICES_TRIED = 500
+
+
+def on_games(conditions: Iterable[Boolean]) -> Given:
+    """The conditions that speak of T and B alone, with no named function, so that they can go to another process."""
+    return tuple(each for each in conditions if each.free_symbols <= {T, B} and not each.atoms(Named))
+
+
+def shared_games(arguments: list[Argument]) -> Scope:
+    """What every one of the statements assumes about T and B."""
+    scopes = [argument.scope for argument in arguments]
+    symbols = tuple(symbol for symbol in (T, B) if any(symbol in scope.symbols for scope in scopes))
+    shared = (each for each in on_games(scopes[0].conditions) if all(each in scope.conditions for scope in scopes))
+    return Scope(symbols, tuple(shared))
+
+
+def summary(arguments: list[Argument], in_brief: bool) -> str:
+    """A few scopes are listed. Many give way to the games that they share, if they really reach all those games.
+
+    `in_brief` is for our own claims, where one statement gives the claim its range and others are its special cases.
+    """
+    texts = list(dict.fromkeys(argument.covered().text() for argument in arguments))
+    games = shared_games(arguments)
+    if texts == [range_of(games).text()] or (len(texts) <= MOST_SCOPES_LISTED and not in_brief):
+        return "; ".join(texts)
+    simplest_first = sorted(arguments, key=lambda argument: len(argument.scope.conditions) + len(argument.instance))
+    if games.symbols and (any if in_brief else all)(_reaches_all(games, argument) for argument in simplest_first):
+        return f"{range_of(games).text()}, where stated"
+    return "; ".join(texts) if len(texts) <= MOST_SCOPES_LISTED else f"{len(texts)} scopes, given with the statements"
+
+
+def within(games: Given, wider: Given) -> bool:
+    """A statement that speaks of neither T nor B is about no game, and needs nothing."""
+    return not games or follows(every(*wider), (B > 0, T >= 1, *games))
+
+
+def _reaches_all(games: Scope, argument: Argument) -> bool:
+    """Whether, in each of these games, some value of its other symbols meets the statement's conditions."""
+    conditions = (*argument.scope.conditions, *argument.instance)
+    samples = [point for point in islice(search.small_points([T, B]), 60) if search.meets(games.conditions, point)]
+    for values in islice(_choices(conditions), MOST_CHOICES_TRIED):
+        chosen = [substituted(each, values) for each in conditions]
+        if all(search.meets(chosen, point) for point in samples) and within((T >= 1, *games.given), tuple(chosen)):
+            return True
+    return False
+
+
+def _choices(conditions: Given) -> Iterator[dict[Expr, Expr]]:
+    others = sorted({symbol for each in conditions for symbol in each.free_symbols} - {T, B}, key=str)
+    whole = [sympy.S.One, sympy.S.Zero, T]
+    options = [whole if is_whole(symbol) else [*whole, sympy.S.Half, B] for symbol in others]
+    return (dict(zip(others, values, strict=True)) for values in product(*options))

@@ -258,7 +258,7 @@ def test_a_wrong_guess_gets_the_smallest_counterexample():
         ("competitive", (BREAK_EVEN, 2), {"root": Root(day=Rational(1, 2))}, "failed"),
         ("competitive", (BREAK_EVEN, 2), {"root": Root(alive=-1)}, "failed"),
         ("competitive", (BREAK_EVEN, 2), {"root": Root(day=2)}, "failed"),
-        ("competitive", (0, 1, T >= 2), {"root": Root(day=1, goods=1, alive=Rational(1, 2))}, "failed"),
+        ("competitive", (0, 1, Eq(T, 2) & (B >= 2)), {"root": Root(day=1, goods=1, alive=Rational(1, 2))}, "failed"),
         ("competitive", (0, 1), {"root": Root(alive=0)}, "failed"),
         ("competitive", (0, 1), {"root": Root(spent=-T)}, "failed"),
         ("competitive", (0, 9, Eq(T, 2) & (B > 1)), {"root": Root(1, 1, 0, B + 1)}, "failed"),
@@ -333,4 +333,6 @@ def test_a_season_without_a_good_day_is_not_claimed():
 def test_the_scope_keeps_what_limits_the_plays():
     assert Proof().competitive(0, 1, Eq(k, T) & (k <= B)).scope.endswith("such that k = T and k ≤ B")
     assert Proof().after_each_day("it", Eq(goods, 0), when=Eq(good, 0)).scope.endswith("each day has good = 0")
-    assert Proof().competitive(BREAK_EVEN, 2, T >= 2, root=Root(1, 1)).scope.endswith("in the subgame stated")
+    assert (
+        Proof().competitive(BREAK_EVEN, 2, (T >= 2) & (B > 1), root=Root(1, 1)).scope.endswith("in the subgame stated")
+    )

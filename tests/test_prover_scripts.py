@@ -215,7 +215,16 @@ def test_the_files_of_a_claim_that_is_not_proved_are_not_all_unsat(cli):
     write("proof.competitive(1, '1999/1000', Eq(B, 2))")
     cli("prove mine.py --smtlib smt")
     answers = {file.name: by_z3(file.read_text(encoding="utf-8")) for file in Path("smt/mine").iterdir()}
-    assert answers["not-proved.smt2"] == answers["1-4-open.smt2"] == "sat"
+    assert answers["not-proved.smt2"] == answers["1-open.smt2"] == "sat"
     write("proof.competitive(1, 2, Eq(B, 2))")
     cli("prove mine.py --smtlib smt")
     assert {by_z3(file.read_text(encoding="utf-8")) for file in Path("smt/mine").iterdir()} == {"unsat"}
+
+
+def test_no_option_is_ignored_and_no_script_is_overwritten(cli):
+    assert cli("prove --list --latex a.tex").status == 2
+    with pytest.raises(exactski.InputError, match="another process"):
+        exactski.prove(user_script.algebra, jobs=2)
+    write("proof.equal('a', 1, 1)")
+    with pytest.raises(exactski.InputError, match="overwrite"):
+        exactski.prove("mine.py", latex="./mine.py")

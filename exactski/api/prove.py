@@ -12,7 +12,8 @@ from exactski.exact import read
 from exactski.exact.errors import InputError, within
 from exactski.exact.kinds import FileName, Number
 from exactski.files.certificates import write_certificate
-from exactski.files.output import write_file
+from exactski.files.output import all_or_none, protect_inputs, write_file
+from exactski.prover.catalogue import script
 from exactski.prover.report import Proofs
 from exactski.prover.results import Claim, Counterexample
 from exactski.prover.runner import MAX_ENUMERATED_DAYS, chosen, run_scripts
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 Source: TypeAlias = FileName | Callable[["Proof"], object]
 MAX_JOBS = 256
-_OUR_SMTLIB = re.compile(r"not-proved|\d+-\d+-(main|algebra|open|lemma-\d+)")
+_OUR_SMTLIB = re.compile(r"(not-proved|\d+-open|\d+-\d+-(main|algebra|lemma-\d+))\.smt2")
 NO_CERTIFICATE = "No certificate was written: a statement's own counterexample has none. --json gives its exact values."
 
 
@@ -58,27 +59,31 @@ def prove(
     sources = chosen(claims if isinstance(claims, Sequence) and not isinstance(claims, str) else [claims])
     depth = None if max_T is None else read.integer(max_T, "max-T", 1)
     within(depth or 0, MAX_ENUMERATED_DAYS, "max-T", "the `proved` claims already hold for every T")
-    runs = run_scripts(sources, depth, read.integer(jobs, "jobs", 1, MAX_JOBS), latex is not None, smtlib is not None)
+    cores = read.integer(jobs, "jobs", 1, MAX_JOBS)
+    if cores > 1 and any(map(callable, sources)):
+        raise InputError("a function cannot go to another process; put it in a file, or leave out `jobs`")
+    protect_inputs([script(each) if isinstance(each, str) else each for each in sources], [latex])
+    runs = run_scripts(sources, depth, cores, latex is not None, smtlib is not None)
     names = [Path(run.claim.id).stem for run in runs]
     if (certificates is not None or smtlib is not None) and len(set(names)) < len(names):
         raise InputError("two scripts have one name, so their files would clash; run them one at a time")
-    reported = []
-    for name, run in zip(names, runs, strict=True):
-        claim = run.claim
+    reported, stale = [run.claim for run in runs], []
+    with all_or_none():
         if certificates is not None:
-            claim = _certified(claim, _folder(Path(certificates)), name)
-        reported.append(claim)
-        if smtlib is not None:
-            folder = _folder(Path(smtlib, name))
-            for stale in folder.glob("*.smt2"):
-                if _OUR_SMTLIB.fullmatch(stale.stem) and stale.name not in run.smtlib:
-                    stale.unlink()
-            for file, text in run.smtlib.items():
-                write_file(folder / file, text)
-    if latex is not None:
-        write_file(
-            latex, "\n".join([f"% exactski {__version__}. Needs amsmath and amssymb.", *(run.latex for run in runs)])
-        )
+            folder = _folder(Path(certificates))
+            reported = [_certified(claim, folder, name) for claim, name in zip(reported, names, strict=True)]
+        for name, run in zip(names, runs, strict=True) if smtlib is not None else ():
+            folder = _folder(Path(smtlib or "", name))
+            stale += [
+                file for file in folder.iterdir() if _OUR_SMTLIB.fullmatch(file.name) and file.name not in run.smtlib
+            ]
+            for file_name, text in run.smtlib.items():
+                write_file(folder / file_name, text)
+        if latex is not None:
+            heading = f"% exactski {__version__}. Needs amsmath and amssymb."
+            write_file(latex, "\n".join([heading, *(run.latex for run in runs)]))
+    for file in stale:
+        file.unlink()  # An earlier run's file would be taken for a part of this proof.
     return Proofs(tuple(reported), __version__)
 
 

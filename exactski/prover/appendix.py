@@ -47,7 +47,7 @@ def smtlib(entries: list[Entry]) -> dict[str, str]:
                 files[f"{statement}-{number}-{part}.smt2"] = _titled(written(obligation), text)
         if entry.left_open:
             title = f"Not shown: {written(entry.left_open)}"
-            files[f"{statement}-{len(entry.shown) + 1}-open.smt2"] = _titled(title, open_file(entry.left_open))
+            files[f"{statement}-open.smt2"] = _titled(title, open_file(entry.left_open))
     return files
 
 

@@ -41,9 +41,7 @@ def run_scripts(sources: list["Script"], max_T: int | None, jobs: int, latex: bo
     # The longest of our claims come late, and should not be left for one core to finish.
     waiting = sources if jobs == 1 else sources[::-1]
     while waiting:
-        # A function may not reach another process.
-        cores = 1 if any(map(callable, waiting)) else jobs
-        done.update(zip(waiting, run_all(work, waiting, cores, "claims"), strict=True))
+        done.update(zip(waiting, run_all(work, waiting, jobs, "claims"), strict=True))
         waiting = list(dict.fromkeys(used for run in done.values() for used in run.claim.uses if used not in done))
 
     def settled(source: "Script") -> Claim:

@@ -78,9 +78,8 @@ def spread(scope: Scope, known: Values, nodes: Iterable[Basic]) -> Iterator[Valu
     written = {abs(int(number)) + 2 for node in nodes for number in node.atoms(Rational)}
     for size in sorted({*written, 7, 20}):
         moved = [{**known, name: mpq(size)} for name in known]
-        yield from (
-            point for point in [*moved, *({**each, "T": mpq(size)} for each in moved)] if meets(scope.given, point)
-        )
+        moved += [{**each, "T": mpq(size)} for each in moved]
+        yield from (point for point in moved if meets(scope.given, point))
     yield known
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import exactski
 from exactski.cli.command import Command, Option, Output
 from exactski.exact.columns import columns
-from exactski.exact.errors import one_of
+from exactski.exact.errors import InputError, one_of
 from exactski.files.plain import to_json
 from exactski.prover.catalogue import CLAIMS, summary
 from exactski.prover.report import LEGEND, details
@@ -16,6 +16,8 @@ MOST_JOBS_BY_DEFAULT = 8
 
 
 def run(json: bool, list: bool = False, claims: Sequence[str] = (), **options: Any) -> Output:
+    if list and options:
+        raise InputError("--list runs nothing, so it takes claims and --json only")
     if list:
         return _listed(claims or CLAIMS, json)
     options.setdefault("jobs", 1 if claims else min(os.cpu_count() or 1, MOST_JOBS_BY_DEFAULT))

@@ -241,7 +241,7 @@ def test_a_verdict_says_that_it_is_for_some_predictions():
     for predictions in (None, [2, 5]):
         report = assert_tradeoff(robustness=3, B=10, buy_day=day, first_day=1, predictions=predictions)
         assert not report.complete
-        assert f"the claims hold for the {len(report.predictions)} predictions examined\n" in str(report)
+        assert f"the claims hold, for the {len(report.predictions)} predictions examined\n" in str(report)
 
 
 @pytest.mark.parametrize(("B", "T"), [(4, "inf"), (Fraction(3, 2), "inf"), (Fraction(9, 2), 7)])
@@ -304,3 +304,31 @@ def test_a_cost_bound_on_a_distribution_that_may_never_buy(cdf):
 def test_a_rule_that_never_buys_meets_no_constant_cost_bound(rule):
     assert not audit_predictions(B=10, cost=lambda best, error: 10**9, predictions=[5], **rule)
     assert audit_predictions(B=10, cost=lambda best, error: 6 + error, predictions=[5], **rule)
+
+
+@pytest.mark.parametrize(
+    ("rule", "keyword"),
+    [
+        *(
+            ({"buy_day": day}, keyword)
+            for keyword in ({"seed": 1}, {"margin": 0.1}, {"samples": 2000}, {"max_samples": 10**6}, {"days": 50})
+        ),
+        ({"probabilities": chances}, {"days": 50}),
+        ({"buy_time": day}, {"days": 50}),
+        ({"buy_day": day}, {"random": "no"}),
+        ({"time_cdf": lambda y, t: t >= 10}, {"seed": 1}),
+        ({"hazard": lambda y, k: k >= day(y)}, {"never": -1}),
+        ({"total_cost": lambda y, days: cost(10, day(y), days)}, {"buys": "after-rent"}),
+    ],
+)
+def test_a_keyword_that_would_be_ignored_is_refused(rule, keyword):
+    with pytest.raises(InputError, match=next(iter(keyword))):
+        assert_tradeoff(robustness=3, B=10, first_day=1, **rule, **keyword)
+
+
+def test_code_that_is_random_only_after_a_bad_day_is_refused():
+    def rule(y, days, goods):
+        return goods >= 3 or (days > goods and random.random() < 1e-9)
+
+    with pytest.raises(InputError, match="draws random numbers"):
+        audit_predictions(B=3, T=6, by_count=rule, first_day=1)

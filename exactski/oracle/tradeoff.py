@@ -128,15 +128,12 @@ class Tradeoff(BaseReport):
     def _verdict(self) -> str:
         if not self.decided:
             return "UNDECIDED whether the claims hold"
-        count = len(self.predictions)
-        examined = "for the one prediction examined" if count == 1 else f"for the {count:,} predictions examined"
-        if not self.claimed:
-            words = {True: "on", False: "NOT on", None: "not shown to be on"}[self._frontier()]
-            verdict = f"{words} the frontier {examined}"
-        elif self.passed:
-            verdict = f"the claims hold {examined}" + (
-                " (the cost bound on some seasons)" if self._cost_claimed else ""
-            )
+        if self.claimed:
+            verdict = "the claims hold" if self.passed else "the claims do NOT hold"
         else:
-            verdict = "the claims do NOT hold"
-        return self._on_these_predictions()._qualified(verdict, self.passed)
+            verdict = {True: "on", False: "NOT on", None: "not shown to be on"}[self._frontier()] + " the frontier"
+        count = len(self.predictions)
+        examined = "the one prediction examined" if count == 1 else f"the {count:,} predictions examined"
+        if self._cost_claimed:
+            examined += ", and the cost bound on some seasons"
+        return f"{self._on_these_predictions()._qualified(verdict, self.passed)}, for {examined}"

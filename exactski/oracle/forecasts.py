@@ -8,6 +8,7 @@ from gmpy2 import mpq
 from exactski.exact.errors import InputError, quoted, within
 from exactski.oracle.cells import intended
 from exactski.oracle.clocks import NEVER, Length
+from exactski.oracle.generators import HOW_TO_DECLARE
 from exactski.oracle.setting import Setting
 
 MAX_PREDICTIONS = 100_000
@@ -73,7 +74,7 @@ def may_decline(setting: Setting, prediction: Any, error: Exception) -> bool:
     Code may raise on a length that no season has. An answer that is no rule is a fault, except to a fraction of a day.
     """
     if setting.clock.step and isinstance(prediction, float):
-        return True
+        return HOW_TO_DECLARE not in str(error)  # Undeclared random code is refused on any prediction.
     return not 0 < prediction <= setting.last and not isinstance(error, InputError)
 
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, repeat
 from typing import Any, NamedTuple
@@ -12,19 +11,19 @@ from gmpy2 import mpq
 from exactski.exact.errors import InputError
 from exactski.exact.progress import forewarn, progress
 from exactski.exact.write import fraction
-from exactski.model.policy import ZERO
 from exactski.oracle import forecasts
 from exactski.oracle.clocks import Length, simply
 from exactski.oracle.finding import Finding, Later, Subject, best_cost
 from exactski.oracle.frontier import best_consistency, needs_its_robustness
+from exactski.oracle.generators import DrawGuard
 from exactski.oracle.judge import RatioReader
 from exactski.oracle.limits import Bounds, Limit, exactly, read_limit
 from exactski.oracle.report import figure, written
 from exactski.oracle.sampling import Pace
 from exactski.oracle.setting import Setting
 from exactski.oracle.shapes import Code, require_repeatable
-from exactski.oracle.times import Distribution
 from exactski.oracle.tradeoff import Case, Rules, Tradeoff
+from exactski.oracle.weather import Watcher
 
 _ENDLESS = 10**18  # Times B: the season on which a cost bound is checked for a rule that may never buy.
 
@@ -93,8 +92,7 @@ def _distinct_rules(
             if subject == previous:
                 same.append(prediction)
                 continue
-            later = _findings(subject)
-            first = next(later)  # Some code is not run until it is measured.
+            found = _started(name, subject)
         except Exception as error:
             if not chosen_by_caller and forecasts.may_decline(setting, prediction, error):
                 declined[prediction] = error
@@ -105,7 +103,7 @@ def _distinct_rules(
         require_repeatable(name, subject, partial(ask, prediction), math.ceil(subject.repeats() / distinct))
         if same:
             yield same, findings
-        previous, same, findings = subject, [prediction], chain([first], later)
+        previous, same, findings = subject, [prediction], found
     if same:
         yield same, findings
     if declined:
@@ -116,15 +114,12 @@ def _distinct_rules(
         )
 
 
-def _findings(subject: Subject) -> Iterator[Finding]:
-    """A `time_cdf` that may buy at time 0 has no bound on its ratio, but its cost on each season still has bounds."""
-    if not isinstance(subject, Distribution) or not subject.chances[0]:
-        return subject.findings()
-    an_instant_later = replace(subject, chances=[ZERO, *subject.chances[1:]])
-    return (
-        replace(at_once, band=later.band, margin=later.margin, complete=later.complete, doubt=later.doubt)
-        for at_once, later in zip(subject.findings(), an_instant_later.findings(), strict=False)
-    )
+def _started(name: str, subject: Subject) -> Iterator[Finding]:
+    """Takes the first finding at once, since samplers and rules that see the weather do not run until then."""
+    if isinstance(subject, Watcher):
+        return iter(DrawGuard(name).run(lambda: list(subject.findings())))
+    findings = subject.findings()
+    return chain([next(findings)], findings)
 
 
 def _measure(

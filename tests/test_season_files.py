@@ -188,3 +188,19 @@ def test_a_season_that_was_read_is_still_guarded_as_an_input(cli):
     Path("seen.json").write_text("[3, 30]")
     assert cli("design -B 10 --season seen.json --certificate seen.json").status == 2
     assert Path("seen.json").read_text() == "[3, 30]"
+
+
+@pytest.mark.parametrize("T", ["inf", 40])
+def test_a_season_may_never_end(T):
+    season = [3, np.inf]
+    assert exactski.design(B=10, T=T, season=season).ratio == Fraction(3 + 13, 3 + 10)
+    report = exactski.audit(B=10, T=T, buy_day=10, first_day=1, season=season)
+    assert (report.season_ratio, report.best_season_ratio) == (Fraction(3 + 19, 13), Fraction(16, 13))
+    may_not_buy = exactski.audit(B=10, T=T, probabilities={1: "1/2", "never": "1/2"}, first_day=1, season=season)
+    assert may_not_buy.season_ratio == (np.inf if T == "inf" else Fraction(10 + 10 + 3 + 40, 2 * 13))
+
+
+def test_an_endless_season_is_unbounded_or_unknown_for_a_rule_that_may_not_buy():
+    assert exactski.audit(B=10, buy_time={0: 0.5, np.inf: 0.5}, season=np.inf).season_ratio == np.inf
+    with pytest.raises(InputError, match="endless season is unknown"):
+        exactski.audit(B=10, hazard=lambda day: 0.1, first_day=1, season=np.inf)

@@ -10,8 +10,8 @@ from exactski.exact.ranges import read_values
 from exactski.files.certificates import write_design_certificate
 from exactski.files.output import protect_inputs
 from exactski.files.season_argument import Season, season_weights
-from exactski.model.game import read_game
-from exactski.referee.limits import Problem
+from exactski.model.game import Game, read_game
+from exactski.referee.limits import Problem, Weights
 from exactski.solutions.design.arguments import read_robustness, read_tails, whole_season
 from exactski.solutions.design.frontier import corners, sampled
 from exactski.solutions.design.optimum import best_deterministic_rule, best_rule
@@ -56,7 +56,7 @@ def design(
     """
     protect_inputs([season], [certificate])
     game = read_game(T, B)
-    lengths = {} if season is None else whole_season(game, season_weights(season))
+    lengths = _read_season(game, season)
     problem = Problem(game, lengths, read_robustness(robustness), read_tails(tail))
     optimum = best_deterministic_rule(problem) if flag(deterministic, "deterministic") else best_rule(problem)
     write_design_certificate(problem, optimum, certificate)
@@ -85,8 +85,14 @@ def frontier(
         {Fraction(4, 3): Fraction(4, 3), Fraction(2, 1): Fraction(1, 1)}
     """
     game = read_game(T, B)
-    lengths = {} if season is None else whole_season(game, season_weights(season))
+    lengths = _read_season(game, season)
     if robustness is None:
         return frontier_of(game, lengths, corners(game, lengths), complete=True)
     caps = sorted({read.positive(value, "robustness") for value in read_values(robustness, "robustness")})
     return frontier_of(game, lengths, sampled(game, caps, lengths), complete=False)
+
+
+def _read_season(game: Game, season: Season | None) -> Weights:
+    """A length of inf is the longest that the game takes."""
+    longest = read.MAX_COUNT if game.endless else game.T
+    return {} if season is None else whole_season(game, season_weights(season, endless=longest))

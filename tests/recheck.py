@@ -10,7 +10,7 @@ MILLISECONDS = 20_000
 
 
 def by_z3(text):
-    solver = z3.SimpleSolver() if "QF_NRA" not in text else z3.Tactic("qfnra-nlsat").solver()
+    solver = z3.Solver() if "QF_NRA" not in text else z3.Tactic("qfnra-nlsat").solver()
     solver.set(timeout=MILLISECONDS)
     solver.from_string(text)
     return str(solver.check())

@@ -47,7 +47,10 @@ def run_all(work: Callable[[Job], Done], jobs: Sequence[Job], cores: int, label:
         try:
             started = pool.submit(bool, True).result()
             # Not pool.map: on Ctrl-C it cancels jobs as the workers die, which Python 3.11 answers with a traceback.
-            futures = [pool.submit(work, job) for job in jobs]
+            try:
+                futures = [pool.submit(work, job) for job in jobs]
+            except (OSError, ValueError) as error:  # A pool that breaks as it starts a worker closes its pipes first.
+                raise BrokenProcessPool from error
             return [future.result() for future in progress(futures, label, len(jobs))]
         except BrokenProcessPool:
             raise InputError(_KILLED if started else _NOT_STARTED) from None

@@ -117,6 +117,8 @@ class RatioReader:
 
     def __call__(self, given: Any) -> mpq:
         length = self.read_length(given)
+        if length == NEVER > self.longest:
+            raise InputError("the rule may still be renting, so its cost on an endless season is unknown; give T")
         if length > self.longest:
             raise InputError(f"a season of {length} is past the {self.longest} examined; raise T or days")
         return self.ratio_at(length)

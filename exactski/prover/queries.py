@@ -15,6 +15,7 @@ from exactski.prover.cases import SIGNS_ALLOWED, Case, Stuck
 from exactski.prover.quotients import Quotient
 from exactski.prover.regions import Fact, Form
 from exactski.prover.signs import Power, factored, negative, plus
+from exactski.prover.symbols import is_whole
 
 RELATIONS = {"==": "=", "!=": "distinct", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -38,6 +39,15 @@ def declared(name: str, whole: bool) -> str:
     if whole:
         return f"(declare-const {name}_whole Int) (define-fun {name} () Real (to_real {name}_whole))"
     return f"(declare-const {name} Real)"
+
+
+def in_integers(comparison: str, variables: tuple[Expr, ...]) -> str:
+    """A linear comparison of whole numbers alone is written in their own sort, where solvers know to round."""
+    names = {name_of(variables, variable): is_whole(variable) for variable in variables}
+    if "/" in comparison or not all(names.get(word, True) for word in re.findall(r"\w+", comparison)):
+        return comparison
+    renamed = re.sub(r"\w+", lambda word: f"{word[0]}_whole" if word[0] in names else word[0], comparison)
+    return renamed.replace(".0", "")
 
 
 def joined(operator: str, parts: Iterable[str], empty: str) -> str:

@@ -20,7 +20,7 @@ from exactski.prover import solver
 from exactski.prover.cases import Case, is_power, is_variable, meaning, whole_space
 from exactski.prover.notation import text
 from exactski.prover.obligations import Obligation, discharge
-from exactski.prover.queries import RELATIONS, Query, declared, joined, name_of, number, product, total
+from exactski.prover.queries import RELATIONS, Query, declared, in_integers, joined, name_of, number, product, total
 from exactski.prover.quotients import Quotient
 from exactski.prover.regions import Fact
 from exactski.prover.symbols import is_whole
@@ -72,7 +72,8 @@ def _sign_lemma(query: Query, comparison: Relational, main: "_Main") -> str:
 
 def _premises(query: Query, facts: set[Fact], comparisons: Iterable[Relational], main: "_Main") -> str:
     decided = (main.decided(query.case, comparison) for comparison in comparisons)
-    return joined("and", [*query.equations(), *query.linear(facts), *decided], "true")
+    linear = (in_integers(each, main.variables) for each in (*query.equations(), *query.linear(facts)))
+    return joined("and", [*linear, *decided], "true")
 
 
 @cache
@@ -115,11 +116,15 @@ class _Main:
         if isinstance(node, CONNECTIVES):
             return self.condition(built(node.func, *node.args))
         if node not in self._named:
-            body = _is_straight(node) and f"({RELATIONS[node.rel_op]} {self._term(node.lhs)} {self._term(node.rhs)})"
+            body = _is_straight(node) and self._comparison(node)
             name = self._named[node] = f"holds{len(self._named)}"
             line = f"(define-fun {name} () Bool {body})" if body else f"(declare-const {name} Bool)"
             self._lines.append(line + _comment(node))
         return self._named[node]
+
+    def _comparison(self, node: Relational) -> str:
+        sides = self._term(node.lhs), self._term(node.rhs)
+        return in_integers(f"({RELATIONS[node.rel_op]} {' '.join(sides)})", self.variables)
 
     def _term(self, node: Expr) -> str:
         if is_variable(node):

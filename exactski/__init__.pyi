@@ -26,10 +26,8 @@ from .api.iid import worst_p as worst_p
 from .api.policies import policy as policy
 from .api.predictions import audit_predictions as audit_predictions
 from .api.prove import prove as prove
-from .cli.script import run_script as run_script
-from .exact.errors import GapNotReached as GapNotReached
-from .exact.errors import InputError as InputError
-from .exact.kinds import Number as Number
+from .cli.run_script import run_script as run_script
+from .exact.argument_types import Number as Number
 from .figures.panels import Jump as Jump
 from .figures.panels import Panel as Panel
 from .figures.trees import Node as Node
@@ -46,19 +44,21 @@ from .prover.results import Claim as Claim
 from .prover.results import Comparison as Comparison
 from .prover.results import Counterexample as Counterexample
 from .prover.results import Statement as Statement
-from .solutions.costs import Cost as Cost
-from .solutions.costs import Response as Response
-from .solutions.costs import Worst as Worst
 from .solutions.design.results import Design as Design
 from .solutions.design.results import Frontier as Frontier
 from .solutions.equilibrium import Bounds as Bounds
 from .solutions.equilibrium import Solution as Solution
 from .solutions.iid.bayes import Bayes as Bayes
 from .solutions.iid.bayes import IidCost as IidCost
-from .solutions.iid.curve import WorstP as WorstP
 from .solutions.iid.framework import Equilibrium as Equilibrium
 from .solutions.iid.prior import PriorSolution as PriorSolution
-from .solutions.policies import PolicyLike as PolicyLike
+from .solutions.iid.ratio_curve import WorstP as WorstP
+from .solutions.named_policies import PolicyLike as PolicyLike
+from .solutions.refereed_results import Cost as Cost
+from .solutions.refereed_results import Response as Response
+from .solutions.refereed_results import Worst as Worst
 from .solutions.subgame import Subgame as Subgame
+from .support.errors import GapNotReached as GapNotReached
+from .support.errors import InputError as InputError
 
 __version__: str

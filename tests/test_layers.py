@@ -10,7 +10,8 @@ import pytest
 import exactski
 
 PACKAGE = Path(exactski.__file__).parent
-ROWS = ["exact", "model", "referee", "solutions", "prover oracle", "formulas figures files", "api", "cli testing"]
+ROWS = ["support", "exact", "model", "referee", "solutions", "symbolic", "prover oracle", "formulas figures files"]
+ROWS += ["api", "cli testing"]
 HEIGHT = {layer: height for height, row in enumerate(ROWS) for layer in row.split()}
 MODULES = {
     ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): file

@@ -6,9 +6,8 @@ from functools import partial
 from os import PathLike
 from random import Random
 
-from exactski.exact.errors import InputError, one_of
-from exactski.exact.kinds import FileName, Number
-from exactski.files.policies import BY_COUNT, BY_GOOD_DAY, BY_HISTORY, PROBABILITIES, read_policy
+from exactski.exact.argument_types import FileName, Number
+from exactski.files.policy_files import BY_COUNT, BY_GOOD_DAY, BY_HISTORY, PROBABILITIES, read_policy
 from exactski.files.season_argument import Season, season_weights
 from exactski.model.game import read_game
 from exactski.oracle.cells import SINGLE, intended
@@ -21,7 +20,8 @@ from exactski.oracle.report import Report
 from exactski.oracle.setting import Buys, Setting, read_sampling
 from exactski.oracle.shapes import chosen, require_repeatable
 from exactski.oracle.weather import Table, Watcher
-from exactski.solutions.policies import PolicyLike
+from exactski.solutions.named_policies import PolicyLike
+from exactski.support.errors import InputError, one_of
 
 
 def audit(

@@ -1,8 +1,8 @@
 """Checking a certificate."""
 
-from exactski.exact.errors import flag
-from exactski.exact.kinds import FileName
+from exactski.exact.argument_types import FileName
 from exactski.files.certificates import Verification, check_certificate
+from exactski.support.errors import flag
 
 
 def verify(file: FileName, no_limit: bool = False) -> Verification:

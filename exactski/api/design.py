@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from exactski.exact import read
-from exactski.exact.errors import flag
-from exactski.exact.kinds import FileName, Number, Numbers
+from exactski.exact.argument_types import FileName, Number, Numbers
 from exactski.exact.ranges import read_values
 from exactski.files.certificates import write_design_certificate
 from exactski.files.output import protect_inputs
 from exactski.files.season_argument import Season, season_weights
 from exactski.model.game import Game, read_game
-from exactski.referee.limits import Problem, Weights
+from exactski.referee.design_bounds import Problem, Weights
 from exactski.solutions.design.arguments import read_robustness, read_tails, whole_season
 from exactski.solutions.design.frontier import corners, sampled
 from exactski.solutions.design.optimum import best_deterministic_rule, best_rule
 from exactski.solutions.design.results import Design, Frontier, design_of, frontier_of
+from exactski.support.errors import flag
 
 TailLimit: TypeAlias = tuple[Number, Number]
 

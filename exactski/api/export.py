@@ -3,17 +3,17 @@
 from pathlib import Path
 from typing import Literal, get_args
 
-from exactski.exact.errors import InputError, one_of, within
-from exactski.exact.kinds import FileName, Numbers
+from exactski.exact.argument_types import FileName, Numbers
 from exactski.exact.ranges import read_values
-from exactski.files.games import game_text
+from exactski.files.game_formats import game_text
 from exactski.files.output import write_file
-from exactski.files.policies import policy_text
+from exactski.files.policy_files import policy_text
 from exactski.files.vectors import MAX_VECTORS, vectors_text
+from exactski.model.edge_cases import EDGE_CASES
 from exactski.model.game import read_game
-from exactski.model.instances import EDGE_CASES
 from exactski.solutions.equilibrium import within_horizon
-from exactski.solutions.policies import PolicyLike, policy_for
+from exactski.solutions.named_policies import PolicyLike, policy_for
+from exactski.support.errors import InputError, one_of, within
 
 Kind = Literal["nfg", "efg", "lp", "smt", "policy", "vectors"]
 KINDS = get_args(Kind)

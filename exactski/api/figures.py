@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, get_args, runtim
 from gmpy2 import mpz
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, one_of, quoted, within
-from exactski.exact.kinds import FileName, Number, Numbers
+from exactski.exact.argument_types import FileName, Number, Numbers
 from exactski.exact.ranges import read_values
 from exactski.exact.write import fraction
 from exactski.figures.panels import Panel, Point, as_csv
@@ -20,8 +19,9 @@ from exactski.files.output import all_or_none, write_file
 from exactski.model.game import read_game, require_finite
 from exactski.model.policy import Policy
 from exactski.referee.subgames import Reading
-from exactski.solutions.policies import Expression, PolicyLike, policy_for
+from exactski.solutions.named_policies import Expression, PolicyLike, policy_for
 from exactski.solutions.subgame import standings
+from exactski.support.errors import InputError, one_of, quoted, within
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

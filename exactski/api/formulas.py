@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal, get_args
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, one_of, within
-from exactski.exact.kinds import Number, Numbers, Weather
+from exactski.exact.argument_types import Number, Numbers, Weather
 from exactski.exact.ranges import read_values
 from exactski.formulas.catalogue import FORMS, FormName, FormulaName, read_indices
 from exactski.formulas.cells import form_table, policy_table, prior_table
 from exactski.formulas.tables import Table
 from exactski.model.game import read_game, require_finite
 from exactski.model.weather import read_weather
-from exactski.solutions.policies import Expression, PolicyLike, policy_for
+from exactski.solutions.named_policies import Expression, PolicyLike, policy_for
+from exactski.support.errors import InputError, one_of, within
 
 if TYPE_CHECKING:
     from exactski.formulas.formula import Formula

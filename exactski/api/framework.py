@@ -8,9 +8,9 @@ from typing import TypeVar
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, one_of
-from exactski.exact.kinds import Number
+from exactski.exact.argument_types import Number
 from exactski.solutions.iid.framework import METHODS, Equilibrium, Search, fractions, solve_on_cover
+from exactski.support.errors import InputError, one_of
 
 Point = TypeVar("Point", bound=Hashable)
 Algorithm = TypeVar("Algorithm", bound=Hashable)

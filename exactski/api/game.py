@@ -8,8 +8,7 @@ from typing import Literal, get_args
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, one_of, within
-from exactski.exact.kinds import FileName, Number, Weather
+from exactski.exact.argument_types import FileName, Number, Weather
 from exactski.exact.write import fraction
 from exactski.files.certificates import write_certificate
 from exactski.model import game as rules
@@ -18,10 +17,11 @@ from exactski.model.weather import read_history, read_weather
 from exactski.referee.subgames import Reading
 from exactski.referee.worst import METHODS, Method
 from exactski.solutions import equilibrium
-from exactski.solutions.costs import Cost, Response, Worst, cost_on, respond, worst_for
 from exactski.solutions.equilibrium import Solution
-from exactski.solutions.policies import PolicyLike, policy_for
+from exactski.solutions.named_policies import PolicyLike, policy_for
+from exactski.solutions.refereed_results import Cost, Response, Worst, cost_on, respond, worst_for
 from exactski.solutions.subgame import Subgame, solve_subgame
+from exactski.support.errors import InputError, one_of, within
 
 Benchmark = Literal["hindsight", "subgame", "resolving"]
 BENCHMARKS = get_args(Benchmark)

@@ -7,22 +7,22 @@ from typing import TypeVar
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError
-from exactski.exact.kinds import FileName, Number
+from exactski.exact.argument_types import FileName, Number
 from exactski.exact.write import fraction
 from exactski.files.certificates import write_certificate
 from exactski.model.game import Game, read_game, require_finite
-from exactski.model.iid import cost_by_count, iid_cost
+from exactski.model.iid_cost import cost_by_count, iid_cost
 from exactski.model.policy import ONE
 from exactski.model.thresholds import Blend
-from exactski.solutions.costs import Response
 from exactski.solutions.iid import bayes as informed
-from exactski.solutions.iid import curve
+from exactski.solutions.iid import ratio_curve
 from exactski.solutions.iid.bayes import Bayes, IidCost
-from exactski.solutions.iid.curve import WorstP
 from exactski.solutions.iid.framework import Search
 from exactski.solutions.iid.prior import PriorSolution, solve_prior
-from exactski.solutions.policies import PolicyLike, policy_for
+from exactski.solutions.iid.ratio_curve import WorstP
+from exactski.solutions.named_policies import PolicyLike, policy_for
+from exactski.solutions.refereed_results import Response
+from exactski.support.errors import InputError
 
 Point = TypeVar("Point", bound=Number)
 
@@ -144,7 +144,7 @@ def worst_p(T: Number, B: Number, policy: PolicyLike, eps: Number = "1e-9", delt
         WorstP(p=Fraction(1, 1), lower=Fraction(27, 19), upper=Fraction(27, 19))
     """
     game, gap, least = _game(T, B), _eps(eps), read.probability(delta, "delta")
-    return curve.worst_p(policy_for(game, policy), gap, least)
+    return ratio_curve.worst_p(policy_for(game, policy), gap, least)
 
 
 def prior(

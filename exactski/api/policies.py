@@ -6,11 +6,11 @@ from functools import partial
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError
-from exactski.exact.kinds import Number
+from exactski.exact.argument_types import Number
 from exactski.model.game import read_game
 from exactski.model.policy import CountPolicy, HistoryPolicy, Policy, Remembered, Schedule
-from exactski.solutions.policies import PolicyLike, policy_for
+from exactski.solutions.named_policies import PolicyLike, policy_for
+from exactski.support.errors import InputError
 
 
 def policy(

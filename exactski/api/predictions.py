@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any
 
-from exactski.exact.errors import InputError, quoted
-from exactski.exact.kinds import Number
+from exactski.exact.argument_types import Number
 from exactski.oracle.kinds import Answer, Bound, Chances, Step, Times
 from exactski.oracle.limits import read_limit
 from exactski.oracle.predictions import Claims, judge_predictions
 from exactski.oracle.setting import Buys, Setting, read_sampling
 from exactski.oracle.shapes import chosen
 from exactski.oracle.tradeoff import Tradeoff
-from exactski.solutions.policies import PolicyLike
+from exactski.solutions.named_policies import PolicyLike
+from exactski.support.errors import InputError, quoted
 
 
 def audit_predictions(

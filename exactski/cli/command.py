@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
-from exactski.exact.errors import InputError
+from exactski.files.json_output import to_json
 from exactski.files.output import write_file
-from exactski.files.plain import to_json
+from exactski.support.errors import InputError
 
 Found = TypeVar("Found")
 

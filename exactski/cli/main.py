@@ -12,8 +12,8 @@ from typing import Any, NoReturn
 from exactski import __version__
 from exactski.cli import commands
 from exactski.cli.command import Command
-from exactski.exact.errors import InputError
 from exactski.files.output import protect_inputs
+from exactski.support.errors import InputError
 
 NAMES = [module.name for module in pkgutil.iter_modules(commands.__path__)]
 

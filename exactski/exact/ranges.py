@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, quoted, within
+from exactski.support.errors import InputError, quoted, within
 
 MAX_VALUES = 10_000
 

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, cast
 
 from gmpy2 import mpq, mpz
 
-from exactski.exact.errors import InputError, quoted, within
+from exactski.support.errors import InputError, quoted, within
 
 Exact: TypeAlias = int | mpz | mpq
 """An exact value inside the library."""

@@ -8,21 +8,21 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError, within
-from exactski.exact.parallel import run_all
-from exactski.exact.progress import forewarn, progress
 from exactski.exact.write import brief, fraction, round_up
 from exactski.figures.jumps import Sampled, find_jumps
 from exactski.figures.panels import Jump, Panel, Point, Series
 from exactski.model.game import Game, read_game, read_index, require_finite
 from exactski.model.policy import CountPolicy, Policy, stopping_days
-from exactski.referee.limits import Weights
+from exactski.referee.design_bounds import Weights
 from exactski.solutions import forms
 from exactski.solutions.design import frontier
 from exactski.solutions.iid.bayes import Prior
-from exactski.solutions.iid.curve import ratio_bounds
 from exactski.solutions.iid.prior import solve_prior
-from exactski.solutions.policies import PolicyLike, policy_for
+from exactski.solutions.iid.ratio_curve import ratio_bounds
+from exactski.solutions.named_policies import PolicyLike, policy_for
+from exactski.support.errors import InputError, within
+from exactski.support.processes import run_all
+from exactski.support.progress import forewarn, progress
 
 MAX_PANELS = 6
 MAX_HEAT_DAYS = 300

@@ -17,9 +17,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from matplotlib.typing import LineStyleType
 
-from exactski.exact.errors import InputError, quoted
 from exactski.figures.panels import Jump, Panel, Series
-from exactski.solutions.policies import POLICIES
+from exactski.solutions.named_policies import POLICIES
+from exactski.support.errors import InputError, quoted
 
 _WIDEST_LINEAR = 25
 _SYMBOL = r"\b([TB](?= =)|(?<=cost )B|(?<=chance )p)\b"

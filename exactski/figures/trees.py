@@ -9,15 +9,15 @@ from typing import Literal, NamedTuple
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError, one_of, within
-from exactski.exact.kinds import Weather
-from exactski.exact.progress import progress
+from exactski.exact.argument_types import Weather
 from exactski.exact.write import fraction, readable, text
 from exactski.figures.tikz import MAX_TIKZ_DEPTH, tikz
 from exactski.model.game import advance
 from exactski.model.policy import ONE, ZERO, Policy
 from exactski.model.weather import read_history
 from exactski.solutions.subgame import Standing
+from exactski.support.errors import InputError, one_of, within
+from exactski.support.progress import progress
 
 MAX_PRINTED_DEPTH = 16
 

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from gmpy2 import mpz
 
-from exactski.exact.errors import InputError, within
-from exactski.exact.kinds import FileName
-from exactski.exact.progress import forewarn
-from exactski.exact.result import Result
+from exactski.exact.argument_types import FileName
+from exactski.exact.lazy_results import Result
 from exactski.exact.write import text
+from exactski.files.json_output import dumps, plain
 from exactski.files.output import unreadable, write_file
-from exactski.files.plain import dumps, plain
-from exactski.referee.limits import Prices, Problem, Weights
+from exactski.referee.design_bounds import Prices, Problem, Weights
+from exactski.support.errors import InputError, within
+from exactski.support.progress import forewarn
 
 if TYPE_CHECKING:
     from exactski.solutions.design.optimum import Optimum

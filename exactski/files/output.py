@@ -9,8 +9,8 @@ from contextvars import ContextVar
 from itertools import product
 from pathlib import Path
 
-from exactski.exact.errors import InputError
-from exactski.exact.kinds import FileName
+from exactski.exact.argument_types import FileName
+from exactski.support.errors import InputError
 
 _MOST_LINKS = 40
 

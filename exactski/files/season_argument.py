@@ -9,11 +9,11 @@ from typing import Any, TypeAlias
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, quoted
-from exactski.exact.kinds import FileName, Number
+from exactski.exact.argument_types import FileName, Number
 from exactski.exact.write import decimal
-from exactski.files.seasons import SeasonFile, are_row_numbers, looks_like_weather, read_season
+from exactski.files.season_files import SeasonFile, are_row_numbers, looks_like_weather, read_season
 from exactski.model.policy import ZERO
+from exactski.support.errors import InputError, quoted
 
 Season: TypeAlias = Number | Iterable[Number] | Mapping[Any, Number] | FileName
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Iterable
 
-from exactski.exact.errors import InputError, quoted
-from exactski.files import tables
-from exactski.files.tables import Row
+from exactski.files import table_reader
+from exactski.files.table_reader import Row
+from exactski.support.errors import InputError, quoted
 
 PLAIN_LENGTHS = ("length", "lengths", "season_length", "days", "good_days", "duration")
 LENGTHS = (*PLAIN_LENGTHS, "season")
@@ -14,7 +14,7 @@ WEIGHTS = ("count", "counts", "frequency", "probability", "weight")
 LABELS = ("#", "id", "index", "year", "month", "week", "date", "run", "trial", "user")
 """Columns of numbers that name an observation."""
 
-_INDEXES = (tables.unnamed(1), "unnamed:_0", "index", "#")
+_INDEXES = (table_reader.unnamed(1), "unnamed:_0", "index", "#")
 _NUMBER = re.compile(r"(?!(19|20)\d\d/\d\d)[~≈<>+-]? ?[.,]?\d[\d.,\s]*(/\d+|[eE][+-]?\d+)?\s?(%|[^\W\d]+)?")
 """Perhaps with a unit, as in `9 times`. Dates, sums of money and winters such as 2020/21 count nothing."""
 _SUMMARY = re.compile(
@@ -57,7 +57,7 @@ def are_years(numbers: Collection[float]) -> bool:
 
 def _names_the_seasons(cells: list[str], beside: bool) -> bool:
     """Years do. Beside another column, so do 1, 2, 3 and any other run of numbers."""
-    numbers = sorted({number for cell in cells if (number := tables.whole_cell(cell, 0)) is not None})
+    numbers = sorted({number for cell in cells if (number := table_reader.whole_cell(cell, 0)) is not None})
     is_run = len(numbers) > 1 and numbers[-1] - numbers[0] == len(numbers) - 1
     return are_years(numbers) or (beside and is_run)
 
@@ -89,7 +89,7 @@ def _refuse_hidden_counts(
     length: str, lengths: list[str], others: dict[str, list[str]], unexplained: list[str]
 ) -> None:
     """With no column of counts each row is one season, unless some other column may count them."""
-    index = others.get(tables.unnamed(1))
+    index = others.get(table_reader.unnamed(1))
     if index and len(others) == 1 and _may_be_value_counts(index, lengths):
         raise InputError(
             f"the first column has no name, so it may hold lengths that column {length!r} counts; "
@@ -107,11 +107,11 @@ def _refuse_hidden_counts(
 
 def _may_be_value_counts(index: list[str], values: list[str]) -> bool:
     """Older pandas heads the counts with the lengths' name, and sorts them from the largest down."""
-    numbers = [tables.whole_cell(cell, 0) or 0 for cell in values]
+    numbers = [table_reader.whole_cell(cell, 0) or 0 for cell in values]
     falling = len(numbers) > 1 and numbers == sorted(numbers, reverse=True)
     counts_rows = any(index == [str(row) for row in range(first, first + len(index))] for first in (0, 1))
     return (
-        all(tables.whole_cell(cell, 0) is not None for cell in index)
+        all(table_reader.whole_cell(cell, 0) is not None for cell in index)
         and _distinct(index)
         and (falling or not counts_rows)
     )

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from exactski.exact.errors import within
-from exactski.exact.progress import forewarn, progress
-from exactski.files.plain import dumps, plain
+from exactski.files.json_output import dumps, plain
 from exactski.model.game import Game
 from exactski.model.weather import contiguous
-from exactski.solutions.costs import cost_on
 from exactski.solutions.equilibrium import solve
-from exactski.solutions.policies import policy_for
+from exactski.solutions.named_policies import policy_for
+from exactski.solutions.refereed_results import cost_on
+from exactski.support.errors import within
+from exactski.support.progress import forewarn, progress
 
 FORMAT = "exactski-vectors/1"
 MAX_VECTOR_DAYS = 200

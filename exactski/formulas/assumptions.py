@@ -8,9 +8,10 @@ import sympy
 from sympy import Basic, Expr
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, quoted, within
 from exactski.formulas.catalogue import FORMS
-from exactski.model.symbolic import B, T, k, l, p, symbolic_game, to_sympy
+from exactski.model.expressions import B, T, k, l, p, to_sympy
+from exactski.model.symbolic_game import symbolic_game
+from exactski.support.errors import InputError, quoted, within
 
 MAX_ASSUMPTION_LENGTH = 200
 

@@ -13,7 +13,7 @@ from sympy import Basic, Expr
 
 from exactski.formulas import ordering
 from exactski.formulas.facts import WHOLE_NAMES, Facts
-from exactski.model.symbolic import B, Growth
+from exactski.model.expressions import B, Growth
 
 Cell = tuple[Basic, ...]
 """Each relation, or else its negation."""

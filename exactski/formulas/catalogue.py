@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError
 from exactski.model.game import Game, payoff
 from exactski.referee.worst import Position
 from exactski.solutions import forms
 from exactski.solutions.iid import bayes
+from exactski.support.errors import InputError
 
 FormName = Literal[
     "ratio",

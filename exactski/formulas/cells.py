@@ -5,15 +5,15 @@ from fractions import Fraction
 from functools import cache
 from itertools import chain
 
-from exactski.exact.errors import InputError, within
-from exactski.exact.progress import progress
 from exactski.exact.write import fraction
 from exactski.formulas.catalogue import FORMS, Indices
 from exactski.formulas.tables import Cells, Table
 from exactski.model.game import Game, require_finite
-from exactski.model.iid import MAX_IID_DAYS
-from exactski.solutions.costs import worst_for
-from exactski.solutions.policies import PolicyLike, policy_for
+from exactski.model.iid_cost import MAX_IID_DAYS
+from exactski.solutions.named_policies import PolicyLike, policy_for
+from exactski.solutions.refereed_results import worst_for
+from exactski.support.errors import InputError, within
+from exactski.support.progress import progress
 
 Grid = Sequence[Sequence[Game]]
 """A row for each horizon, and in it a game for each price."""

@@ -6,21 +6,21 @@ import sympy
 from sympy import Basic, Expr
 from sympy.core.parameters import distribute
 
-from exactski.exact.errors import InputError, within
-from exactski.exact.functions import Endless, Function
+from exactski.exact.rational_functions import Endless, Function
 from exactski.formulas.boxes import Box, glyphs
 from exactski.formulas.cases import Case, cases_of
 from exactski.formulas.derive import at_values, what_holds
 from exactski.formulas.facts import Facts
 from exactski.formulas.formula import Formula
 from exactski.formulas.pieces import expanded, factored, in_pieces
+from exactski.model.expressions import B, T, p, to_sympy
 from exactski.model.game import read_game
 from exactski.model.policy import Policy, expected_cost
-from exactski.model.prices import Price, real_prices
-from exactski.model.symbolic import B, T, p, to_sympy
-from exactski.solutions.costs import cost_on
-from exactski.solutions.iid.curve import cost_polynomial
-from exactski.solutions.policies import PolicyLike, policy_for
+from exactski.model.price_intervals import Price, real_prices
+from exactski.solutions.iid.ratio_curve import cost_polynomial
+from exactski.solutions.named_policies import PolicyLike, policy_for
+from exactski.solutions.refereed_results import cost_on
+from exactski.support.errors import InputError, within
 
 MAX_COST_DAYS = 40
 MAX_RESOLVING_DAYS = 20

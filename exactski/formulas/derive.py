@@ -9,8 +9,7 @@ from gmpy2 import mpq
 from sympy import Basic, Expr
 from sympy.core.parameters import distribute
 
-from exactski.exact.errors import InputError, within
-from exactski.exact.functions import Function
+from exactski.exact.rational_functions import Function
 from exactski.formulas.assumptions import WHOLE
 from exactski.formulas.boxes import Box, glyphs
 from exactski.formulas.cases import Case, cases_of, plainly, settled
@@ -20,9 +19,11 @@ from exactski.formulas.formula import Formula
 from exactski.formulas.notation import LATEX
 from exactski.formulas.pieces import factored, in_pieces
 from exactski.formulas.piecewise import eventually
+from exactski.model.expressions import B, T, to_sympy
 from exactski.model.game import read_game
-from exactski.model.prices import Price, real_prices
-from exactski.model.symbolic import B, SymbolicGame, T, symbolic_game, to_sympy
+from exactski.model.price_intervals import Price, real_prices
+from exactski.model.symbolic_game import SymbolicGame, symbolic_game
+from exactski.support.errors import InputError, within
 
 MAX_NUMBER = 20_000
 MAX_PIECED_DAYS = 200

@@ -11,8 +11,7 @@ from sympy import Basic, Expr
 from sympy.core.parameters import distribute
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, one_of
-from exactski.exact.kinds import Number
+from exactski.exact.argument_types import Number
 from exactski.formulas import code, latex
 from exactski.formulas.boxes import Box
 from exactski.formulas.cases import Case
@@ -20,7 +19,8 @@ from exactski.formulas.catalogue import FormulaFormat
 from exactski.formulas.notation import LATEX
 from exactski.formulas.piecewise import Piecewise, derivative
 from exactski.formulas.rounding import MAX_ROUNDED_DIGITS
-from exactski.model.symbolic import B, Growth, T, k, l, p
+from exactski.model.expressions import B, Growth, T, k, l, p
+from exactski.support.errors import InputError, one_of
 
 
 @dataclass(frozen=True)

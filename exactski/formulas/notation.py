@@ -14,7 +14,7 @@ from exactski.exact.write import text
 from exactski.formulas import boxes, ordering
 from exactski.formulas.assumptions import WHOLE
 from exactski.formulas.boxes import Box, glyphs
-from exactski.model.symbolic import Growth
+from exactski.model.expressions import Growth
 
 Power = tuple[Expr, Expr]
 Written = TypeVar("Written", str, Box)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import sympy
 from sympy import Basic, Expr
 
-from exactski.model.symbolic import B, T, p
+from exactski.model.expressions import B, T, p
 
 _SYMBOLS = "vHmTlBDkgp"
 _FLIPPED = {">": "<", ">=": "<="}

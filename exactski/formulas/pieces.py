@@ -8,15 +8,15 @@ from flint import fmpq_poly
 from gmpy2 import mpq
 from sympy import Basic, Expr
 
-from exactski.exact.errors import within
-from exactski.exact.functions import Function, Undecided
 from exactski.exact.polynomials import from_flint, value_at
-from exactski.exact.progress import progress
+from exactski.exact.rational_functions import Function, Undecided
 from exactski.formulas.cases import Case
 from exactski.formulas.facts import Facts
-from exactski.model.expressions import Undefined, holds, value_of
-from exactski.model.prices import Price
-from exactski.model.symbolic import B, to_sympy
+from exactski.model.evaluation import Undefined, holds, value_of
+from exactski.model.expressions import B, to_sympy
+from exactski.model.price_intervals import Price
+from exactski.support.errors import within
+from exactski.support.progress import progress
 
 MAX_INTERVALS = 2000
 

@@ -4,7 +4,7 @@ import sympy
 from sympy import Basic, Expr
 from sympy.printing.numpy import NumPyPrinter
 
-from exactski.model.symbolic import B
+from exactski.model.expressions import B
 
 
 class Piecewise(sympy.Piecewise):  # type: ignore[misc]

@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple, get_args
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import one_of
-from exactski.exact.kinds import Number
+from exactski.exact.argument_types import Number
 from exactski.exact.write import text
 from exactski.formulas import boxes
 from exactski.formulas.boxes import Box, glyphs
 from exactski.formulas.rounding import MAX_ROUNDED_DIGITS, places_for, rounded, with_places
+from exactski.support.errors import one_of
 
 TableFormat = Literal["markdown", "booktabs", "csv"]
 Cells = tuple[tuple[Fraction | None, ...], ...]

@@ -1,106 +1,144 @@
-"""The exact value of a sympy expression, in whatever kind of number its symbols are given."""
+"""The symbols of the game, and ways to build sympy expressions that sympy does not rewrite."""
 
-import math
-import operator
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Mapping
+from functools import cache, cached_property, lru_cache, reduce
+from typing import TypeAlias
 
 import sympy
-from gmpy2 import mpq
-from sympy.logic.boolalg import BooleanAtom
+from sympy import Expr
+from sympy.core.relational import Relational
+from sympy.functions.elementary.piecewise import ExprCondPair
+from sympy.logic.boolalg import Boolean
 
-from exactski.model.symbolic import CONNECTIVES, Growth, Named, built
+T, B, k, l, p = sympy.symbols("T B k l p")
+Given: TypeAlias = tuple[Boolean, ...]
+"""Conditions that are all assumed."""
 
-Values = Mapping[str, mpq]
-"""A value for each symbol, by its name."""
-
-EULER = "Euler's number"
-"""The name under which the values may hold a number that stands for e."""
-
-
-class Undefined(ArithmeticError):
-    """The expression has no rational value at this point."""
+SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+CONNECTIVES = (sympy.ITE, sympy.Implies, sympy.Equivalent, sympy.Xor)
+"""`built` writes these with And, Or and Not. sympy makes an ITE of a Piecewise inside a condition."""
 
 
-def value_of(node: sympy.Expr, values: Values) -> mpq:
-    """Only the case that applies is evaluated, unlike with `lambdify` and `subs`."""
-    if node.is_Symbol:
-        return values[node.name]
-    if node is sympy.E and EULER in values:
-        return values[EULER]
-    if node.is_Rational:
-        return mpq(int(node.p), int(node.q))
-    if isinstance(node, sympy.Piecewise):
-        for value, condition in node.args:
-            if holds(condition, values):
-                return value_of(value, values)
-        raise Undefined("no case of a Piecewise applies")
-    if isinstance(node, Named):
-        if _any_is(False, node.requirements, values):
-            raise Undefined(f"an argument of {type(node).__name__} is not as its parameter is declared")
-        arguments = zip(node.parameters, node.args, strict=True)
-        inner = {parameter.name: value_of(argument, values) for parameter, argument in arguments}
-        return value_of(node.body, {**values, **inner})
-    if node.func not in _OPERATIONS:
-        raise Undefined(f"{type(node).__name__} is not a rational operation")
-    return _OPERATIONS[node.func](*(value_of(argument, values) for argument in node.args))
+class Growth(sympy.Function):  # type: ignore[misc]
+    """Growth(B, n) is (B/(B-1))^n, kept whole where sympy would pull the power apart."""
+
+    @classmethod
+    def eval(cls, price: Expr, exponent: Expr) -> Expr | None:
+        return cls.power(price, exponent) if exponent in (0, 1) or (price.is_number and exponent.is_number) else None
+
+    @staticmethod
+    def power(price: Expr, exponent: Expr) -> Expr:
+        return (price / (price - 1)) ** exponent
 
 
-def holds(condition: sympy.Basic, values: Values) -> bool:
-    if isinstance(condition, BooleanAtom):
-        return bool(condition)
-    if isinstance(condition, sympy.And):
-        return not _any_is(False, condition.args, values)
-    if isinstance(condition, sympy.Or):
-        return _any_is(True, condition.args, values)
-    if isinstance(condition, sympy.Not):
-        return not holds(condition.args[0], values)
-    if isinstance(condition, CONNECTIVES):
-        return holds(built(condition.func, *condition.args), values)
-    if not condition.is_Relational:
-        raise Undefined(f"{type(condition).__name__} is not a comparison")
-    return bool(_RELATIONS[condition.rel_op](value_of(condition.lhs, values), value_of(condition.rhs, values)))
+def to_sympy(value: Expr) -> Expr:
+    """Through ints, since sympy reads an mpq as a float."""
+    return value if isinstance(value, sympy.Basic) else sympy.Rational(int(value.numerator), int(value.denominator))
 
 
-def _any_is(truth: bool, parts: tuple[sympy.Basic, ...], values: Values) -> bool:
-    """sympy reorders the parts, so one that settles the whole excuses an undefined one wherever it stands."""
-    undefined = None
-    for part in parts:
-        try:
-            if holds(part, values) == truth:
-                return True
-        except Undefined as error:
-            undefined = error
-    if undefined:
-        raise undefined
-    return False
+class Named(sympy.Function):  # type: ignore[misc]
+    """A quantity called by its name. Each subclass has a `body`, in terms of its `parameters`.
+
+    The first `shown` parameters are printed. The others are the rest of the body's symbols, so that none is hidden
+    from `subs` and `free_symbols`.
+    """
+
+    is_number = False
+    parameters: tuple[Expr, ...]
+    shown: int
+    body: Expr
+
+    @cached_property
+    def requirements(self) -> tuple[Boolean, ...]:
+        """sympy has simplified the body with what the parameters declare, so it has a value only where that holds."""
+        pairs = zip(self.parameters[: self.shown], self.args, strict=False)
+        return tuple(condition for parameter, argument in pairs for condition in as_declared(parameter, argument))
+
+    @cached_property
+    def expansion(self) -> Expr:
+        value = substituted(self.body, dict(zip(self.parameters, self.args, strict=True)))
+        if not self.requirements:
+            return value
+        return built(sympy.Piecewise, built(ExprCondPair, value, built(sympy.And, *self.requirements)))
 
 
-def _power(base: mpq, exponent: mpq) -> mpq:
-    whole = int(math.floor(exponent))  # noqa: RUF046 (gmpy2 returns mpz)
-    if whole != exponent:
-        raise Undefined(f"the exponent {exponent} is not a whole number")
-    if whole < 0 and not base:
-        raise Undefined("it divides by zero")
-    return base**whole
+def as_declared(symbol: Expr, value: Expr) -> tuple[Boolean, ...]:
+    """That the value has the symbol's declared sign, and is whole if the symbol is."""
+    signs = [sympy.Rel(value, 0, sign, evaluate=False) for key, sign in SIGNS.items() if symbol.assumptions0.get(key)]
+    return *signs[:1], *(whole_numbers(value) if symbol.is_integer else ())
 
 
-_OPERATIONS: dict[type, Callable[..., mpq]] = {
-    sympy.Add: lambda *terms: sum(terms, mpq(0)),
-    sympy.Mul: lambda *factors: math.prod(factors, start=mpq(1)),
-    sympy.Pow: _power,
-    sympy.Min: min,
-    sympy.Max: max,
-    sympy.Abs: abs,
-    sympy.floor: lambda value: mpq(math.floor(value)),
-    sympy.ceiling: lambda value: mpq(math.ceil(value)),
-    Growth: lambda price, exponent: _power(price * _power(price - 1, mpq(-1)), exponent),
-}
-_RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+def whole_numbers(*terms: Expr) -> tuple[Boolean, ...]:
+    """Those that are plainly whole need no condition."""
+    return tuple(built(sympy.Eq, term, built(sympy.floor, term)) for term in terms if not _is_plainly_whole(term))
+
+
+def _is_plainly_whole(term: Expr) -> bool:
+    if isinstance(term, sympy.Add | sympy.Mul | sympy.Min | sympy.Max):
+        return all(map(_is_plainly_whole, term.args))
+    return bool(term == T or (term.is_Atom and term.is_integer) or isinstance(term, sympy.floor | sympy.ceiling))
+
+
+def substituted(node: Expr, values: Mapping[Expr, Expr]) -> Expr:
+    """Unlike `subs`, this simplifies nothing, so it is quick and can cancel no divisor."""
+    if not node.args:
+        return sympy.sympify(values.get(node, node), strict=True)
+    parts = tuple(substituted(part, values) for part in node.args)
+    return node if parts == node.args else built(node.func, *parts)
+
+
+@lru_cache(50_000)
+def built(kind: type[Expr], *parts: Expr) -> Expr:
+    """A node with just these parts. Equal nodes come out as one object, which is quicker to look up.
+
+    sympy's constructors of cases and of logic rewrite their parts even with evaluate=False, and not always rightly:
+    ITE takes Eq(1, 1) as false. So none of them is called.
+    """
+    if kind in CONNECTIVES:
+        return _in_and_or_not(kind, parts)
+    if kind in (sympy.And, sympy.Or):
+        distinct = frozenset(parts)
+        if len(distinct) < 2:
+            return parts[0] if parts else kind.identity
+        node = sympy.Basic.__new__(kind, *sympy.ordered(distinct))
+        node._argset = distinct
+        return node
+    if issubclass(kind, sympy.Piecewise | ExprCondPair | sympy.Not):
+        return sympy.Basic.__new__(kind, *parts)
+    return kind(*parts, evaluate=False)
+
+
+def _in_and_or_not(kind: type[Boolean], parts: tuple[Boolean, ...]) -> Boolean:
+    denied = [built(sympy.Not, part) for part in parts]
+    if kind is sympy.ITE:
+        return built(sympy.And, built(sympy.Or, denied[0], parts[1]), built(sympy.Or, parts[0], parts[2]))
+    if kind is sympy.Implies:
+        return built(sympy.Or, denied[0], parts[1])
+    if kind is sympy.Equivalent:
+        return built(sympy.Or, built(sympy.And, *parts), built(sympy.And, *denied))
+    return reduce(lambda odd, part: built(sympy.Not, built(sympy.Equivalent, odd, part)), parts)
+
+
+@cache
+def compare(left: Expr, relation: str, right: Expr) -> Relational:
+    return sympy.Rel(left, right, relation, evaluate=False)
+
+
+def ascending(*terms: Expr | int) -> Given:
+    """a ≤ b ≤ c ..., as one comparison a step."""
+    return tuple(compare(terms[index], "<=", terms[index + 1]) for index in range(len(terms) - 1))
+
+
+def every(*conditions: Boolean) -> Boolean:
+    return built(sympy.And, *conditions)
+
+
+def parts_of(whole: Boolean) -> Given:
+    """The conditions that it joins by `&`."""
+    if isinstance(whole, sympy.And):
+        return tuple(part for joined in whole.args for part in parts_of(joined))
+    return () if whole == sympy.true else (whole,)
+
+
+def is_whole(variable: Expr) -> bool:
+    return bool(variable == T or variable.is_integer or isinstance(variable, sympy.floor | sympy.ceiling))

@@ -8,8 +8,8 @@ from typing import Any, TypeVar, overload
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, within
 from exactski.exact.read import Exact
+from exactski.support.errors import InputError, within
 
 MAX_POWER_BITS = 25_000_000
 MAX_MATRIX_DAYS = 1000

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from gmpy2 import divexact, lcm, mpq, mpz
 
-from exactski.exact.errors import within
-from exactski.exact.progress import progress
+from exactski.support.errors import within
+from exactski.support.progress import progress
 
 MAX_HELD_BITS = 10**10
 MAX_STREAMED_BITS = 10**11

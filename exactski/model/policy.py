@@ -8,13 +8,13 @@ from typing import Any, Protocol
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError, flag
-from exactski.exact.kinds import Weather
-from exactski.exact.progress import progress
+from exactski.exact.argument_types import Weather
 from exactski.exact.write import fraction
 from exactski.model.game import Game, advance
 from exactski.model.mix import Mix, mix_of_chances
 from exactski.model.weather import read_history
+from exactski.support.errors import InputError, flag
+from exactski.support.progress import progress
 
 ZERO, ONE = mpq(0), mpq(1)
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any
 
-from exactski.exact.errors import InputError, quoted, within
 from exactski.model.game import Game
+from exactski.support.errors import InputError, quoted, within
 
 MAX_WEATHER_DAYS = 1_000_000
 _DAY = {0: "0", 1: "1", "0": "0", "1": "1"}

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, quoted
 from exactski.exact.write import decimal
 from exactski.model.policy import ONE, ZERO
+from exactski.support.errors import InputError, quoted
 
 NEAR_ONE = 0.9999
 """No chance below this is taken as 1, whatever its precision."""

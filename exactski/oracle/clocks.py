@@ -7,13 +7,13 @@ from typing import Any, TypeAlias
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, quoted
 from exactski.exact.write import brief, decimal
 from exactski.model.game import Game
 from exactski.oracle import limits
 from exactski.oracle.cells import intended
 from exactski.oracle.limits import Limit
 from exactski.solutions import forms
+from exactski.support.errors import InputError, quoted
 
 Length: TypeAlias = int | mpq
 """Of a season, or of the wait before buying."""

@@ -8,8 +8,6 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError
-from exactski.exact.progress import progress
 from exactski.exact.write import decimal, round_down
 from exactski.model.game import Game
 from exactski.model.mix import mix_of
@@ -21,6 +19,8 @@ from exactski.oracle.limits import Bounds, game_value
 from exactski.oracle.purchases import listed
 from exactski.oracle.seasons import first_mistake, scope
 from exactski.oracle.setting import Setting
+from exactski.support.errors import InputError
+from exactski.support.progress import progress
 
 _SHORT_HORIZON = 200_000  # Up to here, every season of the horizon is asked about.
 _FAR_SEASON = 10**6  # No further, since the code may simulate each day.

@@ -10,12 +10,12 @@ from typing import Generic, TypeVar
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError
 from exactski.model.game import Game
 from exactski.model.policy import ZERO, Policy
 from exactski.oracle.clocks import Length, shown
 from exactski.oracle.limits import Bounds, Ratio
 from exactski.oracle.setting import Setting
+from exactski.support.errors import InputError
 
 MAX_REPEATS = 64
 _REPEATED_DECISIONS = 100_000

@@ -5,11 +5,11 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError, quoted, within
 from exactski.oracle.cells import intended
 from exactski.oracle.clocks import NEVER, Length
 from exactski.oracle.generators import HOW_TO_DECLARE
 from exactski.oracle.setting import Setting
+from exactski.support.errors import InputError, quoted, within
 
 MAX_PREDICTIONS = 100_000
 _NEAR, _FAR = 4, 1000  # Times B. Predictions are evenly spaced up to the first, and grow by a share up to the second.

@@ -8,8 +8,6 @@ from fractions import Fraction
 
 from gmpy2 import mpq, mpz
 
-from exactski.exact.errors import InputError
-from exactski.exact.progress import progress
 from exactski.exact.write import fraction
 from exactski.model.game import Game
 from exactski.model.policy import ONE
@@ -17,6 +15,8 @@ from exactski.oracle.clocks import Length
 from exactski.oracle.limits import Ratio
 from exactski.oracle.setting import Setting
 from exactski.solutions import forms
+from exactski.support.errors import InputError
+from exactski.support.progress import progress
 
 _STEP = mpq(1, 10**30)
 

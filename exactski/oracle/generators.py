@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from random import Random
 from typing import Any, NoReturn, TypeVar
 
-from exactski.exact.errors import InputError
+from exactski.support.errors import InputError
 
 HOW_TO_DECLARE = "give its chances, or have it sampled: as sampler, or as stepper or total_cost with random=True"
 _ATTEMPTS = 4

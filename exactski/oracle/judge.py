@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError
-from exactski.exact.result import Entries
+from exactski.exact.lazy_results import Entries
 from exactski.exact.write import fraction
 from exactski.model.game import MAX_POWER_BITS, Game
 from exactski.model.policy import ZERO
@@ -19,6 +18,7 @@ from exactski.oracle.limits import Limit
 from exactski.oracle.objectives import OBJECTIVES, Objective, Standing
 from exactski.oracle.report import Report, figure
 from exactski.oracle.setting import Setting
+from exactski.support.errors import InputError
 
 
 class Verdict(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from enum import Enum
 from typing import Any, SupportsFloat, TypeAlias
 
-from exactski.exact.kinds import Number
+from exactski.exact.argument_types import Number
 
 
 class Absent(Enum):

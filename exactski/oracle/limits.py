@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, TypeAlias
 from gmpy2 import RoundDown, RoundUp, context, mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, quoted
 from exactski.exact.write import round_down
 from exactski.model.game import Game
 from exactski.model.policy import ZERO
 from exactski.solutions import forms
+from exactski.support.errors import InputError, quoted
 
 Ratio: TypeAlias = mpq | float
 """The only float is math.inf."""

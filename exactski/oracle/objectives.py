@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError
 from exactski.exact.write import decimal, fraction
 from exactski.model.game import require_finite
 from exactski.model.policy import ZERO, Policy
@@ -20,6 +19,7 @@ from exactski.oracle.weather import found, wasteful
 from exactski.referee.subgames import READINGS, Reading, position_after
 from exactski.referee.worst import Position
 from exactski.solutions.subgame import standings
+from exactski.support.errors import InputError
 
 ObjectiveName = Literal["worst-case", "deterministic", "conditional", "reordered", "committed", "prior-independent"]
 
@@ -99,8 +99,8 @@ def _in_subgames(reading: Reading, setting: Setting, policy: Policy) -> Standing
 
 def _over_p(setting: Setting, policy: Policy) -> Standing:
     # These load FLINT and numpy.
-    from exactski.solutions.iid.curve import Curve, cost_polynomial
     from exactski.solutions.iid.prior import solve_prior
+    from exactski.solutions.iid.ratio_curve import Curve, cost_polynomial
 
     curve = Curve(policy.game, cost_polynomial(policy), ZERO)
     # The optimum is seldom rational, so even exact code is judged within a tolerance.

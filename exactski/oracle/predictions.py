@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError
-from exactski.exact.progress import forewarn, progress
 from exactski.exact.write import fraction
 from exactski.oracle import forecasts
 from exactski.oracle.clocks import Length, simply
@@ -24,6 +22,8 @@ from exactski.oracle.setting import Setting
 from exactski.oracle.shapes import Code, require_repeatable
 from exactski.oracle.tradeoff import Case, Rules, Tradeoff
 from exactski.oracle.weather import Watcher
+from exactski.support.errors import InputError
+from exactski.support.progress import forewarn, progress
 
 _ENDLESS = 10**18  # Times B: the season on which a cost bound is checked for a rule that may never buy.
 

@@ -11,7 +11,7 @@ from exactski.model.mix import Atoms, Mix, mix_of_chances
 from exactski.model.policy import ONE, ZERO
 from exactski.oracle.clocks import NEVER
 from exactski.oracle.finding import best_cost
-from exactski.referee.seasons import season_costs, worst_season
+from exactski.referee.reduced_game import season_costs, worst_season
 
 _SCREEN_BITS = 256
 

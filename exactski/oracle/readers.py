@@ -9,8 +9,6 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError, quoted, within
-from exactski.exact.progress import forewarn, progress
 from exactski.model.mix import Atoms, Mix
 from exactski.model.policy import CountPolicy, HistoryPolicy, Schedule
 from exactski.oracle import sampling
@@ -23,7 +21,9 @@ from exactski.oracle.setting import Setting
 from exactski.oracle.tables import Hazards, Known, Probabilities
 from exactski.oracle.times import Times, read_time
 from exactski.oracle.weather import Watcher, watching
-from exactski.solutions.policies import policy_for
+from exactski.solutions.named_policies import policy_for
+from exactski.support.errors import InputError, quoted, within
+from exactski.support.progress import forewarn, progress
 
 MAX_ENTRIES = 1_000_000
 

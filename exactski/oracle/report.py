@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from gmpy2 import mpq
 
-from exactski.exact.result import Result, _table
+from exactski.exact.lazy_results import Result, _table
 from exactski.exact.write import decimal, fraction
 from exactski.oracle.clocks import shown, simply
 from exactski.oracle.finding import Later, Mistake, Witness

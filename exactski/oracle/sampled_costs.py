@@ -14,8 +14,6 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError, quoted, within
-from exactski.exact.progress import progress
 from exactski.exact.write import decimal
 from exactski.model.policy import ZERO
 from exactski.oracle import statistics
@@ -28,6 +26,8 @@ from exactski.oracle.generators import seeded
 from exactski.oracle.limits import game_value
 from exactski.oracle.sampling import Pace, note_sampling, unsettled
 from exactski.oracle.statistics import PASSING_STRENGTH, Moments
+from exactski.support.errors import InputError, quoted, within
+from exactski.support.progress import progress
 
 MAX_SAMPLED_PRICE = 5000
 _FIRST_RUNS = 100

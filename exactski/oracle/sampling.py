@@ -19,7 +19,6 @@ from typing import Any, NamedTuple
 
 from gmpy2 import mpq, mpz
 
-from exactski.exact.progress import forewarn, progress
 from exactski.exact.write import decimal
 from exactski.model.game import Game
 from exactski.model.mix import mix_of
@@ -36,6 +35,7 @@ from exactski.oracle.setting import REACH, Setting
 from exactski.oracle.statistics import PASSING_STRENGTH, least_expected, most_expected
 from exactski.oracle.times import Waits, measure_waits, read_time
 from exactski.solutions import forms
+from exactski.support.progress import forewarn, progress
 
 SHORTEST_TIME = mpq(1, 1000)
 """Of B. No sample can vouch for seasons that are arbitrarily short."""

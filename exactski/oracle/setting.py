@@ -6,11 +6,11 @@ from typing import Any, Literal, NamedTuple
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, one_of, quoted, within
-from exactski.exact.kinds import Number
+from exactski.exact.argument_types import Number
 from exactski.model.game import Game, read_game
 from exactski.oracle.cells import Cells, intended, is_bool, scalar
 from exactski.oracle.clocks import MAX_PRICE, NEVER, Clock, shown
+from exactski.support.errors import InputError, one_of, quoted, within
 
 Buys = Literal["before-rent", "after-rent", "next-day"]
 BUYS: dict[Buys, str] = {

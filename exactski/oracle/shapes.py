@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from exactski.exact.errors import InputError, quoted
 from exactski.oracle import readers
 from exactski.oracle.cells import is_bool
 from exactski.oracle.clocks import DAYS, REAL_TIME, Clock
@@ -15,6 +14,7 @@ from exactski.oracle.generators import HOW_TO_DECLARE, DrawGuard
 from exactski.oracle.sampled_costs import RandomCosts
 from exactski.oracle.setting import DEFAULT_SAMPLING, Setting
 from exactski.oracle.times import ask_distribution
+from exactski.support.errors import InputError, quoted
 
 Reader = Callable[[Setting, Any], Subject]
 

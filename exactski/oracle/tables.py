@@ -8,8 +8,6 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError, within
-from exactski.exact.progress import forewarn
 from exactski.exact.write import decimal
 from exactski.model.mix import Mix, mix_of, mix_of_floats, over_one_denominator
 from exactski.model.policy import ZERO, Policy, Schedule
@@ -20,6 +18,8 @@ from exactski.oracle.purchases import Purchases, conditional, listed
 from exactski.oracle.rounding import LEAST_PLACES, UNLISTED, Cell, has_optimum_to_round, optimal_mixes, rounded_cells
 from exactski.oracle.seasons import measure
 from exactski.oracle.setting import Setting
+from exactski.support.errors import InputError, within
+from exactski.support.progress import forewarn
 
 MAX_PRODUCT_BITS = 10**9
 

@@ -10,8 +10,6 @@ from typing import Any
 
 from gmpy2 import mpq, mpz
 
-from exactski.exact.errors import InputError
-from exactski.exact.progress import progress
 from exactski.exact.write import decimal, fraction
 from exactski.model.game import Game
 from exactski.model.mix import over_one_denominator
@@ -25,6 +23,8 @@ from exactski.oracle.seasons import ENDLESS_SEASON
 from exactski.oracle.setting import REACH, Setting
 from exactski.oracle.tables import distribution
 from exactski.oracle.tails import worst_tail
+from exactski.support.errors import InputError
+from exactski.support.progress import progress
 
 CDF_MARGIN = mpq(1, 1000)
 _SHORTEST = mpq(1, 10**6)  # Of B. In floats, a distribution function is mostly rounding below that.

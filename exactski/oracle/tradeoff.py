@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError
-from exactski.exact.kinds import Number
+from exactski.exact.argument_types import Number
 from exactski.exact.write import fraction
 from exactski.oracle.finding import Later, Witness
 from exactski.oracle.report import BaseReport, Figure, written
+from exactski.support.errors import InputError
 
 Ratios = Callable[[Any], mpq]
 

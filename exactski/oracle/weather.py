@@ -9,7 +9,7 @@ from typing import Any
 from gmpy2 import mpq
 
 from exactski.exact.write import fraction
-from exactski.model.listing import require_listable
+from exactski.model.all_sequences import require_listable
 from exactski.model.policy import ZERO, CountPolicy, Policy
 from exactski.oracle.cells import precision_of_all
 from exactski.oracle.clocks import Length
@@ -17,11 +17,11 @@ from exactski.oracle.finding import Finding, Later, Mistake, Subject, best_cost,
 from exactski.oracle.limits import Bounds, Ratio
 from exactski.oracle.rounding import UNLISTED, rounded_cells
 from exactski.oracle.setting import Setting
-from exactski.referee import listing, programme
+from exactski.referee import dynamic_programme, enumeration
 from exactski.referee.worst import Position, answered, worst_completion
 from exactski.solutions.equilibrium import WorstCase
 from exactski.solutions.hedge import Hedge
-from exactski.solutions.policies import Resolving, lemma_25
+from exactski.solutions.named_policies import Resolving, lemma_25
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def watching(setting: Setting, player: Policy, rule: object) -> Watcher:
         return Watcher(setting, player, rule.chances)
     chances: Iterator[tuple[object, mpq]]
     if isinstance(player, CountPolicy):
-        programme.require_programmable(setting.last)
+        dynamic_programme.require_programmable(setting.last)
         chances = _by_count(player)
     else:
         require_listable(setting.last)
@@ -154,9 +154,9 @@ def _ratios_by_count(policy: Policy) -> list[mpq]:
     """The worst ratio with 1, 2, ... good days."""
     T = policy.game.T
     if isinstance(policy, CountPolicy):
-        dearest = programme.extremes(policy, policy.start, T, T)
+        dearest = dynamic_programme.extremes(policy, policy.start, T, T)
     else:
-        dearest = listing.extremes(policy, policy.start, T)
+        dearest = enumeration.extremes(policy, policy.start, T)
     return [dearest[k][0] / best_cost(policy.game, k) for k in range(1, T + 1)]
 
 

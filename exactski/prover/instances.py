@@ -5,18 +5,18 @@ from fractions import Fraction
 from functools import cache
 
 from exactski.exact import read
-from exactski.exact.kinds import Number
+from exactski.exact.argument_types import Number
 from exactski.exact.write import fraction
+from exactski.model.all_sequences import paths
 from exactski.model.game import hindsight, read_game
-from exactski.model.listing import paths
 from exactski.model.weather import histories as histories
 from exactski.model.weather import sequences as sequences
 from exactski.prover.rules.induction import expected_costs
-from exactski.referee.response import best_response, informed_costs
+from exactski.referee.best_response import best_response, informed_costs
 from exactski.referee.subgames import Reading, worst_in_each
 from exactski.referee.worst import Position
 from exactski.solutions.hedge import Hedge
-from exactski.solutions.policies import PolicyLike, policy_for
+from exactski.solutions.named_policies import PolicyLike, policy_for
 
 _POINTS = [Fraction(1, 20), Fraction(1, 3), Fraction(3, 5), Fraction(1)]
 PRIORS = [

@@ -6,15 +6,17 @@ from itertools import chain
 
 import sympy
 
-from exactski.model.expressions import Values
+from exactski.model.evaluation import Values
+from exactski.model.expressions import compare
 from exactski.prover import search, solver
-from exactski.prover.cases import Case, compare
 from exactski.prover.notation import Sentence, definitions, implication, text
-from exactski.prover.obligations import Obligation, Unproved, discharge
-from exactski.prover.regions import Form
+from exactski.prover.obligations import Obligation, discharge
 from exactski.prover.results import Statement, Verdict
 from exactski.prover.rules.argument import Argument
 from exactski.prover.rules.guesses import NoGuess
+from exactski.symbolic.cases import Case
+from exactski.symbolic.decide import Unproved
+from exactski.symbolic.regions import Form
 
 
 def judge(name: str, argument: Argument) -> tuple[Statement, list[Obligation], Obligation | None]:

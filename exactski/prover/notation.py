@@ -12,8 +12,8 @@ from sympy.logic.boolalg import Boolean
 from sympy.printing.latex import LatexPrinter, greek_letters_set
 from sympy.printing.str import StrPrinter
 
-from exactski.model.symbolic import Growth, Named
-from exactski.prover.symbols import B, Scope, T, functions_in, is_whole
+from exactski.model.expressions import Growth, Named, is_whole
+from exactski.prover.symbols import B, Scope, T, functions_in
 
 WIDEST_PIECE = 48
 _RELATIONS = {"==": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}

@@ -11,11 +11,12 @@ import sympy
 from sympy import Expr
 
 from exactski.model import game as rules
-from exactski.model.symbolic import Growth, SymbolicGame, symbolic_game
+from exactski.model.expressions import Growth
+from exactski.model.symbolic_game import SymbolicGame, symbolic_game
 from exactski.prover.rules.lower import Tails
 from exactski.prover.symbols import B, T, Value, day, define, expression, goods, integer, k, real
 from exactski.referee.worst import Position
-from exactski.solutions import forms, policies
+from exactski.solutions import forms, named_policies
 from exactski.solutions.iid import bayes
 
 _l, _p, _eps = integer("l"), real("p"), real("epsilon")
@@ -52,7 +53,7 @@ algorithm = define("PrA", [T, _l], forms.algorithm(_game, _l))
 adversary = define("PrF", [T, k], forms.adversary(_game, k))
 """Pr[F^k] in the same equilibrium."""
 eta = define("eta", [T, k], forms.eta(_game, k))
-subgame_policy = define("SG", [day, goods], policies.lemma_25_chance(_game, day, goods))(day, goods)
+subgame_policy = define("SG", [day, goods], named_policies.lemma_25_chance(_game, day, goods))(day, goods)
 """The Lemma 25 policy."""
 conditional_value = define("w", [day, goods], forms.subgame_value(_game, Position(T - day, goods, sympy.S.One, goods)))
 """The value of the subgame after so many days and good days, having rented throughout."""

@@ -8,12 +8,11 @@ from gmpy2 import mpq
 from sympy import Expr
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, one_of, quoted
-from exactski.exact.kinds import Number
+from exactski.exact.argument_types import Number
 from exactski.exact.write import fraction
-from exactski.model.expressions import Values
+from exactski.model.evaluation import Values
+from exactski.model.expressions import Given, compare
 from exactski.prover import search
-from exactski.prover.cases import compare
 from exactski.prover.catalogue import CLAIMS
 from exactski.prover.judge import judge
 from exactski.prover.notation import listed
@@ -24,9 +23,10 @@ from exactski.prover.rules.argument import Argument
 from exactski.prover.rules.lower import Tails
 from exactski.prover.rules.roots import Root
 from exactski.prover.scopes import on_games
-from exactski.prover.symbols import B, Condition, Given, Inputs, T, Value, expression
+from exactski.prover.symbols import B, Condition, Inputs, T, Value, expression
 from exactski.solutions.equilibrium import Solution
 from exactski.solutions.subgame import Subgame
+from exactski.support.errors import InputError, one_of, quoted
 
 GameTest = Callable[[int, Fraction], bool]
 Games = Iterable[tuple[int, Number]]

@@ -11,11 +11,11 @@ from flint import fmpq, fmpq_mpoly, fmpz_mat
 from sympy import Expr
 from sympy.core.relational import Relational
 
-from exactski.prover.cases import SIGNS_ALLOWED, Case, Stuck
-from exactski.prover.quotients import Quotient
-from exactski.prover.regions import Fact, Form
-from exactski.prover.signs import Power, factored, negative, plus
-from exactski.prover.symbols import is_whole
+from exactski.model.expressions import is_whole
+from exactski.symbolic.cases import SIGNS_ALLOWED, Case, Stuck
+from exactski.symbolic.quotients import Quotient
+from exactski.symbolic.regions import Fact, Form
+from exactski.symbolic.signs import Power, factored, negative, plus
 
 RELATIONS = {"==": "=", "!=": "distinct", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}

@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import get_args
 
-from exactski.exact.columns import columns
 from exactski.prover.catalogue import NOT_CHECKABLE, SECTIONS
 from exactski.prover.results import Claim, Statement, Verdict
+from exactski.support.text_table import columns
 
 LEGEND = f"""\
 proved: for all values in the scope.  verified: on the finite scope named.  refuted: by an exact counterexample.

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from exactski.exact.errors import InputError, quoted
-from exactski.exact.parallel import run_all
 from exactski.prover.catalogue import CLAIMS, script
 from exactski.prover.results import Claim, Verdict
+from exactski.support.errors import InputError, quoted
+from exactski.support.processes import run_all
 
 if TYPE_CHECKING:
     from exactski.prover.scripts import Run, Script

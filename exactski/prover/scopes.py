@@ -7,12 +7,12 @@ import sympy
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
-from exactski.model.symbolic import Named, substituted
+from exactski.model.expressions import Given, Named, every, is_whole, substituted
 from exactski.prover import search
 from exactski.prover.notation import range_of
 from exactski.prover.obligations import follows
-from exactski.prover.rules.argument import Argument, every
-from exactski.prover.symbols import B, Given, Scope, T, is_whole
+from exactski.prover.rules.argument import Argument
+from exactski.prover.symbols import B, Scope, T
 
 MOST_SCOPES_LISTED = 3
 MOST_CHOICES_TRIED = 500

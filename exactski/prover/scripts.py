@@ -9,12 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeAlias, get_args
 
-from exactski.exact.errors import InputError
+from exactski.model.expressions import Given
 from exactski.prover import appendix, scopes
 from exactski.prover.catalogue import CLAIMS, script, summary
 from exactski.prover.proof import Entry, Failure, Proof
 from exactski.prover.results import Claim, Statement, Verdict
-from exactski.prover.symbols import Given
+from exactski.support.errors import InputError
 
 Script: TypeAlias = str | Path | Callable[[Proof], object]
 """One of our claims by name, a file, or a `check` function."""

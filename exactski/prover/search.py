@@ -10,15 +10,16 @@ from gmpy2 import mpq
 from sympy import Basic, Expr, Rational
 from sympy.logic.boolalg import Boolean
 
-from exactski.exact.errors import InputError
-from exactski.exact.functions import Function
 from exactski.exact.polynomials import value_at
+from exactski.exact.rational_functions import Function
 from exactski.exact.write import decimal, fraction, text
-from exactski.model.expressions import EULER, Undefined, Values, holds, value_of
+from exactski.model.evaluation import EULER, Undefined, Values, holds, value_of
+from exactski.model.expressions import is_whole
 from exactski.prover import notation
-from exactski.prover.cases import E_BETWEEN
 from exactski.prover.results import Counterexample
-from exactski.prover.symbols import B, Scope, T, is_whole
+from exactski.prover.symbols import B, Scope, T
+from exactski.support.errors import InputError
+from exactski.symbolic.cases import E_BETWEEN
 
 SEARCH_SECONDS = 3
 POINTS_A_HORIZON = 1500

@@ -15,15 +15,14 @@ from sympy import Expr
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
-from exactski.model.symbolic import CONNECTIVES, Named, built
+from exactski.model.expressions import CONNECTIVES, Named, built, is_whole
 from exactski.prover import solver
-from exactski.prover.cases import Case, is_power, is_variable, meaning, whole_space
 from exactski.prover.notation import text
 from exactski.prover.obligations import Obligation, discharge
 from exactski.prover.queries import RELATIONS, Query, declared, in_integers, joined, name_of, number, product, total
-from exactski.prover.quotients import Quotient
-from exactski.prover.regions import Fact
-from exactski.prover.symbols import is_whole
+from exactski.symbolic.cases import Case, is_power, is_variable, meaning, whole_space
+from exactski.symbolic.quotients import Quotient
+from exactski.symbolic.regions import Fact
 
 LONGEST_UNNAMED = 60
 Terms = tuple[str, str]
@@ -41,7 +40,7 @@ def files_of(obligation: Obligation) -> dict[str, str]:
             query = Query(case)
             lemmas += [_sign_lemma(query, comparison, main) for comparison in derived]
             algebra.add(query, query.differences if emptiness else derived)
-        if emptiness:
+        if isinstance(emptiness, solver.Contradiction):
             lemmas.append(query.text(*solver.shortened(query, emptiness)))
             main.claim(f"(not {_premises(query, query.facts(), case.decided, main)})")
     numbered = {f"lemma-{number}": lemma for number, lemma in enumerate(dict.fromkeys(lemmas), 1)}

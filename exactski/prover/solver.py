@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from exactski.prover.cases import Case
 from exactski.prover.queries import Query, name_of
 from exactski.prover.z3_process import Answer, ask
+from exactski.symbolic.cases import Case
 
 MILLISECONDS_A_QUERY = 4000
 MILLISECONDS_TO_SHORTEN = 200

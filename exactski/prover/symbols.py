@@ -9,14 +9,13 @@ from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, quoted
-from exactski.exact.kinds import Number
-from exactski.model import symbolic
-from exactski.model.symbolic import SIGNS, Named, as_declared, substituted, to_sympy
+from exactski.exact.argument_types import Number
+from exactski.model import expressions
+from exactski.model.expressions import SIGNS, Named, as_declared, parts_of, substituted, to_sympy
+from exactski.support.errors import InputError, quoted
 
 Value: TypeAlias = Expr | Number
 Condition: TypeAlias = Boolean
-Given: TypeAlias = tuple[Boolean, ...]
 
 
 def integer(name: str) -> Expr:
@@ -29,17 +28,13 @@ def real(name: str) -> Expr:
     return sympy.Symbol(name, real=True)
 
 
-T, B = symbolic.T, symbolic.B
+T, B = expressions.T, expressions.B
 day, goods, good, k = integer("day"), integer("goods"), integer("good"), integer("k")
 alive, spent, chance = real("alive"), real("spent"), real("chance")
 
 _WRITTEN_PLAIN = ("T", "B", "k", "l", "p", "day", "goods")
 """Formulas and policies have these as plain symbols, so a plain one is the declared one of the same name."""
 _BUILT_IN = ("min", "max", "floor", "ceil", "ceiling", "Abs", "exp", "log", "sqrt")
-
-
-def is_whole(variable: Expr) -> bool:
-    return bool(variable == T or variable.is_integer or isinstance(variable, sympy.floor | sympy.ceiling))
 
 
 def _unwrapped(value: Any) -> Any:
@@ -73,13 +68,6 @@ def _exact(node: sympy.Basic) -> sympy.Basic:
     if any(part.is_Symbol for logic in node.atoms(sympy.And, sympy.Or, sympy.Not) for part in logic.args):
         raise InputError("a bare symbol is not a condition; compare it with something")
     return node
-
-
-def parts_of(whole: Boolean) -> tuple[Boolean, ...]:
-    """The conditions that it joins by `&`."""
-    if isinstance(whole, sympy.And):
-        return tuple(part for joined in whole.args for part in parts_of(joined))
-    return () if whole == sympy.true else (whole,)
 
 
 def functions_in(nodes: Iterable[sympy.Basic]) -> list[type[Named]]:

@@ -5,12 +5,12 @@ from typing import Literal, NamedTuple, get_args
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError, one_of, within
-from exactski.exact.progress import progress
 from exactski.model.game import Game, advance
 from exactski.model.policy import ONE, ZERO, Policy, costs_in_a_row, play
-from exactski.referee.listing import Extremes
+from exactski.referee.enumeration import Extremes
 from exactski.referee.worst import Position, answered, worst_of
+from exactski.support.errors import InputError, one_of, within
+from exactski.support.progress import progress
 
 Reading = Literal["conditional", "reordered", "committed"]
 READINGS: tuple[Reading, ...] = get_args(Reading)

@@ -4,14 +4,14 @@ from typing import Literal, NamedTuple, get_args
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import InputError, one_of, within
 from exactski.exact.read import Exact
+from exactski.model.all_sequences import paths
 from exactski.model.game import Game, advance, hindsight
-from exactski.model.listing import paths
 from exactski.model.policy import ONE, ZERO, CountPolicy, Policy, Schedule
 from exactski.model.weather import MAX_WEATHER_DAYS, contiguous
-from exactski.referee import listing, programme
-from exactski.referee.seasons import worst_season
+from exactski.referee import dynamic_programme, enumeration
+from exactski.referee.reduced_game import worst_season
+from exactski.support.errors import InputError, one_of, within
 
 Method = Literal["auto", "listing", "programme"]
 METHODS = get_args(Method)
@@ -62,9 +62,9 @@ def worst_completion(policy: Policy, past: str, position: Position, method: Meth
     days, cap = position.left, game.ceil - position.goods
     if _uses_programme(policy, method):
         assert isinstance(policy, CountPolicy)
-        dearest = programme.extremes(policy, (len(past), position.goods), days, cap)
+        dearest = dynamic_programme.extremes(policy, (len(past), position.goods), days, cap)
     else:
-        dearest = listing.extremes(policy, state, days)
+        dearest = enumeration.extremes(policy, state, days)
     ratio, rest = worst_of(game, position, dearest)
     return ratio, past + rest
 
@@ -74,7 +74,7 @@ def answered(game: Game, position: Position, chance: mpq) -> Position:
     return Position(left - 1, goods + int(today), *advance(game.B, alive, spent, chance, int(today)))
 
 
-def worst_of(game: Game, position: Position, dearest: listing.Extremes) -> tuple[mpq, str]:
+def worst_of(game: Game, position: Position, dearest: enumeration.Extremes) -> tuple[mpq, str]:
     """The sequence with no good day has ratio 0/0 and is left out."""
     ratios = [
         (position.ratio(game, cost, rest.count("1")), rest) for cost, rest in dearest if position.goods or "1" in rest
@@ -87,10 +87,10 @@ def worst_against(policy: Policy, benchmark: Policy, method: Method = "auto") ->
     T = policy.game.T
     if method != "listing" and isinstance(policy, Schedule) and _uses_programme(benchmark, method):
         assert isinstance(benchmark, CountPolicy)
-        programme.require_programmable(T)
+        dynamic_programme.require_programmable(T)
         costs = policy.costs()
         # Once the policy's cost has stopped rising, more good days only raise the benchmark's.
-        cheapest = programme.extremes(benchmark, (0, 0), T, costs.index(costs[-1]), largest=False)
+        cheapest = dynamic_programme.extremes(benchmark, (0, 0), T, costs.index(costs[-1]), largest=False)
         ratios = ((costs[weather.count("1")] / cost, weather) for cost, weather in cheapest[1:])
     elif method == "programme":
         raise InputError("the programme compares a policy that ignores bad days with `subgame`; use listing")

@@ -9,18 +9,18 @@ from typing import NamedTuple
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, flag, within
-from exactski.exact.progress import progress
-from exactski.exact.result import Entries, Result
+from exactski.exact.lazy_results import Entries, Result
 from exactski.exact.write import fraction
 from exactski.model.game import Game, read_index
 from exactski.model.mix import MAX_STREAMED_BITS, Atoms, Mix, over_one_denominator
 from exactski.model.policy import ONE, ZERO, Policy, Schedule
 from exactski.model.weather import contiguous
-from exactski.referee.response import best_response
-from exactski.referee.seasons import best_buy_day, worst_season
+from exactski.referee.best_response import best_response
+from exactski.referee.reduced_game import best_buy_day, worst_season
 from exactski.referee.worst import worst_sequence
 from exactski.solutions import forms
+from exactski.support.errors import InputError, flag, within
+from exactski.support.progress import progress
 
 MAX_DAYS_TO_BUY = 100_000
 

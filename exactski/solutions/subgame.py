@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import within
-from exactski.exact.result import Result
+from exactski.exact.lazy_results import Result
 from exactski.exact.write import fraction
 from exactski.model.game import require_finite
 from exactski.model.policy import ONE, Policy
-from exactski.referee import programme
-from exactski.referee.response import best_response
+from exactski.referee import dynamic_programme
+from exactski.referee.best_response import best_response
 from exactski.referee.subgames import Reading, played_before, position_after, worst_in_each, worst_of_plan
 from exactski.referee.worst import Position, worst_completion
 from exactski.solutions.hedge import Hedge
+from exactski.support.errors import within
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Subgame(Result):
 def solve_subgame(policy: Policy, history: str, reading: Reading) -> Subgame:
     game = policy.game
     require_finite(game, "a subgame")
-    within(game.T, programme.MAX_PROGRAMME_DAYS, "T", "`solve` gives the whole game's value at any T")
+    within(game.T, dynamic_programme.MAX_PROGRAMME_DAYS, "T", "`solve` gives the whole game's value at any T")
     position = position_after(policy, history, reading)
     past = history[: game.T - position.left]
     achieved, witness = worst_completion(policy, past, position)

@@ -7,12 +7,12 @@ from gmpy2 import mpq
 
 from exactski.api.audit import audit
 from exactski.api.predictions import audit_predictions
-from exactski.exact.errors import InputError
-from exactski.exact.kinds import FileName
+from exactski.exact.argument_types import FileName
 from exactski.oracle.clocks import simply
 from exactski.oracle.kinds import Bound
 from exactski.oracle.report import Report
 from exactski.oracle.tradeoff import Tradeoff
+from exactski.support.errors import InputError
 from exactski.testing.keywords import Rule, RuleWithPrediction
 
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any, Required, TypedDict
 
-from exactski.exact.kinds import Number
+from exactski.exact.argument_types import Number
 from exactski.files.season_argument import Season
 from exactski.oracle.kinds import Answer, Chances, Step, Times
 from exactski.oracle.objectives import ObjectiveName
 from exactski.oracle.setting import Buys
-from exactski.solutions.policies import PolicyLike
+from exactski.solutions.named_policies import PolicyLike
 
 
 class _Shared(TypedDict, total=False):

@@ -6,7 +6,7 @@ from typing import Literal
 from hypothesis import strategies as st
 
 from exactski.api.policies import policy
-from exactski.model.instances import Instance
+from exactski.model.edge_cases import Instance
 from exactski.model.policy import Policy
 from exactski.model.weather import contiguous, histories
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from exactski.api.audit import audit
 from exactski.cli.command import PRICE, Command, Option, Output
-from exactski.cli.seasons import showing_season
-from exactski.files.plain import dumps, plain
+from exactski.cli.season_summary import showing_season
+from exactski.files.json_output import dumps, plain
 from exactski.oracle.objectives import OBJECTIVES
 from exactski.oracle.report import Report
 

@@ -2,10 +2,10 @@
 
 import exactski
 from exactski.cli.command import DAYS, PRICE, Command, Option, described
-from exactski.exact.columns import columns
 from exactski.exact.write import readable
-from exactski.solutions.costs import Cost
-from exactski.solutions.policies import POLICIES
+from exactski.solutions.named_policies import POLICIES
+from exactski.solutions.refereed_results import Cost
+from exactski.support.text_table import columns
 
 
 def as_text(result: Cost) -> str:

@@ -2,11 +2,11 @@
 
 import exactski
 from exactski.cli.command import CERTIFICATE, PRICE, Command, Option, described
-from exactski.cli.listing import listing
-from exactski.cli.seasons import showing_season
-from exactski.exact.columns import columns
+from exactski.cli.long_tables import listing
+from exactski.cli.season_summary import showing_season
 from exactski.exact.write import readable, text
 from exactski.solutions.design.results import Design
+from exactski.support.text_table import columns
 
 
 def as_text(result: Design) -> str:

@@ -5,9 +5,9 @@ from typing import Any
 import exactski
 from exactski.api.export import KINDS
 from exactski.cli.command import OUTPUT, Command, Option, Output
-from exactski.exact.errors import InputError
-from exactski.files.plain import to_json
-from exactski.solutions.policies import POLICIES
+from exactski.files.json_output import to_json
+from exactski.solutions.named_policies import POLICIES
+from exactski.support.errors import InputError
 
 
 def run(json: bool, **options: Any) -> Output:

@@ -4,9 +4,9 @@ from typing import Any, get_args
 
 import exactski
 from exactski.cli.command import OUTPUT, Command, Option, Output, delivered, refuse_beside_json
-from exactski.files.plain import to_json
+from exactski.files.json_output import to_json
 from exactski.formulas.catalogue import FormulaFormat, FormulaName
-from exactski.solutions.policies import POLICIES
+from exactski.solutions.named_policies import POLICIES
 
 FORMATS = get_args(FormulaFormat)
 

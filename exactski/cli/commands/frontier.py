@@ -2,10 +2,10 @@
 
 import exactski
 from exactski.cli.command import PRICE, RANGES, Command, Option, described
-from exactski.cli.seasons import showing_season
-from exactski.exact.columns import columns
+from exactski.cli.season_summary import showing_season
 from exactski.exact.write import decimal, text
 from exactski.solutions.design.results import Frontier
+from exactski.support.text_table import columns
 
 
 def as_text(result: Frontier) -> str:

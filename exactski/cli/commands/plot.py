@@ -6,9 +6,9 @@ from typing import Any
 import exactski
 from exactski.api.figures import FIGURE_NAMES
 from exactski.cli.command import RANGES, Command, Option, Output
-from exactski.exact.errors import InputError
-from exactski.files.plain import to_json
-from exactski.solutions.policies import POLICIES
+from exactski.files.json_output import to_json
+from exactski.solutions.named_policies import POLICIES
+from exactski.support.errors import InputError
 
 
 def run(json: bool, rule: Sequence[list[str]] = (), label: Sequence[list[str]] = (), **options: Any) -> Output:

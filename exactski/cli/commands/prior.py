@@ -2,11 +2,11 @@
 
 import exactski
 from exactski.cli.command import CERTIFICATE, DAYS, PRICE, Command, Option, described
-from exactski.cli.listing import shortened
-from exactski.exact.columns import columns
+from exactski.cli.long_tables import shortened
 from exactski.exact.write import decimal, fixed, readable, text
 from exactski.solutions.iid import framework
 from exactski.solutions.iid.prior import PriorSolution
+from exactski.support.text_table import columns
 
 _SHOWN_DAYS = 30
 

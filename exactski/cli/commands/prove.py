@@ -6,11 +6,11 @@ from typing import Any
 
 import exactski
 from exactski.cli.command import Command, Option, Output
-from exactski.exact.columns import columns
-from exactski.exact.errors import InputError, one_of
-from exactski.files.plain import to_json
+from exactski.files.json_output import to_json
 from exactski.prover.catalogue import CLAIMS, summary
 from exactski.prover.report import LEGEND, details
+from exactski.support.errors import InputError, one_of
+from exactski.support.text_table import columns
 
 MOST_JOBS_BY_DEFAULT = 8
 

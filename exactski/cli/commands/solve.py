@@ -4,11 +4,11 @@ from typing import Any
 
 import exactski
 from exactski.cli.command import CERTIFICATE, DAYS, PRICE, Command, Output
-from exactski.cli.listing import listing
-from exactski.exact.columns import columns
+from exactski.cli.long_tables import listing
 from exactski.exact.write import readable, text
-from exactski.files.plain import dumps, plain
+from exactski.files.json_output import dumps, plain
 from exactski.solutions.equilibrium import Solution
+from exactski.support.text_table import columns
 
 MAX_CHECKED_DIGITS = 300_000_000
 

@@ -2,12 +2,12 @@
 
 import exactski
 from exactski.cli.command import CERTIFICATE, DAYS, PRICE, Command, Option, described
-from exactski.cli.listing import listing
-from exactski.exact.columns import columns
+from exactski.cli.long_tables import listing
 from exactski.exact.write import readable, text
 from exactski.referee.subgames import READINGS
-from exactski.solutions.policies import POLICIES
+from exactski.solutions.named_policies import POLICIES
 from exactski.solutions.subgame import Subgame
+from exactski.support.text_table import columns
 
 
 def as_text(result: Subgame) -> str:

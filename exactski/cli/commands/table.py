@@ -5,9 +5,9 @@ from typing import Any, get_args
 import exactski
 from exactski.api.formulas import TableName
 from exactski.cli.command import OUTPUT, RANGES, Command, Option, Output, delivered, refuse_beside_json
-from exactski.files.plain import to_json
+from exactski.files.json_output import to_json
 from exactski.formulas.tables import TableFormat
-from exactski.solutions.policies import POLICIES
+from exactski.solutions.named_policies import POLICIES
 
 
 def run(

@@ -6,7 +6,7 @@ import exactski
 from exactski.cli.command import DAYS, OUTPUT, PRICE, Command, Option, Output, delivered, refuse_beside_json
 from exactski.figures.trees import TreeFormat
 from exactski.referee.subgames import READINGS
-from exactski.solutions.policies import POLICIES
+from exactski.solutions.named_policies import POLICIES
 
 
 def run(json: bool, format: TreeFormat | None = None, output: str | None = None, **options: Any) -> Output:

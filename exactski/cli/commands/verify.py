@@ -2,7 +2,7 @@
 
 import exactski
 from exactski.cli.command import Command, Option, Output
-from exactski.files.plain import to_json
+from exactski.files.json_output import to_json
 
 
 def run(json: bool, file: str, no_limit: bool = False) -> Output:

@@ -3,11 +3,11 @@
 import exactski
 from exactski.api.game import BENCHMARKS
 from exactski.cli.command import DAYS, PRICE, Command, Option, described
-from exactski.exact.columns import columns
 from exactski.exact.write import readable
 from exactski.referee.worst import METHODS
-from exactski.solutions.costs import Worst
-from exactski.solutions.policies import POLICIES
+from exactski.solutions.named_policies import POLICIES
+from exactski.solutions.refereed_results import Worst
+from exactski.support.text_table import columns
 
 
 def as_text(result: Worst) -> str:

@@ -6,16 +6,15 @@ import sympy
 from gmpy2 import mpq
 from sympy import Expr
 
-from exactski.exact.errors import InputError, within
-from exactski.model.expressions import Values, value_of
-from exactski.model.symbolic import whole_numbers
-from exactski.prover.cases import compare
+from exactski.model.evaluation import Values, value_of
+from exactski.model.expressions import ascending, compare, every, parts_of, whole_numbers
 from exactski.prover.notation import say
 from exactski.prover.obligations import Obligation
 from exactski.prover.rules import guesses
-from exactski.prover.rules.argument import Argument, ascending, every, forbid
+from exactski.prover.rules.argument import Argument, forbid
 from exactski.prover.search import Miss, false_part, shown
-from exactski.prover.symbols import Condition, Inputs, Value, parts_of
+from exactski.prover.symbols import Condition, Inputs, Value
+from exactski.support.errors import InputError, within
 
 MAX_TERMS_TRIED = 10_000
 

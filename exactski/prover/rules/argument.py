@@ -7,15 +7,13 @@ import sympy
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
-from exactski.exact.errors import InputError
-from exactski.model.expressions import Values
+from exactski.model.evaluation import Values
 from exactski.model.game import advance
-from exactski.model.symbolic import built
-from exactski.prover.cases import compare
 from exactski.prover.notation import Sentence, listed, range_of
 from exactski.prover.obligations import Obligation
 from exactski.prover.search import Test
 from exactski.prover.symbols import B, Scope, alive, chance, good, spent
+from exactski.support.errors import InputError
 
 
 class Argument(NamedTuple):
@@ -40,15 +38,6 @@ class Argument(NamedTuple):
 def one_day(chance: Expr, good: int) -> tuple[Expr, Expr]:
     """For one who rents at dawn: the chance of still renting at dusk, and the day's expected cost."""
     return advance(B, sympy.S.One, sympy.S.Zero, chance, good)
-
-
-def ascending(*terms: Expr | int) -> tuple[Boolean, ...]:
-    """a ≤ b ≤ c ..., as one comparison a step."""
-    return tuple(compare(terms[index], "<=", terms[index + 1]) for index in range(len(terms) - 1))
-
-
-def every(*conditions: Boolean) -> Boolean:
-    return built(sympy.And, *conditions)
 
 
 def forbid(symbols: Iterable[Expr], node: sympy.Basic, what: str) -> None:

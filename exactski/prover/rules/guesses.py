@@ -9,10 +9,9 @@ from sympy import Expr
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
-from exactski.model.symbolic import Growth, Named, substituted
-from exactski.prover.cases import compare
+from exactski.model.expressions import Given, Growth, Named, compare, parts_of, substituted
 from exactski.prover.obligations import follows
-from exactski.prover.symbols import B, Given, T, day, goods, integer, k, parts_of
+from exactski.prover.symbols import B, T, day, goods, integer, k
 
 MAX_ORDERS = 24
 MAX_NODES = 20_000

@@ -11,33 +11,18 @@ from sympy import Expr
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
-from exactski.exact.errors import InputError, within
 from exactski.exact.write import text
-from exactski.model.expressions import Undefined, Values, value_of
+from exactski.model.evaluation import Undefined, Values, value_of
+from exactski.model.expressions import ascending, every, parts_of, substituted
 from exactski.model.game import advance
 from exactski.model.policy import ONE, ZERO
-from exactski.model.symbolic import substituted
 from exactski.prover.notation import listed, say
 from exactski.prover.obligations import Obligation
 from exactski.prover.rules import roots
-from exactski.prover.rules.argument import Argument, ascending, every, forbid, forbid_the_state
+from exactski.prover.rules.argument import Argument, forbid, forbid_the_state
 from exactski.prover.search import Miss, false_part, meets, place
-from exactski.prover.symbols import (
-    B,
-    Condition,
-    Inputs,
-    T,
-    Value,
-    alive,
-    chance,
-    day,
-    good,
-    goods,
-    k,
-    parts_of,
-    real,
-    spent,
-)
+from exactski.prover.symbols import B, Condition, Inputs, T, Value, alive, chance, day, good, goods, k, real, spent
+from exactski.support.errors import InputError, within
 
 MAX_DAYS_FORWARD = 6
 MAX_DAYS_BACKWARD = 3

@@ -7,22 +7,22 @@ import sympy
 from gmpy2 import mpq
 from sympy import Expr
 
-from exactski.exact.errors import InputError, within
 from exactski.exact.write import text
-from exactski.model.expressions import Values, value_of
+from exactski.model.evaluation import Values, value_of
+from exactski.model.expressions import ascending, compare, every
 from exactski.model.game import hindsight, read_game
 from exactski.model.policy import ONE, ZERO
-from exactski.model.symbolic import symbolic_game
-from exactski.prover.cases import compare
+from exactski.model.symbolic_game import symbolic_game
 from exactski.prover.notation import say
 from exactski.prover.obligations import Obligation
 from exactski.prover.rules import guesses, roots
-from exactski.prover.rules.argument import Argument, ascending, every, forbid, forbid_the_state, one_day
+from exactski.prover.rules.argument import Argument, forbid, forbid_the_state, one_day
 from exactski.prover.rules.roots import OPENING, Root, Start
 from exactski.prover.search import Miss, shown
 from exactski.prover.symbols import B, Condition, Inputs, Scope, T, Value, day, goods, k
 from exactski.referee.subgames import worst_of_plan
 from exactski.solutions.hedge import Hedge
+from exactski.support.errors import InputError, within
 
 MAX_DAYS_SOLVED = 300
 

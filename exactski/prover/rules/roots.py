@@ -10,19 +10,18 @@ from gmpy2 import mpq
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
-from exactski.exact.errors import InputError, quoted
 from exactski.exact.write import text
-from exactski.model.expressions import EULER, Undefined, Values, value_of
+from exactski.model.evaluation import EULER, Undefined, Values, value_of
+from exactski.model.expressions import ascending, built, compare, every, substituted, whole_numbers
 from exactski.model.game import advance
 from exactski.model.policy import Policy
-from exactski.model.symbolic import built, substituted, whole_numbers
-from exactski.prover.cases import compare
 from exactski.prover.notation import Sentence, say
 from exactski.prover.obligations import Obligation, follows
-from exactski.prover.rules.argument import ascending, every, forbid
+from exactski.prover.rules.argument import forbid
 from exactski.prover.search import Miss, meets
 from exactski.prover.symbols import B, Inputs, Scope, T, Value, alive, chance, day, good, goods, k, spent
 from exactski.referee.worst import Position
+from exactski.support.errors import InputError, quoted
 
 
 @dataclass(frozen=True)

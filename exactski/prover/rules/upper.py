@@ -8,21 +8,21 @@ from gmpy2 import mpq
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
-from exactski.exact.errors import within
-from exactski.model.expressions import Values, value_of
+from exactski.model.evaluation import Values, value_of
+from exactski.model.expressions import ascending, compare, every
 from exactski.model.game import advance, hindsight, read_game
 from exactski.model.policy import ZERO, CountPolicy
-from exactski.model.symbolic import symbolic_game
-from exactski.prover.cases import compare
+from exactski.model.symbolic_game import symbolic_game
 from exactski.prover.notation import listed, say
 from exactski.prover.obligations import Obligation
 from exactski.prover.rules import guesses, roots
-from exactski.prover.rules.argument import Argument, ascending, every, forbid, forbid_the_state, one_day
+from exactski.prover.rules.argument import Argument, forbid, forbid_the_state, one_day
 from exactski.prover.rules.roots import OPENING, Root, Start
 from exactski.prover.search import Miss, meets, shown
 from exactski.prover.symbols import B, Condition, Inputs, Scope, T, Value, day, goods, k
-from exactski.referee import programme
+from exactski.referee import dynamic_programme
 from exactski.referee.worst import answered
+from exactski.support.errors import within
 
 MAX_DAYS_TRIED = 130
 
@@ -112,7 +112,7 @@ def _test(policy: Expr, ratio: Expr, start: Start, chosen: tuple[Boolean, ...], 
     if position.today:
         position = answered(game, position, chances[len(past), position.goods + 1] if position.today == "1" else ZERO)
     player = CountPolicy(game, "stated", lambda today, seen: chances[today, seen])
-    for to_go, rest in programme.extremes(player, (len(past), position.goods), position.left, position.left):
+    for to_go, rest in dynamic_programme.extremes(player, (len(past), position.goods), position.left, position.left):
         count = position.goods + rest.count("1")
         if count and meets(chosen, season := {**point, "k": mpq(count)}):
             cost, best = position.spent + position.alive * to_go, hindsight(game, count)

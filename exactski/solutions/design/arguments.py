@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import InputError, quoted
 from exactski.model.game import Game, read_index
 from exactski.model.mix import over_one_denominator
-from exactski.referee.limits import Tail, Weights
+from exactski.referee.design_bounds import Tail, Weights
+from exactski.support.errors import InputError, quoted
 
 
 def whole_season(game: Game, season: Mapping[mpq, mpq]) -> Weights:

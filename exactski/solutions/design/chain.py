@@ -12,11 +12,11 @@ from typing import NamedTuple, TypeAlias
 
 from gmpy2 import mpq, mpz
 
-from exactski.exact.linear import Basis, Programme, Vertex, minimise
-from exactski.exact.progress import progress
+from exactski.exact.simplex import Basis, Programme, Vertex, minimise
 from exactski.model.mix import over_one_denominator
-from exactski.referee.limits import Prices, Problem, Weights
+from exactski.referee.design_bounds import Prices, Problem, Weights
 from exactski.solutions.design.days import late_days
+from exactski.support.progress import progress
 
 Plan: TypeAlias = tuple[int, ...]
 """The l < ⌊B⌋ after which it buys, in rising order; or one later l, which the chain does not limit."""

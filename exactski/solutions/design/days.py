@@ -2,7 +2,7 @@
 
 from gmpy2 import mpq
 
-from exactski.referee.limits import Problem
+from exactski.referee.design_bounds import Problem
 
 
 def worst_ratio(problem: Problem, l: int) -> mpq:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from gmpy2 import mpq, mpz
 
-from exactski.exact.errors import within
-from exactski.exact.progress import forewarn, progress
 from exactski.model.game import Game
-from exactski.referee.limits import Problem, Weights
+from exactski.referee.design_bounds import Problem, Weights
 from exactski.solutions import forms
 from exactski.solutions.design.optimum import best_rule
+from exactski.support.errors import within
+from exactski.support.progress import forewarn, progress
 
 MAX_FRONTIER_PRICE = 1000
 

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 from gmpy2 import mpq, mpz
 
-from exactski.exact.errors import InputError, within
 from exactski.exact.write import brief, fixed, round_up, text
 from exactski.model.mix import over_one_denominator
-from exactski.referee.limits import Prices, Problem, Weights, achieved, forced
+from exactski.referee.design_bounds import Prices, Problem, Weights, achieved, forced
 from exactski.solutions import forms
 from exactski.solutions.design.chain import solve_chain
 from exactski.solutions.design.days import best_day, worst_ratio
 from exactski.solutions.design.tails import TailProgramme
 from exactski.solutions.equilibrium import adversary_mix, algorithm_mix
+from exactski.support.errors import InputError, within
 
 MAX_RULE_PRICE = 16_000
 MAX_RULE_BITS = 4 * 10**9

@@ -9,12 +9,12 @@ from itertools import accumulate
 
 from gmpy2 import mpq, mpz
 
-from exactski.exact.result import Entries, Result
+from exactski.exact.lazy_results import Entries, Result
 from exactski.exact.write import fraction
 from exactski.model.game import Game, read_index
 from exactski.model.mix import Mix
 from exactski.model.policy import ONE, Policy, Schedule
-from exactski.referee.limits import Problem, Weights, tail_chance
+from exactski.referee.design_bounds import Problem, Weights, tail_chance
 from exactski.solutions.design.optimum import Optimum
 
 

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from gmpy2 import mpq, mpz
 
-from exactski.exact.errors import within
-from exactski.exact.linear import Programme, minimise
-from exactski.exact.progress import forewarn
+from exactski.exact.simplex import Programme, minimise
 from exactski.model.mix import over_one_denominator
-from exactski.referee.limits import Prices, Problem, Tail, Weights
+from exactski.referee.design_bounds import Prices, Problem, Tail, Weights
 from exactski.solutions.design.days import late_days
+from exactski.support.errors import within
+from exactski.support.progress import forewarn
 
 MAX_PRICE_ONE_TAIL = 2200
 MAX_PRICE_SEVERAL_TAILS = 1800

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple, TypeVar
 from flint import arb, arb_poly, fmpq_poly
 from gmpy2 import mpq, mpz
 
-from exactski.exact.errors import within
-from exactski.exact.result import Result
+from exactski.exact.lazy_results import Result
 from exactski.model.game import MAX_POWER_BITS, Game
-from exactski.model.iid import MAX_IID_DAYS
+from exactski.model.iid_cost import MAX_IID_DAYS
 from exactski.model.mix import over_one_denominator
 from exactski.model.policy import ONE, ZERO, CountPolicy, Policy
 from exactski.model.thresholds import Thresholds
-from exactski.referee.response import best_response_by_count
+from exactski.referee.best_response import best_response_by_count
+from exactski.support.errors import within
 
 _EXACT_DAYS = 100
 

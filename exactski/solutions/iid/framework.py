@@ -10,11 +10,11 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
 
 from gmpy2 import mpq
 
-from exactski.exact.errors import GapNotReached, InputError
-from exactski.exact.progress import progress
-from exactski.exact.result import Result
+from exactski.exact.lazy_results import Result
 from exactski.exact.write import decimal, fraction
-from exactski.solutions.iid.matrix import exact_mixes
+from exactski.solutions.iid.matrix_game import exact_mixes
+from exactski.support.errors import GapNotReached, InputError
+from exactski.support.progress import progress
 
 Search = Literal["double-oracle", "weights"]
 METHODS = get_args(Search)

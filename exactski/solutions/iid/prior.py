@@ -9,17 +9,14 @@ from itertools import islice
 from gmpy2 import mpq
 
 from exactski.exact import read
-from exactski.exact.errors import GapNotReached, InputError, one_of, within
-from exactski.exact.progress import progress
-from exactski.exact.result import Result
+from exactski.exact.lazy_results import Result
 from exactski.exact.write import decimal, fraction, round_down, round_up
 from exactski.model.game import Game, require_finite
-from exactski.model.iid import MAX_IID_DAYS
+from exactski.model.iid_cost import MAX_IID_DAYS
 from exactski.model.policy import ONE, ZERO
 from exactski.model.thresholds import Blend, Thresholds
 from exactski.solutions import forms
 from exactski.solutions.iid import bayes
-from exactski.solutions.iid.curve import SIMPLE, Curve, cost_polynomial, places
 from exactski.solutions.iid.framework import (
     MAX_ROUNDS,
     METHODS,
@@ -32,7 +29,10 @@ from exactski.solutions.iid.framework import (
     support,
     tightest,
 )
-from exactski.solutions.iid.matrix import Matrix, Mixes, exact_mixes
+from exactski.solutions.iid.matrix_game import Matrix, Mixes, exact_mixes
+from exactski.solutions.iid.ratio_curve import SIMPLE, Curve, cost_polynomial, places
+from exactski.support.errors import GapNotReached, InputError, one_of, within
+from exactski.support.progress import progress
 
 DEFAULT_EPS = mpq(1, 10**9)
 FLOAT_EPS = mpq(1, 10**11)
@@ -99,7 +99,7 @@ class _Solver:
         if forms.trivial(self.game) or self.delta == 1:
             buy_at_once = self.game.B < self.game.T or self.game.B <= 1
             return self.certified({ONE: ONE}, {tuple(1 if buy_at_once else day + 2 for day in range(self.game.T)): ONE})
-        from exactski.solutions.iid.search import FloatGame  # It loads numpy.
+        from exactski.solutions.iid.float_search import FloatGame  # It loads numpy.
 
         search = FloatGame(self.game, float(self.delta))
         if method == "weights":

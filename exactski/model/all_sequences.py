@@ -1,0 +1,46 @@
+"""A policy played on every sequence."""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from exactski.model.game import advance
+from exactski.model.policy import ONE, ZERO, Policy
+from exactski.support.errors import within
+from exactski.support.progress import progress
+
+MAX_LISTED_DAYS = 18
+
+
+class Path(NamedTuple):
+    weather: str
+    alive: mpq
+    spent: mpq
+    state: Hashable
+
+
+def require_listable(days: int) -> None:
+    within(days, MAX_LISTED_DAYS, "the number of days to list", "a policy of (day, good days) scales further")
+
+
+def paths(policy: Policy, state: Hashable, days: int) -> Iterator[Path]:
+    """All 2^days ways to go on from a state, good days first."""
+    require_listable(days)
+    return iter(progress(_walk(policy, Path("", ONE, ZERO, state), days), "sequences", 2**days))
+
+
+def _walk(policy: Policy, root: Path, days: int) -> Iterator[Path]:
+    stack = [root]
+    while stack:
+        weather, alive, spent, state = path = stack.pop()
+        if len(weather) == days:
+            yield path
+            continue
+        for good in (0, 1):
+            chance, after = policy.step(state, bool(good)) if alive else (ZERO, state)
+            if chance:
+                now = advance(policy.game.B, alive, spent, chance, good)
+            else:
+                now = alive, spent + alive if good else spent
+            stack.append(Path(weather + "01"[good], *now, after))

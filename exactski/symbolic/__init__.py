@@ -1,0 +1,1 @@
+"""Expressions under assumptions: deciding a condition, simplifying, and printing."""

@@ -1,0 +1,71 @@
+"""Shows that a claim holds at every point where its assumptions do.
+
+The space is split into cases until, in each, an assumption fails or the claim holds. Any other case must be shown to be
+empty. The prover asks Z3 for that; other callers leave such a case open.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from sympy.logic.boolalg import Boolean
+
+from exactski.model.expressions import Given, parts_of
+from exactski.symbolic.cases import Case, Split, Stuck, Unreal, whole_space
+
+MAX_CASES = 20_000
+SECONDS_AN_OBLIGATION = 30
+
+EmptinessTest = Callable[[Case], object]
+"""Returns why a case holds no point, or None if it cannot show that."""
+
+
+class Step(NamedTuple):
+    """A case that was looked at. `emptiness` is why it is empty, if that had to be shown."""
+
+    case: Case
+    emptiness: object = None
+
+
+@dataclass
+class Unproved(Exception):
+    reason: str
+    case: Case
+
+
+@lru_cache(4096)
+def decide(claim: Boolean, given: Given, shown_empty: EmptinessTest | None = None) -> tuple[Step, ...]:
+    """The cases, each before its halves. Raises Unproved at the first that stays open."""
+    steps: list[Step] = []
+    waiting = [whole_space([claim, *given])]
+    deadline = time.monotonic() + SECONDS_AN_OBLIGATION
+    while waiting:
+        case, emptiness = waiting.pop(), None
+        if len(steps) >= MAX_CASES or time.monotonic() > deadline:
+            limits = f"{MAX_CASES:,} cases or {SECONDS_AN_OBLIGATION} seconds"
+            raise Unproved(f"it reached the limit of {limits}; state it in smaller parts", case)
+        try:
+            if case.refutes(parts_of(claim), given):
+                raise Stuck("it does not follow")
+        except Split as split:
+            waiting += reversed(list(case.halves(split.on)))
+        except Unreal:
+            pass
+        except Stuck as stuck:
+            if not (emptiness := shown_empty and shown_empty(case)):
+                if not (fact := case.open_exponent()):
+                    raise Unproved(str(stuck), case) from None
+                waiting += case.halves(fact)
+        steps.append(Step(case, emptiness))
+    return tuple(steps)
+
+
+def follows(claim: Boolean, given: Given, shown_empty: EmptinessTest | None = None) -> bool:
+    """False means only that it was not shown."""
+    try:
+        decide(claim, given, shown_empty)
+    except Unproved:
+        return False
+    return True

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from exactski.prover.judge import names_in, written
-from exactski.prover.notation import escaped, implication
+from exactski.prover.notation import implication
 from exactski.prover.proof import Entry
 from exactski.prover.report import Glossary
 from exactski.prover.results import Claim
 from exactski.prover.smtlib import files_of, open_file
+from exactski.symbolic.printing import escaped
 
 
 def latex(claim: Claim, entries: list[Entry]) -> str:

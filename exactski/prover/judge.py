@@ -9,13 +9,14 @@ import sympy
 from exactski.model.evaluation import Values
 from exactski.model.expressions import compare
 from exactski.prover import search, solver
-from exactski.prover.notation import Sentence, definitions, implication, text
+from exactski.prover.notation import Sentence, definitions, implication
 from exactski.prover.obligations import Obligation, discharge
 from exactski.prover.results import Statement, Verdict
 from exactski.prover.rules.argument import Argument
 from exactski.prover.rules.guesses import NoGuess
 from exactski.symbolic.cases import Case
 from exactski.symbolic.decide import Unproved
+from exactski.symbolic.printing import text
 from exactski.symbolic.regions import Form
 
 

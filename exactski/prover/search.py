@@ -15,10 +15,10 @@ from exactski.exact.rational_functions import Function
 from exactski.exact.write import decimal, fraction, text
 from exactski.model.evaluation import EULER, Undefined, Values, holds, value_of
 from exactski.model.expressions import is_whole
-from exactski.prover import notation
 from exactski.prover.results import Counterexample
 from exactski.prover.symbols import B, Scope, T
 from exactski.support.errors import InputError
+from exactski.symbolic import printing
 from exactski.symbolic.cases import E_BETWEEN
 
 SEARCH_SECONDS = 3
@@ -134,7 +134,7 @@ def false_part(parts: Iterable[Boolean], point: Values) -> Miss | None:
     for part in parts:
         if not holds(part, point):
             if not part.is_Relational:
-                return Miss(f"{notation.text(part)} is false")
+                return Miss(f"{printing.text(part)} is false")
             left, right = value_of(part.lhs, point), value_of(part.rhs, point)
-            return Miss(f"the sides of {notation.text(part)} are {shown(left)} and {shown(right)}", left, right)
+            return Miss(f"the sides of {printing.text(part)} are {shown(left)} and {shown(right)}", left, right)
     return None

@@ -17,10 +17,10 @@ from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from exactski.model.expressions import CONNECTIVES, Named, built, is_whole
 from exactski.prover import solver
-from exactski.prover.notation import text
 from exactski.prover.obligations import Obligation, discharge
 from exactski.prover.queries import RELATIONS, Query, declared, in_integers, joined, name_of, number, product, total
 from exactski.symbolic.cases import Case, is_power, is_variable, meaning, whole_space
+from exactski.symbolic.printing import text
 from exactski.symbolic.quotients import Quotient
 from exactski.symbolic.regions import Fact
 

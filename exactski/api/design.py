@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from exactski.exact import read
-from exactski.exact.argument_types import FileName, Number, Numbers
+from exactski.exact.argument_types import FileName, Horizon, Number, Numbers
 from exactski.exact.ranges import read_values
 from exactski.files.certificates import write_design_certificate
 from exactski.files.output import protect_inputs
 from exactski.files.season_argument import Season, season_weights
 from exactski.model.game import Game, read_game
+from exactski.oracle.cells import SINGLE, intended
 from exactski.referee.design_bounds import Problem, Weights
 from exactski.solutions.design.arguments import read_robustness, read_tails, whole_season
 from exactski.solutions.design.frontier import corners, sampled
@@ -23,7 +24,8 @@ TailLimit: TypeAlias = tuple[Number, Number]
 def design(
     *,
     B: Number,
-    T: Number = "inf",
+    T: Horizon = "inf",
+    rent: Number = 1,
     season: Season | None = None,
     robustness: Number | None = None,
     tail: TailLimit | Iterable[TailLimit] | None = None,
@@ -35,6 +37,7 @@ def design(
     Args:
         B: The price.
         T: The number of days, or "inf".
+        rent: A day's rent, in the units of B. The result gives the price in days of rent, B / rent.
         season: A predicted number of good days, a list of observed ones, {length: chance or count}, or a file of
             them. The rule minimises E[cost] / E[hindsight] on it. With none, it minimises the worst ratio.
         robustness: The most that the expected ratio may be, on any sequence.
@@ -55,7 +58,7 @@ def design(
         (Fraction(77147, 59049), Fraction(2, 1))
     """
     protect_inputs([season], [certificate])
-    game = read_game(T, B)
+    game = _read_game(T, B, rent)
     lengths = _read_season(game, season)
     problem = Problem(game, lengths, read_robustness(robustness), read_tails(tail))
     optimum = best_deterministic_rule(problem) if flag(deterministic, "deterministic") else best_rule(problem)
@@ -64,14 +67,13 @@ def design(
 
 
 def frontier(
-    *, B: Number, T: Number = "inf", season: Season | None = None, robustness: Numbers | None = None
+    *, B: Number, T: Horizon = "inf", rent: Number = 1, season: Season | None = None, robustness: Numbers | None = None
 ) -> Frontier:
     """The best consistency at each robustness: the ratio when a prediction is right, against the worst ratio.
 
     Args:
-        B: The price.
-        T: The number of days, or "inf".
-        season: The prediction, as for `design`. With none, the worst predicted length at each robustness.
+        B, T, rent: As for `design`.
+        season: A prediction, as `design` takes it. With none, the worst predicted length at each robustness.
         robustness: Values to find it at, such as "1.6..2:0.1". With none, every corner of the frontier.
 
     Returns:
@@ -84,7 +86,7 @@ def frontier(
         >>> exactski.frontier(B=2).consistency
         {Fraction(4, 3): Fraction(4, 3), Fraction(2, 1): Fraction(1, 1)}
     """
-    game = read_game(T, B)
+    game = _read_game(T, B, rent)
     lengths = _read_season(game, season)
     if robustness is None:
         return frontier_of(game, lengths, corners(game, lengths), complete=True)
@@ -92,7 +94,13 @@ def frontier(
     return frontier_of(game, lengths, sampled(game, caps, lengths), complete=False)
 
 
+def _read_game(T: Horizon, B: Number, rent: Number) -> Game:
+    """Ratios do not depend on the unit of money, so the game is the one whose rent is 1."""
+    price, days_rent = (read.positive(intended(value, name), name) for value, name in ((B, "B"), (rent, "rent")))
+    return read_game(T, price / days_rent)
+
+
 def _read_season(game: Game, season: Season | None) -> Weights:
     """A length of inf is the longest that the game takes."""
     longest = read.MAX_COUNT if game.endless else game.T
-    return {} if season is None else whole_season(game, season_weights(season, endless=longest))
+    return {} if season is None else whole_season(game, season_weights(season, intended, SINGLE.tolerance, longest))

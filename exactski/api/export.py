@@ -3,16 +3,20 @@
 from pathlib import Path
 from typing import Literal, get_args
 
+from exactski.api.policy_argument import (
+    PolicyOrFile,
+    files_among,
+    read_player,
+)
 from exactski.exact.argument_types import FileName, Numbers
 from exactski.exact.ranges import read_values
 from exactski.files.game_formats import game_text
-from exactski.files.output import write_file
+from exactski.files.output import protect_inputs, write_file
 from exactski.files.policy_files import policy_text
 from exactski.files.vectors import MAX_VECTORS, vectors_text
 from exactski.model.edge_cases import EDGE_CASES
 from exactski.model.game import read_game
 from exactski.solutions.equilibrium import within_horizon
-from exactski.solutions.named_policies import PolicyLike, policy_for
 from exactski.support.errors import InputError, one_of, within
 
 Kind = Literal["nfg", "efg", "lp", "smt", "policy", "vectors"]
@@ -23,7 +27,7 @@ def export(
     kind: Kind,
     T: Numbers | None = None,
     B: Numbers | None = None,
-    policy: PolicyLike | None = None,
+    policy: PolicyOrFile | None = None,
     format: Literal["json", "csv"] | None = None,
     output: FileName | None = None,
 ) -> str:
@@ -33,7 +37,7 @@ def export(
         kind: What to write.
         T: The number of days. A policy needs none, and vectors take lists or ranges.
         B: The price. Vectors take lists or ranges, and with neither T nor B they are the edge cases.
-        policy: For "policy" and "smt": a name (by default "worst-case"), or your own policy.
+        policy: For "policy" and "smt": a name (by default "worst-case"), a policy file, or your own policy.
         format: For "policy". By default it follows the suffix of `output`, or else is JSON.
         output: A file to write it to.
 
@@ -49,6 +53,7 @@ def export(
         1,1/3
         2,2/3
     """
+    protect_inputs(files_among([policy]), [output])
     one_of(kind, KINDS, "export")
     if format is not None:
         one_of(format, ("json", "csv") if kind == "policy" else (kind,), f"format for {kind}:")
@@ -64,12 +69,12 @@ def export(
         within(len(horizons) * len(prices), MAX_VECTORS, "the number of instances", "use shorter ranges")
         content = vectors_text([read_game(days, price) for days in horizons for price in prices])
     elif kind == "policy":
-        player = within_horizon(policy_for(read_game("inf" if T is None else T, B), played))
+        player = within_horizon(read_player(read_game(T, B), played))
         by_suffix = "csv" if Path(output or "").suffix.lower() == ".csv" else "json"
         content = policy_text(player, format or by_suffix)
     else:
         game = read_game(T, B)
-        content = game_text(kind, game, lambda: policy_for(game, played))
+        content = game_text(kind, game, lambda: read_player(game, played))
     if output is not None:
         write_file(output, content)
     return content

@@ -3,23 +3,24 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from importlib.util import find_spec
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, get_args, runtime_checkable
 
 from gmpy2 import mpz
 
+from exactski.api.policy_argument import FilePolicy, PolicyOrFile, files_among, read_player, read_policy_argument
 from exactski.exact import read
-from exactski.exact.argument_types import FileName, Number, Numbers
+from exactski.exact.argument_types import FileName, Horizon, Number, Numbers
 from exactski.exact.ranges import read_values
 from exactski.exact.write import fraction
 from exactski.figures.panels import Panel, Point, as_csv
 from exactski.figures.trees import Node, root
-from exactski.files.output import all_or_none, write_file
+from exactski.files.output import all_or_none, protect_inputs, write_file
 from exactski.model.game import read_game, require_finite
 from exactski.model.policy import Policy
 from exactski.referee.subgames import Reading
-from exactski.solutions.named_policies import Expression, PolicyLike, policy_for
+from exactski.solutions.named_policies import Expression
 from exactski.solutions.subgame import standings
 from exactski.support.errors import InputError, one_of, quoted, within
 
@@ -40,7 +41,7 @@ class Guarantees(Protocol):
 
 
 FigureName = Literal[1, 2, 3, 4, 5, "1", "2", "3", "4", "5", "ratio", "heatmap", "frontier"]
-Policies: TypeAlias = PolicyLike | Iterable[PolicyLike] | Mapping[str, PolicyLike]
+Policies: TypeAlias = PolicyOrFile | Iterable[PolicyOrFile] | Mapping[str, PolicyOrFile]
 Rules: TypeAlias = Mapping[str, Guarantees | tuple[Number, Number]]
 
 FIGURE_NAMES = tuple(name for name in get_args(FigureName) if isinstance(name, str))
@@ -67,7 +68,7 @@ def figure(
         name: Figure 1 to 5 of the paper, "ratio" (over p), "heatmap" or "frontier".
         T: The number of days, in place of the figure's own. Figure 2 takes several.
         B: The prices to sweep, or one for each panel.
-        policy: A name or your own policy, a list of them, or {label: policy}.
+        policy: A name, a policy file or your own policy; a list of them; or {label: policy}.
         season: For "frontier": the predicted length. By default, the worst prediction.
         rules: For "frontier": your rules to mark, as {label: (consistency, robustness)} or {label: report}.
         labels: Your text in place of ours, such as {"worst-case": "WC"}, for legends, titles and axes.
@@ -88,7 +89,7 @@ def figure(
     _require_matplotlib()
     from exactski.figures.drawing import draw, draw_on
 
-    panels = _panels(name, T, B, policy, season, rules, jobs)
+    panels = _panels(name, T, B, _labelled(policy), season, rules, jobs)
     if ax is None:
         return draw(panels, labels or {})
     return draw_on(ax, panels, labels or {})
@@ -109,15 +110,9 @@ def plot(
     """Writes a figure to files, and returns its data.
 
     Args:
-        figure: The figure's name, as for `figure`.
+        figure: 1 to 5, "ratio", "heatmap" or "frontier".
         output: Files to write, each by its suffix: .png, .pdf, .svg, or .csv for the data.
-        T: As for `figure`.
-        B: As for `figure`.
-        policy: As for `figure`.
-        jobs: As for `figure`.
-        season: As for `figure`.
-        rules: As for `figure`.
-        labels: As for `figure`.
+        T, B, policy, jobs, season, rules, labels: As for `figure`.
 
     Returns:
         A `Panel` for each set of axes, with exact numbers.
@@ -137,7 +132,9 @@ def plot(
         _require_matplotlib()
     elif labels:
         raise InputError("labels change only pictures, not the data; leave them out, or write a .png, .pdf or .svg")
-    panels = _panels(figure, T, B, policy, season, rules, jobs)
+    policies = _labelled(policy)
+    protect_inputs(files_among(policies.values()), files)
+    panels = _panels(figure, T, B, policies, season, rules, jobs)
     contents: dict[str, str | bytes] = {".csv": as_csv(panels)} if ".csv" in suffixes else {}
     for suffix in pictures:
         from exactski.figures.drawing import as_picture, draw
@@ -150,14 +147,14 @@ def plot(
 
 
 def tree(
-    T: Number, B: Number, policy: PolicyLike = "subgame", depth: Number | None = None, reading: Reading | None = None
+    T: Horizon, B: Number, policy: PolicyOrFile = "subgame", depth: Number | None = None, reading: Reading | None = None
 ) -> Node:
     """A policy's game tree.
 
     Args:
         T: The number of days, or "inf".
         B: The price.
-        policy: A name, or your own policy.
+        policy: A name, a policy file, or your own policy.
         depth: The number of days to show. By default all, or with no horizon ⌈B⌉.
         reading: Gives each node the value of its subgame under this reading, and the policy's gap to it.
 
@@ -172,7 +169,7 @@ def tree(
         Fraction(2, 5)
     """
     game = read_game(T, B)
-    player = policy_for(game, policy)
+    player = read_player(game, policy)
     days = game.ceil if game.endless else game.T
     if depth is not None:
         days = int(min(read.integer(depth, "depth", 0), game.horizon))
@@ -191,7 +188,7 @@ def _panels(
     name: FigureName,
     T: Numbers | None,
     B: Numbers | None,
-    policy: Policies,
+    given: Mapping[str, PolicyOrFile],
     season: Number | None,
     rules: Rules | None,
     jobs: Number,
@@ -199,7 +196,7 @@ def _panels(
     from exactski.figures.data import FIGURES, Request
 
     one_of(str(name), FIGURES, "figure")
-    policies = _labelled(policy)
+    policies = {label: read_policy_argument(policy) for label, policy in given.items()}
     if policies and str(name) in ("2", "frontier"):
         raise InputError(f"figure {name} shows the best possible ratios, not policies; leave policy out")
     if name != "frontier" and (season is not None or rules):
@@ -207,8 +204,8 @@ def _panels(
     processes = read.integer(jobs, "jobs", 1, 256)
     if processes > 1 and str(name) not in ("1", "2", "3"):
         raise InputError("only figures 1, 2 and 3 use several processes; leave jobs out")
-    if processes > 1 and not all(isinstance(rule, str | Expression) for rule in policies.values()):
-        raise InputError("only a policy's name or sympy expression can be sent to another process; leave jobs out")
+    if processes > 1 and not all(isinstance(rule, str | Expression | FilePolicy) for rule in policies.values()):
+        raise InputError("only a policy's name, file or sympy expression can go to another process; leave jobs out")
     most = read.MAX_COUNT if name == "frontier" else MAX_FIGURE_DAYS
     days = (
         [] if T is None else [x if isinstance(x, str) else read.integer(x, "T", 1, most) for x in read_values(T, "T")]
@@ -221,16 +218,22 @@ def _panels(
     return FIGURES[str(name)](request)
 
 
-def _labelled(given: Policies) -> dict[str, PolicyLike]:
+def _labelled(given: Policies) -> dict[str, PolicyOrFile]:
     if isinstance(given, Mapping):
         named = {str(label): policy for label, policy in given.items()}
     else:
         named = {}
         for policy in [given] if isinstance(given, str | Expression) or not isinstance(given, Iterable) else given:
-            name = policy if isinstance(policy, str) else policy.name if isinstance(policy, Policy) else "custom"
+            name = _label(policy)
             named[f"{name} {len(named) + 1}" if name in named else name] = policy
     within(len(named), MAX_POLICIES, "the number of policies", "give fewer")
     return named
+
+
+def _label(policy: PolicyOrFile) -> str:
+    if isinstance(policy, str | PathLike):
+        return fspath(policy)
+    return policy.name if isinstance(policy, Policy) else "custom"
 
 
 def _mark(label: str, rule: Guarantees | tuple[Number, Number]) -> Point:

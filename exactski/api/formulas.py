@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal, get_args
 
+from exactski.api.policy_argument import PolicyOrFile, read_policy_argument
 from exactski.exact import read
 from exactski.exact.argument_types import Number, Numbers, Weather
 from exactski.exact.ranges import read_values
@@ -11,7 +12,7 @@ from exactski.formulas.cells import form_table, policy_table, prior_table
 from exactski.formulas.tables import Table
 from exactski.model.game import read_game, require_finite
 from exactski.model.weather import read_weather
-from exactski.solutions.named_policies import Expression, PolicyLike, policy_for
+from exactski.solutions.named_policies import Expression, policy_for
 from exactski.support.errors import InputError, one_of, within
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def formula(
     k: Number | None = None,
     l: Number | None = None,
     p: Number | None = None,
-    policy: PolicyLike | None = None,
+    policy: PolicyOrFile | None = None,
     weather: Weather | None = None,
     assume: str | Expression | Iterable[str | Expression] = (),
 ) -> "Formula":
@@ -70,7 +71,7 @@ def formula(
         raise InputError(f"{name} takes no policy; leave it out")
     if assumptions and name not in FORMS and (name != "cost" or B is not None):
         raise InputError(f"this {name} has no cases to choose from; leave assume out")
-    player = "subgame" if policy is None else policy
+    player = read_policy_argument("subgame" if policy is None else policy)
     endless = T is not None and read.is_infinite(T)
     if name in ("classical-ratio", "classical-limit") and T is not None and not endless:
         raise InputError(f"{name} is for the problem with no horizon; leave T out, or ask for ratio")
@@ -108,7 +109,7 @@ def table(
     k: Number | None = None,
     l: Number | None = None,
     p: Number | None = None,
-    policy: PolicyLike | None = None,
+    policy: PolicyOrFile | None = None,
 ) -> Table:
     """A closed form, a policy's ratio or the prior-independent ratio, over horizons and prices.
 
@@ -140,4 +141,4 @@ def table(
     games = [[read_game(horizon, price) for price in prices] for horizon in days]
     if name == "prior-ratio":
         return prior_table(games)
-    return form_table(games, name, indices) if policy is None else policy_table(games, policy)
+    return form_table(games, name, indices) if policy is None else policy_table(games, read_policy_argument(policy))

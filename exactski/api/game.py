@@ -3,14 +3,22 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
+from os import PathLike
 from typing import Literal, get_args
 
 from gmpy2 import mpq
 
+from exactski.api.policy_argument import (
+    PolicyOrFile,
+    files_among,
+    names_a_file,
+    read_player,
+)
 from exactski.exact import read
-from exactski.exact.argument_types import FileName, Number, Weather
+from exactski.exact.argument_types import FileName, Horizon, Number, Weather
 from exactski.exact.write import fraction
 from exactski.files.certificates import write_certificate
+from exactski.files.output import protect_inputs
 from exactski.model import game as rules
 from exactski.model.game import MAX_MATRIX_DAYS, read_game, read_index, require_finite
 from exactski.model.weather import read_history, read_weather
@@ -18,7 +26,6 @@ from exactski.referee.subgames import Reading
 from exactski.referee.worst import METHODS, Method
 from exactski.solutions import equilibrium
 from exactski.solutions.equilibrium import Solution
-from exactski.solutions.named_policies import PolicyLike, policy_for
 from exactski.solutions.refereed_results import Cost, Response, Worst, cost_on, respond, worst_for
 from exactski.solutions.subgame import Subgame, solve_subgame
 from exactski.support.errors import InputError, one_of, within
@@ -28,7 +35,7 @@ BENCHMARKS = get_args(Benchmark)
 MAX_RESPONSE_DAYS = 2000
 
 
-def solve(T: Number, B: Number, certificate: FileName | None = None) -> Solution:
+def solve(T: Horizon, B: Number, certificate: FileName | None = None) -> Solution:
     """The best competitive ratio, and both players' optimal mixes (Theorem 22).
 
     Args:
@@ -51,13 +58,13 @@ def solve(T: Number, B: Number, certificate: FileName | None = None) -> Solution
     return solution
 
 
-def cost(T: Number, B: Number, policy: PolicyLike = "worst-case", *, weather: Weather) -> Cost:
+def cost(T: Horizon, B: Number, policy: PolicyOrFile = "worst-case", *, weather: Weather) -> Cost:
     """A policy's expected cost on one sequence.
 
     Args:
         T: The number of days, or "inf".
         B: The price.
-        policy: A name, or your own policy.
+        policy: A name, a policy file, or your own policy.
         weather: 1 for each good day and 0 for each bad one.
 
     Returns:
@@ -72,10 +79,10 @@ def cost(T: Number, B: Number, policy: PolicyLike = "worst-case", *, weather: We
     """
     game = read_game(T, B)
     days = read_weather(game, weather)
-    return cost_on(policy_for(game, policy), days)
+    return cost_on(read_player(game, policy), days)
 
 
-def hindsight(T: Number, B: Number, weather: Weather) -> Fraction:
+def hindsight(T: Horizon, B: Number, weather: Weather) -> Fraction:
     """The cost of one who knows the weather in advance.
 
     Args:
@@ -97,7 +104,7 @@ def hindsight(T: Number, B: Number, weather: Weather) -> Fraction:
     return fraction(rules.hindsight(game, read_weather(game, weather).count("1")))
 
 
-def payoff(T: Number, B: Number, l: Number, k: Number) -> Fraction:
+def payoff(T: Horizon, B: Number, l: Number, k: Number) -> Fraction:
     """u(A^l, F^k): the ratio of renting on l good days and then buying, when k days are good.
 
     Args:
@@ -118,7 +125,7 @@ def payoff(T: Number, B: Number, l: Number, k: Number) -> Fraction:
     """
     game = read_game(T, B)
     rents = read_index(game, l, "l", 0)
-    if read.is_infinite(k) and read.is_infinite(T):
+    if read.is_infinite(k) and game.endless:
         return fraction(rules.payoff(game, rents, rents + game.ceil))
     return fraction(rules.payoff(game, rents, read_index(game, k, "k", 1)))
 
@@ -147,15 +154,19 @@ def payoff_matrix(T: Number, B: Number) -> tuple[tuple[Fraction, ...], ...]:
 
 
 def worst(
-    T: Number, B: Number, policy: PolicyLike = "worst-case", against: Benchmark = "hindsight", method: Method = "auto"
+    T: Horizon,
+    B: Number,
+    policy: PolicyOrFile = "worst-case",
+    against: Benchmark | PathLike[str] = "hindsight",
+    method: Method = "auto",
 ) -> Worst:
     """A policy's largest ratio over all sequences.
 
     Args:
         T: The number of days, or "inf" for the classical problem, which has no bad days.
         B: The price.
-        policy: A name, or your own policy.
-        against: "hindsight", or the policy that serves as Definition 20's benchmark.
+        policy: A name, a policy file, or your own policy.
+        against: "hindsight"; or as Definition 20's benchmark, "subgame", "resolving" or a policy file.
         method: "listing" costs every sequence; "programme" is a dynamic programme; "auto" picks the quickest.
 
     Returns:
@@ -169,12 +180,15 @@ def worst(
         Fraction(27, 19)
     """
     game = read_game(T, B)
-    one_of(against, BENCHMARKS, "benchmark")
+    if not names_a_file(against):
+        one_of(against, BENCHMARKS, "benchmark")
     one_of(method, METHODS, "method")
-    return worst_for(policy_for(game, policy), against, method)
+    player = read_player(game, policy)
+    benchmark = None if against == "hindsight" else read_player(game, against)
+    return worst_for(player, benchmark, method)
 
 
-def best_response(T: Number, B: Number, mix: Mapping[str, Number]) -> Response:
+def best_response(T: Horizon, B: Number, mix: Mapping[str, Number]) -> Response:
     """The best of all algorithms against a mix of sequences.
 
     Args:
@@ -208,7 +222,7 @@ def subgame(
     T: Number,
     B: Number,
     history: Weather = "",
-    policy: PolicyLike = "subgame",
+    policy: PolicyOrFile = "subgame",
     reading: Reading = "conditional",
     certificate: FileName | None = None,
 ) -> Subgame:
@@ -218,7 +232,7 @@ def subgame(
         T: The number of days.
         B: The price.
         history: The weather so far.
-        policy: A name, or your own policy.
+        policy: A name, a policy file, or your own policy.
         reading: What counts as already bought: nothing ("conditional"), what would have been had the bad days
             come first ("reordered"), or what really was ("committed").
         certificate: A file to write the certificate to.
@@ -233,8 +247,9 @@ def subgame(
         >>> exactski.subgame(T=4, B="5/2", history="1").value
         Fraction(28, 19)
     """
+    protect_inputs(files_among([policy]), [certificate])
     game = read_game(T, B)
     days = read_history(game, history)
-    result = solve_subgame(policy_for(game, policy), days, reading)
+    result = solve_subgame(read_player(game, policy), days, reading)
     write_certificate(result, certificate)
     return result

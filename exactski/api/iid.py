@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from gmpy2 import mpq
 
+from exactski.api.policy_argument import PolicyOrFile, read_player
 from exactski.exact import read
 from exactski.exact.argument_types import FileName, Number
 from exactski.exact.write import fraction
@@ -20,7 +21,6 @@ from exactski.solutions.iid.bayes import Bayes, IidCost
 from exactski.solutions.iid.framework import Search
 from exactski.solutions.iid.prior import PriorSolution, solve_prior
 from exactski.solutions.iid.ratio_curve import WorstP
-from exactski.solutions.named_policies import PolicyLike, policy_for
 from exactski.solutions.refereed_results import Response
 from exactski.support.errors import InputError
 
@@ -50,13 +50,13 @@ def bayes(T: Number, B: Number, p: Number) -> Bayes:
     return Bayes(fraction(cost), last_day, informed.optimal_policy(game, chance))
 
 
-def iid(T: Number, B: Number, policy: PolicyLike, p: Number) -> IidCost:
+def iid(T: Number, B: Number, policy: PolicyOrFile, p: Number) -> IidCost:
     """A policy's exact expected cost at p, and its ratio to the best cost for that p (Lemma 14).
 
     Args:
         T: The number of days.
         B: The price.
-        policy: A name, or your own policy.
+        policy: A name, a policy file, or your own policy.
         p: The chance that a day is good, above 0.
 
     Returns:
@@ -71,7 +71,7 @@ def iid(T: Number, B: Number, policy: PolicyLike, p: Number) -> IidCost:
     """
     game, chance = _game(T, B), read.positive(read.probability(p, "p"), "p")
     best = informed.optimal_cost(game, chance)
-    paid = iid_cost(cost_by_count(policy_for(game, policy)), chance)
+    paid = iid_cost(cost_by_count(read_player(game, policy)), chance)
     return IidCost(fraction(paid), fraction(best), fraction(paid / best))
 
 
@@ -123,13 +123,13 @@ def cover(T: Number, B: Number, eps: Number, delta: Number = 0) -> Iterator[Frac
     return map(fraction, informed.cover(_game(T, B), _eps(eps), read.probability(delta, "delta")))
 
 
-def worst_p(T: Number, B: Number, policy: PolicyLike, eps: Number = "1e-9", delta: Number = 0) -> WorstP:
+def worst_p(T: Number, B: Number, policy: PolicyOrFile, eps: Number = "1e-9", delta: Number = 0) -> WorstP:
     """Certified bounds on a policy's largest ratio over all p.
 
     Args:
         T: The number of days.
         B: The price.
-        policy: A name, or your own policy.
+        policy: A name, a policy file, or your own policy.
         eps: The largest gap between the bounds.
         delta: The least p.
 
@@ -144,7 +144,7 @@ def worst_p(T: Number, B: Number, policy: PolicyLike, eps: Number = "1e-9", delt
         WorstP(p=Fraction(1, 1), lower=Fraction(27, 19), upper=Fraction(27, 19))
     """
     game, gap, least = _game(T, B), _eps(eps), read.probability(delta, "delta")
-    return ratio_curve.worst_p(policy_for(game, policy), gap, least)
+    return ratio_curve.worst_p(read_player(game, policy), gap, least)
 
 
 def prior(

@@ -1,33 +1,37 @@
 """Making a policy."""
 
 from collections.abc import Callable
-from functools import partial
 
 from gmpy2 import mpq
 
+from exactski.api.policy_argument import AnnouncedRepairs, PolicyOrFile, read_player
 from exactski.exact import read
-from exactski.exact.argument_types import Number
+from exactski.exact.argument_types import Horizon, Number
 from exactski.model.game import read_game
 from exactski.model.policy import CountPolicy, HistoryPolicy, Policy, Remembered, Schedule
-from exactski.solutions.named_policies import PolicyLike, policy_for
+from exactski.oracle.cells import Cells, precision_of
+from exactski.oracle.kinds import Answer
 from exactski.support.errors import InputError
 
 
 def policy(
-    T: Number,
+    T: Horizon,
     B: Number,
-    name: PolicyLike | None = None,
+    name: PolicyOrFile | None = None,
     *,
-    by_good_day: Callable[[int], Number] | None = None,
-    by_count: Callable[[int, int], Number] | None = None,
-    by_history: Callable[[tuple[int, ...]], Number] | None = None,
+    by_good_day: Callable[[int], Answer] | None = None,
+    by_count: Callable[[int, int], Answer] | None = None,
+    by_history: Callable[[tuple[int, ...]], Answer] | None = None,
 ) -> Policy:
-    """A policy for one game: ours by name, or yours from its exact chance of buying today, having rented so far.
+    """A policy for one game: ours by name, or yours from its chance of buying today, having rented so far.
+
+    Your function may answer as it would for `audit`. A float counts as the exact value that it holds.
 
     Args:
         T: The number of days, or "inf".
         B: The price.
-        name: "worst-case", "subgame", "resolving" or "prior-independent"; or a sympy expression in T, B, day and goods.
+        name: "worst-case", "subgame", "resolving" or "prior-independent"; a policy file; or a sympy expression in
+            T, B, day and goods.
         by_good_day: The chance on the k-th good day, counted from 1.
         by_count: The chance on a good day, from (day, goods). Both count from 1 and include today.
         by_history: The chance on any day, from the 0s and 1s up to and including today.
@@ -45,20 +49,34 @@ def policy(
     game = read_game(T, B)
     match name, by_good_day, by_count, by_history:
         case named, None, None, None if named is not None:
-            return policy_for(game, named)
+            return read_player(game, named)
         case None, rule, None, None if callable(rule):
-            return Schedule(game, "custom", partial(_chance, rule))
+            return Schedule(game, "custom", _Answers(rule).by_good_day)
         case None, None, counted, None if callable(counted):
-            return CountPolicy(game, "custom", Remembered(partial(_chance, counted)))
+            return CountPolicy(game, "custom", Remembered(_Answers(counted).by_count))
         case None, None, None, remembering if callable(remembering):
-            return HistoryPolicy(game, "custom", partial(_chance_after, remembering))
+            return HistoryPolicy(game, "custom", _Answers(remembering).by_history)
     raise InputError("pass exactly one of a name and the functions by_good_day, by_count and by_history")
 
 
-def _chance(rule: Callable[..., Number], *arguments: object) -> mpq:
-    value = rule(*arguments)
-    return read.probability(int(value) if isinstance(value, bool) else value, "the policy's chance")
+class _Answers:
+    """Asks a user's function for its chances, and reads them as `audit` does."""
 
+    def __init__(self, rule: Callable[..., Answer]) -> None:
+        self.rule, self.cells = rule, Cells()
+        self.cells.repairs = AnnouncedRepairs()
 
-def _chance_after(rule: Callable[[tuple[int, ...]], Number], history: str) -> mpq:
-    return _chance(rule, tuple(map(int, history)))
+    def by_good_day(self, goods: int) -> mpq:
+        return self._read(self.rule(goods), goods)
+
+    def by_count(self, day: int, goods: int) -> mpq:
+        return self._read(self.rule(day, goods), goods)
+
+    def by_history(self, history: str) -> mpq:
+        return self._read(self.rule(tuple(map(int, history))), history.count("1"))
+
+    def _read(self, answer: object, goods: int) -> mpq:
+        name = "the policy's chance"
+        if isinstance(answer, read.StandIn):  # In a formula, the answer is a function of the price.
+            return read.probability(answer, name)
+        return self.cells.conditional_chance(answer, name, precision_of(answer), max(goods, 1))

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from exactski.files.json_output import to_json
 from exactski.files.output import write_file
+from exactski.solutions.named_policies import POLICIES
 from exactski.support.errors import InputError
 
 Found = TypeVar("Found")
@@ -35,11 +36,16 @@ class Command(NamedTuple):
     run: Callable[..., Output]
 
 
-DAYS = Option("-T", required=True, help="the number of days")
+DAYS = Option("-T", required=True, help="the number of days, or inf for no horizon")
 PRICE = Option("-B", required=True, help="the price, such as 3, 9/2 or 4.5")
+RENT = Option("--rent", help="a day's rent, in the units of B (default: 1)")
 OUTPUT = Option("-o", "--output", metavar="FILE", help="write to a file")
 CERTIFICATE = Option("--certificate", metavar="FILE", help="write a certificate")
 RANGES = "numbers, or ranges such as 2..8 and 1..4:1/2"
+
+
+def policy_option(purpose: str, flag: str = "--policy", names: Iterable[str] = POLICIES, **settings: Any) -> Option:
+    return Option(flag, help=f"{purpose}; a policy file, or one of {', '.join(names)}", **settings)
 
 
 def described(call: Callable[..., Found], text: Callable[[Found], str]) -> Callable[..., Output]:

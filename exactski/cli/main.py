@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from exactski import __version__
+from exactski.api.policy_argument import files_among
 from exactski.cli import commands
 from exactski.cli.command import Command
 from exactski.files.output import protect_inputs
@@ -87,7 +88,8 @@ def run(arguments: Sequence[str]) -> int:
     asked = [name for name in arguments[:1] if name in NAMES]
     try:
         options = vars(_parser(asked or NAMES).parse_args(arguments))
-        protect_inputs(_values(options, _FILES_READ), _values(options, _FILES_WRITTEN))
+        inputs = [*_values(options, _FILES_READ), *files_among(_values(options, ["policy"]))]
+        protect_inputs(inputs, _values(options, _FILES_WRITTEN))
         text, held = options.pop("command").run(**options)
     except (InputError, ArithmeticError) as error:
         print(f"exactski: {error}", file=sys.stderr)

@@ -23,7 +23,10 @@ class Binary(Protocol):
 
 
 Number: TypeAlias = Rational | Binary | Decimal | str
-"""A number, or its text: "9/2", "4.5", "1e3", and for a horizon "inf"."""
+"""A number, or its text: "9/2", "4.5", "1e3"."""
+
+Horizon: TypeAlias = Number | None
+"""A number of days. "inf", math.inf and None all mean no horizon."""
 
 Numbers: TypeAlias = Number | Iterable[Number]
 """One number or several. Text may be a range, such as "2..8" or "1..4:1/2"."""

@@ -11,13 +11,14 @@ MAX_VALUES = 10_000
 
 
 def read_values(given: object, name: str) -> list[mpq | str]:
-    """The text "inf" is kept as it is."""
+    """Infinity comes back as the text "inf", and so does None among the values of T."""
     values: list[mpq | str] = []
     for item in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
         if isinstance(item, str) and ".." in item:
             values += _range(item, name)
         else:
-            values.append("inf" if read.is_infinite(item) else read.rational(item, name))
+            endless = read.is_infinite(item) or (item is None and name == "T")
+            values.append("inf" if endless else read.rational(item, name))
         within(len(values), MAX_VALUES, f"the number of values of {name}", "give fewer")
     if not values:
         raise InputError(f"no value of {name} was given; give at least one")

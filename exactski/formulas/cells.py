@@ -35,7 +35,7 @@ def form_table(games: Grid, name: str, given: Indices) -> Table:
 
 
 def policy_table(games: Grid, policy: PolicyLike) -> Table:
-    return _table(games, _cells(games, lambda game: worst_for(policy_for(game, policy), "hindsight", "auto").ratio))
+    return _table(games, _cells(games, lambda game: worst_for(policy_for(game, policy)).ratio))
 
 
 def prior_table(games: Grid) -> Table:

@@ -88,13 +88,16 @@ class Game:
 
 
 def read_game(T: object, B: object) -> Game:
-    """B may stand for an interval of prices, which takes the floor and the ceiling of its lowest ones."""
+    """A T of None or infinity means no horizon.
+
+    B may stand for an interval of prices, which takes the floor and the ceiling of its lowest ones.
+    """
     price = read.positive(B, "B")
     if isinstance(price, read.StandIn):
         floor, ceil = price.whole_part(), price.whole_part() + 1
     else:
         floor, ceil = int(math.floor(price)), int(math.ceil(price))  # noqa: RUF046 (gmpy2 returns mpz)
-    if read.is_infinite(T):
+    if T is None or read.is_infinite(T):
         within(ceil, read.MAX_COUNT // 4, "B", "use `formula` for such a price")
         return Game(floor + ceil, price, floor, ceil, endless=True)
     return Game(read.integer(T, "T", 1), price, floor, ceil)

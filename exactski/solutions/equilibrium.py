@@ -38,6 +38,7 @@ class Solution(Result):
 
     `algorithm[l]` is Pr[A^l], `adversary[k]` is Pr[F^k], and `eta[k]` is the chance of buying on the k-th
     good day, having rented until then. `eta` lists the days that play can reach, and answers for all.
+    `policy` plays the algorithm's mix.
     """
 
     T: int | float
@@ -46,7 +47,7 @@ class Solution(Result):
     algorithm: Mapping[int, Fraction] = field(compare=False)
     adversary: Mapping[int | float, Fraction] = field(compare=False)
     eta: Mapping[int, Fraction] = field(compare=False)
-    _game: Game = field(repr=False, compare=False)
+    policy: Policy = field(repr=False, compare=False)
 
     def check(self, full: bool = False) -> Bounds:
         """What the adversary's mix forces and what the algorithm's guarantees, by the referee.
@@ -54,9 +55,9 @@ class Solution(Result):
         Both equal `ratio` exactly when the mixes are an equilibrium of the reduced game, or with `full`,
         of the game with all 2^T sequences and all algorithms.
         """
-        game = self._game
+        game = self.policy.game
         if flag(full, "full"):
-            upper, _ = worst_sequence(WorstCase(game), "listing")
+            upper, _ = worst_sequence(self.policy, "listing")
             lower, _ = best_response(game, adversary_sequences(game))
         else:
             upper, _ = worst_season(game, algorithm_mix(game))
@@ -74,7 +75,7 @@ def solve(game: Game) -> Solution:
         Entries(partial(_entry, forms.algorithm, game, "l", 0), range(m), last),
         Entries(partial(_entry, forms.adversary, game, "k", 1), range(1, m + 1), game.horizon),
         Entries(partial(_eta_entry, game), range(1, m + 1 + (not never))),
-        game,
+        WorstCase(game),
     )
 
 

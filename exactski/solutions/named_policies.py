@@ -14,7 +14,7 @@ from exactski.referee.worst import Position, answered
 from exactski.solutions import forms
 from exactski.solutions.equilibrium import WorstCase
 from exactski.solutions.hedge import Hedge
-from exactski.support.errors import InputError, one_of, quoted
+from exactski.support.errors import InputError, quoted
 
 
 @runtime_checkable
@@ -104,7 +104,8 @@ def policy_for(game: Game, policy: PolicyLike | str) -> Policy:
 
 
 def _named(game: Game, name: str) -> Policy:
-    one_of(name, POLICIES, "policy")
+    if name not in POLICIES:
+        raise InputError(f"unknown policy {quoted(name)}; choose from {', '.join(POLICIES)}, or give a policy file")
     if game.endless and name != "prior-independent":
         # With no horizon a bad day tells nothing, and the three policies are one.
         return WorstCase(game, name)

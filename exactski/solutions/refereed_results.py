@@ -16,7 +16,6 @@ from exactski.referee.reduced_game import season_costs
 from exactski.referee.worst import Method, Position, worst_against, worst_sequence
 from exactski.solutions import forms
 from exactski.solutions.equilibrium import WorstCase, within_horizon
-from exactski.solutions.named_policies import policy_for
 from exactski.support.errors import within
 
 # The chances of `worst-case` cancel as they are multiplied, those of `subgame` less, and those of `resolving` least.
@@ -66,13 +65,14 @@ def cost_on(policy: Policy, weather: str) -> Cost:
     return Cost(fraction(paid), fraction(best), fraction(paid / best) if best else None)
 
 
-def worst_for(policy: Policy, against: str, method: Method) -> Worst:
+def worst_for(policy: Policy, benchmark: Policy | None = None, method: Method = "auto") -> Worst:
+    """With no benchmark, the ratio is to hindsight."""
     policy = within_horizon(policy)
-    if against == "hindsight":
+    if benchmark is None:
         ratio, witness = worst_sequence(policy, method)
     else:
-        ratio, witness = worst_against(policy, policy_for(policy.game, against), method)
-    return Worst(fraction(ratio), witness, against)
+        ratio, witness = worst_against(policy, benchmark, method)
+    return Worst(fraction(ratio), witness, "hindsight" if benchmark is None else benchmark.name)
 
 
 def respond(game: Game, mix: Mapping[str, mpq], days: int) -> Response:

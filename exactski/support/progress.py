@@ -20,10 +20,14 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
     return items if silence.get() else _watched(iter(items), label, total)
 
 
+def notify(message: str) -> None:
+    print(f"exactski: {message}", file=sys.stderr, flush=True)
+
+
 def forewarn(seconds: float, job: str) -> None:
     """Says so before work that may take about a minute or more. `seconds` is a rough estimate for one core."""
     if seconds >= _LONG_SECONDS and not silence.get():
-        print(f"exactski: {job} may take {max(1, round(seconds / 60)):,} min or more", file=sys.stderr, flush=True)
+        notify(f"{job} may take {max(1, round(seconds / 60)):,} min or more")
         _warned_until.set(time.monotonic() + 2 * seconds)
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from exactski.api.audit import audit
-from exactski.cli.command import PRICE, Command, Option, Output
+from exactski.cli.command import PRICE, RENT, Command, Option, Output
 from exactski.cli.season_summary import showing_season
 from exactski.files.json_output import dumps, plain
 from exactski.oracle.objectives import OBJECTIVES
@@ -40,8 +40,8 @@ COMMAND = Command(
     (
         Option("file", metavar="FILE", help="rows of day,probability or day,eta; good days count from 1"),
         PRICE,
-        Option("-T", help="the number of days (default: the file's, else the classical problem)"),
-        Option("--rent", help="a day's rent, in the units of B (default: 1)"),
+        Option("-T", help="the number of days (default: the file's, else inf)"),
+        RENT,
         Option("--objective", help="what to judge it against (default: worst-case)", among=OBJECTIVES),
         Option("--at-most", metavar="RATIO", help="check this bound on the ratio, in place of the optimum"),
         Option("--season", help="a length, or a file of lengths; adds the expected ratio on it"),

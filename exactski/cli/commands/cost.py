@@ -1,9 +1,8 @@
 """exactski cost"""
 
 import exactski
-from exactski.cli.command import DAYS, PRICE, Command, Option, described
+from exactski.cli.command import DAYS, PRICE, Command, Option, described, policy_option
 from exactski.exact.write import readable
-from exactski.solutions.named_policies import POLICIES
 from exactski.solutions.refereed_results import Cost
 from exactski.support.text_table import columns
 
@@ -19,7 +18,7 @@ COMMAND = Command(
     (
         DAYS,
         PRICE,
-        Option("--policy", help="the policy (default: worst-case)", among=POLICIES),
+        policy_option("the policy (default: worst-case)"),
         Option("--weather", required=True, help="1 for each good day and 0 for each bad one"),
     ),
     described(exactski.cost, as_text),

@@ -1,7 +1,7 @@
 """exactski design"""
 
 import exactski
-from exactski.cli.command import CERTIFICATE, PRICE, Command, Option, described
+from exactski.cli.command import CERTIFICATE, PRICE, RENT, Command, Option, described
 from exactski.cli.long_tables import listing
 from exactski.cli.season_summary import showing_season
 from exactski.exact.write import readable, text
@@ -30,6 +30,7 @@ COMMAND = Command(
     (
         PRICE,
         Option("-T", help="the number of days (default: inf)"),
+        RENT,
         Option("--season", help="a predicted length, or a file of observed ones (default: minimise the worst ratio)"),
         Option("--robustness", help="the most that the expected ratio may be, on any sequence"),
         Option(

@@ -4,9 +4,8 @@ from typing import Any
 
 import exactski
 from exactski.api.export import KINDS
-from exactski.cli.command import OUTPUT, Command, Option, Output
+from exactski.cli.command import OUTPUT, Command, Option, Output, policy_option
 from exactski.files.json_output import to_json
-from exactski.solutions.named_policies import POLICIES
 from exactski.support.errors import InputError
 
 
@@ -31,7 +30,7 @@ COMMAND = Command(
         Option("kind", metavar="KIND", help="what to export", among=KINDS),
         Option("-T", nargs="+", help="the number of days; vectors take ranges"),
         Option("-B", nargs="+", help="the price; vectors take ranges"),
-        Option("--policy", help="for policy and smt (default: worst-case)", among=POLICIES),
+        policy_option("for policy and smt (default: worst-case)"),
         Option("--format", help="for policy: json or csv (default: by the file's suffix, else json)"),
         OUTPUT,
     ),

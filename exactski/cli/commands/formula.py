@@ -3,10 +3,9 @@
 from typing import Any, get_args
 
 import exactski
-from exactski.cli.command import OUTPUT, Command, Option, Output, delivered, refuse_beside_json
+from exactski.cli.command import OUTPUT, Command, Option, Output, delivered, policy_option, refuse_beside_json
 from exactski.files.json_output import to_json
 from exactski.formulas.catalogue import FormulaFormat, FormulaName
-from exactski.solutions.named_policies import POLICIES
 
 FORMATS = get_args(FormulaFormat)
 
@@ -43,7 +42,7 @@ COMMAND = Command(
         ),
         Option("--format", help="the format (default: latex)", among=FORMATS),
         Option("--digits", metavar="N", help="in LaTeX, round long coefficients to N digits (default: exact)"),
-        Option("--policy", help="for cost and iid-cost (default: subgame)", among=POLICIES),
+        policy_option("for cost and iid-cost (default: subgame)"),
         Option("--weather", help="for cost: the sequence"),
         Option("-k", help="a number of good days"),
         Option("-l", help="a number of days rented; for subgame-value, of bad days so far"),

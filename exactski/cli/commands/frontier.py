@@ -1,7 +1,7 @@
 """exactski frontier"""
 
 import exactski
-from exactski.cli.command import PRICE, RANGES, Command, Option, described
+from exactski.cli.command import PRICE, RANGES, RENT, Command, Option, described
 from exactski.cli.season_summary import showing_season
 from exactski.exact.write import decimal, text
 from exactski.solutions.design.results import Frontier
@@ -23,6 +23,7 @@ COMMAND = Command(
     (
         PRICE,
         Option("-T", help="the number of days (default: inf)"),
+        RENT,
         Option("--season", help="a predicted length, or a file of observed ones (default: the worst prediction)"),
         Option("--robustness", nargs="+", help=f"{RANGES} (default: every corner)"),
     ),

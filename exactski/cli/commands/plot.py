@@ -5,9 +5,8 @@ from typing import Any
 
 import exactski
 from exactski.api.figures import FIGURE_NAMES
-from exactski.cli.command import RANGES, Command, Option, Output
+from exactski.cli.command import RANGES, Command, Option, Output, policy_option
 from exactski.files.json_output import to_json
-from exactski.solutions.named_policies import POLICIES
 from exactski.support.errors import InputError
 
 
@@ -30,7 +29,7 @@ COMMAND = Command(
         ),
         Option("-T", nargs="+", help="the number of days; figure 2 takes several (default: the paper's)"),
         Option("-B", nargs="+", help=f"{RANGES} (default: the paper's)"),
-        Option("--policy", nargs="+", help="the policies to show", among=POLICIES),
+        policy_option("the policies to show", nargs="+"),
         Option("--season", metavar="N", help="for frontier: the predicted length (default: the worst prediction)"),
         Option(
             "--rule",

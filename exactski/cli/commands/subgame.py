@@ -1,11 +1,10 @@
 """exactski subgame"""
 
 import exactski
-from exactski.cli.command import CERTIFICATE, DAYS, PRICE, Command, Option, described
+from exactski.cli.command import CERTIFICATE, DAYS, PRICE, Command, Option, described, policy_option
 from exactski.cli.long_tables import listing
 from exactski.exact.write import readable, text
 from exactski.referee.subgames import READINGS
-from exactski.solutions.named_policies import POLICIES
 from exactski.solutions.subgame import Subgame
 from exactski.support.text_table import columns
 
@@ -28,7 +27,7 @@ COMMAND = Command(
         DAYS,
         PRICE,
         Option("--history", help="the weather so far (default: none, the whole game)"),
-        Option("--policy", help="the policy (default: subgame)", among=POLICIES),
+        policy_option("the policy (default: subgame)"),
         Option("--reading", help="what a subgame is (default: conditional)", among=READINGS),
         CERTIFICATE,
     ),

@@ -4,10 +4,9 @@ from typing import Any, get_args
 
 import exactski
 from exactski.api.formulas import TableName
-from exactski.cli.command import OUTPUT, RANGES, Command, Option, Output, delivered, refuse_beside_json
+from exactski.cli.command import OUTPUT, RANGES, Command, Option, Output, delivered, policy_option, refuse_beside_json
 from exactski.files.json_output import to_json
 from exactski.formulas.tables import TableFormat
-from exactski.solutions.named_policies import POLICIES
 
 
 def run(
@@ -28,7 +27,7 @@ COMMAND = Command(
         Option("-B", nargs="+", required=True, help=RANGES),
         Option("--format", help="the format (default: markdown)", among=get_args(TableFormat)),
         Option("--digits", metavar="N", help="round, so that the largest cell has N digits (default: exact)"),
-        Option("--policy", help="for ratio: list this policy's worst ratio", among=POLICIES),
+        policy_option("for ratio: list this policy's worst ratio"),
         Option("-k", help="a number of good days"),
         Option("-l", help="a number of days rented; for subgame-value, of bad days so far"),
         Option("-p", help="the chance of a good day"),

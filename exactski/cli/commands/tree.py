@@ -3,10 +3,19 @@
 from typing import Any, get_args
 
 import exactski
-from exactski.cli.command import DAYS, OUTPUT, PRICE, Command, Option, Output, delivered, refuse_beside_json
+from exactski.cli.command import (
+    DAYS,
+    OUTPUT,
+    PRICE,
+    Command,
+    Option,
+    Output,
+    delivered,
+    policy_option,
+    refuse_beside_json,
+)
 from exactski.figures.trees import TreeFormat
 from exactski.referee.subgames import READINGS
-from exactski.solutions.named_policies import POLICIES
 
 
 def run(json: bool, format: TreeFormat | None = None, output: str | None = None, **options: Any) -> Output:
@@ -22,7 +31,7 @@ COMMAND = Command(
     (
         DAYS,
         PRICE,
-        Option("--policy", help="the policy (default: subgame)", among=POLICIES),
+        policy_option("the policy (default: subgame)"),
         Option("--format", help="the format (default: text)", among=get_args(TreeFormat)),
         Option("--depth", metavar="N", help="show only the first N days"),
         Option("--reading", help="add each subgame's value and gap", among=READINGS),

@@ -2,10 +2,9 @@
 
 import exactski
 from exactski.api.game import BENCHMARKS
-from exactski.cli.command import DAYS, PRICE, Command, Option, described
+from exactski.cli.command import DAYS, PRICE, Command, Option, described, policy_option
 from exactski.exact.write import readable
 from exactski.referee.worst import METHODS
-from exactski.solutions.named_policies import POLICIES
 from exactski.solutions.refereed_results import Worst
 from exactski.support.text_table import columns
 
@@ -20,8 +19,8 @@ COMMAND = Command(
     (
         DAYS,
         PRICE,
-        Option("--policy", help="the policy (default: worst-case)", among=POLICIES),
-        Option("--against", help="the benchmark (default: hindsight)", among=BENCHMARKS),
+        policy_option("the policy (default: worst-case)"),
+        policy_option("the benchmark (default: hindsight)", "--against", BENCHMARKS),
         Option("--method", help="how to search (default: auto)", among=METHODS),
     ),
     described(exactski.worst, as_text),

@@ -1,0 +1,99 @@
+"""The `policy` argument, which may name a policy file."""
+
+import math
+import os
+from collections.abc import Iterable
+from copy import copy
+from fractions import Fraction
+from typing import TypeAlias, TypeGuard, cast
+
+from exactski.exact.argument_types import FileName
+from exactski.model.game import Game, read_game
+from exactski.model.policy import Policy
+from exactski.solutions.named_policies import POLICIES, PolicyLike, policy_for
+from exactski.support.progress import notify
+
+PolicyOrFile: TypeAlias = PolicyLike | os.PathLike[str]
+"""Text may be a path too. The type leaves that out, so that a type checker still catches a misspelt name."""
+
+_NAMES = (*POLICIES, "hindsight")
+
+
+def names_a_file(given: object) -> TypeGuard[FileName]:
+    """A name such as subgame always means our policy; a file of that name is given as ./subgame.
+
+    Other text is a path if the file exists, or if it has a suffix or a folder. What is left is a misspelt name.
+    """
+    if not isinstance(given, str):
+        return isinstance(given, os.PathLike)
+    return given not in _NAMES and (os.path.exists(given) or "." in given or os.sep in given)
+
+
+def files_among(policies: Iterable[object]) -> list[FileName]:
+    """The inputs that an output must not overwrite."""
+    return [policy for policy in policies if names_a_file(policy)]
+
+
+def read_policy_argument(given: PolicyOrFile | str) -> PolicyLike:
+    """A path becomes a function of T and B that returns the file's policy. Anything else is left as it is."""
+    return FilePolicy(given) if names_a_file(given) else cast(PolicyLike, given)
+
+
+def read_player(game: Game, given: PolicyOrFile) -> Policy:
+    """The policy that the argument means in this game."""
+    return policy_for(game, read_policy_argument(given))
+
+
+class AnnouncedRepairs(set[str]):
+    """`audit` lists in its report how it mended rounded numbers. A policy has no report, so it says so on stderr."""
+
+    def add(self, repair: str) -> None:
+        if repair not in self:
+            notify(f"in the policy, {repair}")
+        super().add(repair)
+
+
+class FilePolicy:
+    """A policy file, as a function of T and B. Its chances do not depend on B, so it is read once for each T."""
+
+    def __init__(self, file: FileName) -> None:
+        self.file = os.fspath(file)
+        # Certificates know our own policies by their names, so a file must not go by one.
+        self.name = os.path.join(os.curdir, self.file) if self.file in _NAMES else self.file
+        self._by_horizon: dict[float, Policy] = {}
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return FilePolicy, (self.file,)
+
+    def __call__(self, T: int, B: Fraction) -> Policy:
+        game = read_game(T, B)
+        if T not in self._by_horizon:
+            # In a formula, B stands for a whole interval of prices. Any one price serves to read the file.
+            self._by_horizon[T] = _read_as_audit_does(self.file, T, B if isinstance(B, Fraction) else game.ceil)
+        player = copy(self._by_horizon[T])
+        player.game, player.name = game, self.name
+        return player
+
+
+def _read_as_audit_does(file: str, T: int, B: Fraction | int) -> Policy:
+    # The oracle is slow to load, and most calls name no file.
+    from exactski.api.audit import _from_file
+    from exactski.oracle.setting import DEFAULT_SAMPLING, Setting
+    from exactski.oracle.shapes import chosen
+
+    code = chosen(_from_file(file, T)[0], random=False)
+    setting = Setting(
+        code.shape.clock,
+        B=B,
+        T=T,
+        rent=1,
+        first_day=1,
+        buys="before-rent",
+        never=math.inf,
+        days=None,
+        tolerance=None,
+        margin=None,
+        sampling=DEFAULT_SAMPLING,
+    )
+    setting.cells.repairs = AnnouncedRepairs()
+    return code.shape.read(setting, code.given).policy()

@@ -39,7 +39,7 @@ from .model.policy import Run as Run
 from .oracle.finding import Mistake as Mistake
 from .oracle.report import Report as Report
 from .oracle.tradeoff import Tradeoff as Tradeoff
-from .prover.report import Proofs as Proofs
+from .prover.export.terminal import Proofs as Proofs
 from .prover.results import Claim as Claim
 from .prover.results import Comparison as Comparison
 from .prover.results import Counterexample as Counterexample

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import exactski
 from exactski.prover.catalogue import SECTIONS, script
-from exactski.prover.report import marked_verdict
+from exactski.prover.export.terminal import marked_verdict
 
 PAGE = Path(__file__).parent.parent / "docs" / "claims.md"
 

@@ -56,3 +56,11 @@ def test_every_folder_is_a_layer():
 
 def test_the_checker_imports_the_standard_library_alone():
     assert {name.partition(".")[0] for name in imports(PACKAGE / "checker.py")} <= sys.stdlib_module_names
+
+
+def test_what_must_be_right_for_proved_imports_nothing_that_searches_or_prints():
+    deciding = {f"exactski.symbolic.{name}" for name in ("cases", "decide", "quotients", "regions", "signs")}
+    deciding |= {name for name in MODULES if name.startswith(("exactski.prover.rules", "exactski.prover.solver"))}
+    below = tuple(f"exactski.{layer}" for layer in ("support", "exact", "model"))
+    for name in deciding:
+        assert {each for each in ours(MODULES[name]) if not each.startswith(below)} <= deciding, name

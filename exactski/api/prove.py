@@ -13,7 +13,7 @@ from exactski.exact.argument_types import FileName, Number
 from exactski.files.certificates import write_certificate
 from exactski.files.output import all_or_none, protect_inputs, write_file
 from exactski.prover.catalogue import script
-from exactski.prover.report import Proofs
+from exactski.prover.export.terminal import Proofs
 from exactski.prover.results import Claim, Counterexample
 from exactski.prover.runner import MAX_ENUMERATED_DAYS, chosen, run_scripts
 from exactski.support.errors import InputError, within

@@ -11,7 +11,7 @@ from exactski.model.all_sequences import paths
 from exactski.model.game import hindsight, read_game
 from exactski.model.weather import histories as histories
 from exactski.model.weather import sequences as sequences
-from exactski.prover.rules.induction import expected_costs
+from exactski.prover.search.refutations import expected_costs
 from exactski.referee.best_response import best_response, informed_costs
 from exactski.referee.subgames import Reading, worst_in_each
 from exactski.referee.worst import Position

@@ -1,89 +1,66 @@
-"""The verdict on one argument: proved if its obligations are, refuted by an exact instance, and otherwise failed."""
+"""The verdict on one proposition: proved if its obligations are, refuted by an exact instance, and otherwise failed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain
+from functools import partial
 
 import sympy
 
 from exactski.model.evaluation import Values
 from exactski.model.expressions import compare
-from exactski.prover import search, solver
-from exactski.prover.notation import Sentence, definitions, implication
-from exactski.prover.obligations import Obligation, discharge
+from exactski.prover.export.sentences import Sentence, definitions, implication
+from exactski.prover.export.wording import covered, said
 from exactski.prover.results import Statement, Verdict
-from exactski.prover.rules.argument import Argument
-from exactski.prover.rules.guesses import NoGuess
+from exactski.prover.rules.obligations import Obligation, discharge
+from exactski.prover.rules.proposition import Proposition
+from exactski.prover.search import points
+from exactski.prover.search.closed_forms import NoHint
+from exactski.prover.search.hints import with_hints
+from exactski.prover.search.refutations import miss_at
+from exactski.prover.search.vacuity import why_vacuous
 from exactski.symbolic.cases import Case
 from exactski.symbolic.decide import Unproved
 from exactski.symbolic.printing import text
 from exactski.symbolic.regions import Form
 
 
-def judge(name: str, argument: Argument) -> tuple[Statement, list[Obligation], Obligation | None]:
+def judge(name: str, proposition: Proposition) -> tuple[Statement, list[Obligation], Obligation | None]:
     """Also returns the obligations that were shown, and the one that was not."""
     shown: list[Obligation] = []
     left_open = None
     hints: Iterable[Values] = ()
     try:
-        for obligation in argument.obligations():
+        for obligation in with_hints(proposition).obligations():
             discharge(obligation.claim, obligation.given)
             shown.append(obligation)
-        reason = _why_vacuous(argument)
-    except NoGuess as advice:
+        reason = why_vacuous(proposition)
+    except NoHint as advice:
         reason = f"It was not attempted: {advice}."
     except Unproved as unproved:
-        left_open, hints = obligation, solver.samples(unproved.case)
+        left_open, hints = obligation, points.samples(unproved.case)
         reason = f"Open: {written(obligation)}. Where {_region(unproved.case)}, {unproved.reason}."
 
     def statement(verdict: Verdict, obligations: list[Obligation]) -> Statement:
-        names = tuple(each.text() for each in names_in(argument, obligations))
-        stated = argument.statement.text(), argument.covered().text()
+        names = tuple(each.text() for each in names_in(proposition, obligations))
+        stated = said(proposition).text(), covered(proposition).text()
         return Statement(name, *stated, verdict, tuple(map(written, shown)), names)
 
     if reason is None:
         return statement("proved", shown), shown, None
-    if found := search.counterexample(argument.scope, argument.test, hints):
+    if found := points.counterexample(proposition.scope, partial(miss_at, proposition), hints):
         shown = []
         return replace(statement("refuted", []), counterexample=found), shown, left_open
     failed = statement("failed", [*shown, left_open] if left_open else shown)
     return replace(failed, reason=f"{reason} No counterexample was found."), shown, left_open
 
 
-def names_in(argument: Argument, obligations: Iterable[Obligation]) -> list[Sentence]:
+def names_in(proposition: Proposition, obligations: Iterable[Obligation]) -> list[Sentence]:
     nodes = [node for obligation in obligations for node in (obligation.claim, *obligation.given)]
-    return definitions([*argument.statement.nodes(), *nodes])
+    return definitions([*said(proposition).nodes(), *nodes])
 
 
 def written(obligation: Obligation) -> str:
     return f"{obligation.name}: {implication(obligation.given, obligation.claim).text()}"
-
-
-def _why_vacuous(argument: Argument) -> str | None:
-    """A statement about nothing is true, but is not what its author meant."""
-    if next(_instances(argument), None) is None:
-        return "No point was found that meets its assumptions."
-    if argument.why_empty:
-        for point in search.spread(argument.scope, next(_instances(argument)), argument.statement.nodes()):
-            if why := argument.why_empty(point):
-                return f"It is vacuous: at {search.place(point)}, {why}."
-    return None
-
-
-def _instances(argument: Argument) -> Iterator[Values]:
-    conditions = (*argument.scope.given, *argument.instance)
-    extra = set().union(*(condition.free_symbols for condition in conditions)) - set(argument.scope.symbols)
-    symbols = [*argument.scope.symbols, *sorted(extra, key=str)]
-    symbols = [symbol for symbol in symbols if any(symbol in condition.free_symbols for condition in conditions)]
-
-    def hints() -> Iterator[Values]:
-        try:
-            discharge(sympy.false, conditions)
-        except Unproved as unproved:
-            yield from solver.samples(unproved.case)
-
-    points = chain(search.small_points(symbols), search.completed(symbols, hints()))
-    return (point for point in points if search.meets(conditions, point))
 
 
 def _region(case: Case) -> str:

@@ -13,8 +13,9 @@ from sympy import Expr
 from exactski.model import game as rules
 from exactski.model.expressions import Growth
 from exactski.model.symbolic_game import SymbolicGame, symbolic_game
-from exactski.prover.rules.lower import Tails
-from exactski.prover.symbols import B, T, Value, day, define, expression, goods, integer, k, real
+from exactski.prover.rules.inputs import Value, define, expression
+from exactski.prover.rules.lower_bound import Tails
+from exactski.prover.rules.symbols import B, T, day, goods, integer, k, real
 from exactski.referee.worst import Position
 from exactski.solutions import forms, named_policies
 from exactski.solutions.iid import bayes

@@ -12,18 +12,22 @@ from exactski.exact.argument_types import Number
 from exactski.exact.write import fraction
 from exactski.model.evaluation import Values
 from exactski.model.expressions import Given, compare
-from exactski.prover import search
 from exactski.prover.catalogue import CLAIMS
+from exactski.prover.export.sentences import listed
 from exactski.prover.judge import judge
-from exactski.prover.notation import listed
-from exactski.prover.obligations import Obligation
 from exactski.prover.results import Comparison, Statement
-from exactski.prover.rules import algebra, induction, lower, upper
-from exactski.prover.rules.argument import Argument
-from exactski.prover.rules.lower import Tails
+from exactski.prover.rules.algebra import read_plain, read_sum
+from exactski.prover.rules.each_day import read_after_each_day
+from exactski.prover.rules.expectation import read_in_expectation
+from exactski.prover.rules.inputs import Condition, Inputs, Value, expression
+from exactski.prover.rules.lower_bound import Tails, read_lower_bound
+from exactski.prover.rules.obligations import Obligation
+from exactski.prover.rules.proposition import Proposition
 from exactski.prover.rules.roots import Root
+from exactski.prover.rules.symbols import B, T
+from exactski.prover.rules.upper_bound import read_upper_bound
 from exactski.prover.scopes import on_games
-from exactski.prover.symbols import B, Condition, Inputs, T, Value, expression
+from exactski.prover.search import points
 from exactski.solutions.equilibrium import Solution
 from exactski.solutions.subgame import Subgame
 from exactski.support.errors import InputError, one_of, quoted
@@ -52,7 +56,7 @@ class Entry(NamedTuple):
     """
 
     statement: Statement
-    argument: Argument | None = None
+    proposition: Proposition | None = None
     shown: tuple[Obligation, ...] = ()
     left_open: Obligation | None = None
     games: Given = ()
@@ -159,7 +163,7 @@ class Proof:
             >>> Proof().holds("no gap", (k <= 0) | (k >= 1)).verdict
             'proved'
         """
-        return self._state(name, algebra.plain(claim, given))
+        return self._state(name, read_plain(claim, given))
 
     def sum_equals(
         self,
@@ -192,7 +196,7 @@ class Proof:
             >>> Proof().sum_equals("Gauss", k, (k, 1, T), T * (T + 1) / 2).verdict
             'proved'
         """
-        return self._state(name, algebra.closed_sum(term, limits, value, given, partial))
+        return self._state(name, read_sum(term, limits, value, given, partial))
 
     def competitive(
         self,
@@ -228,7 +232,7 @@ class Proof:
             >>> Proof().competitive(Piecewise((1, goods >= B), (0, True)), ratio=2).scope
             'every T, every real B > 0'
         """
-        return self._state(name, upper.competitive(policy, ratio, given, potential, root))
+        return self._state(name, read_upper_bound(policy, ratio, given, potential, root))
 
     def no_algorithm_beats(
         self,
@@ -265,8 +269,8 @@ class Proof:
             >>> Proof().no_algorithm_beats("3/2", (B >= 2) & (T >= 2 * B), deterministic=True).verdict
             'proved'
         """
-        argument = lower.no_algorithm_beats(ratio, given, adversary, tails, root, deterministic, strictly)
-        return self._state(name, argument)
+        proposition = read_lower_bound(ratio, given, adversary, tails, root, deterministic, strictly)
+        return self._state(name, proposition)
 
     def after_each_day(
         self,
@@ -301,7 +305,7 @@ class Proof:
             >>> Proof().after_each_day("purchases are paid for", spent >= (1 - alive) * B).verdict
             'proved'
         """
-        return self._state(name, induction.after_each_day(claim, given, policy, when, invariant))
+        return self._state(name, read_after_each_day(claim, given, policy, when, invariant))
 
     def in_expectation(
         self,
@@ -337,7 +341,7 @@ class Proof:
             >>> Proof().in_expectation("no refunds", x >= 0, {x: p}, (p >= 0) & (p <= 1)).verdict
             'proved'
         """
-        return self._state(name, induction.in_expectation(claim, costs, given, policy, invariant, on_bad_days))
+        return self._state(name, read_in_expectation(claim, costs, given, policy, invariant, on_bad_days))
 
     def horizon(self, default: int, most: int, least: int = 2) -> int:
         """The largest T to enumerate, which --max-T moves between `least` and `most`."""
@@ -409,9 +413,9 @@ class Proof:
             raise InputError(f"{quoted(result)} has no certificate; attach a result of `solve` or `subgame`")
         self.attached.append(result)
 
-    def _state(self, name: str, argument: Argument) -> Statement:
-        statement, shown, left_open = judge(str(name), argument)
-        return self._record(Entry(statement, argument, tuple(shown), left_open, on_games(argument.scope.given)))
+    def _state(self, name: str, proposition: Proposition) -> Statement:
+        statement, shown, left_open = judge(str(name), proposition)
+        return self._record(Entry(statement, proposition, tuple(shown), left_open, on_games(proposition.scope.given)))
 
     def _record(self, entry: Entry) -> Statement:
         """First, so that a script gains nothing by catching the Failure."""
@@ -426,33 +430,33 @@ class Proof:
         if not set(scope.symbols) <= {T, B}:
             raise InputError("games are chosen by T and B alone; leave other symbols out of `given`")
         if isinstance(games, int):
-            points = [{"T": mpq(days), "B": price} for days in range(1, games + 1) for price in search.prices(days)]
+            tried = [{"T": mpq(days), "B": price} for days in range(1, games + 1) for price in points.prices(days)]
         else:
-            points = [{"T": mpq(read.integer(days, "T", 1)), "B": read.positive(price, "B")} for days, price in games]
-        points = [point for point in points if search.meets(scope.conditions, point)]
-        if not points:
+            tried = [{"T": mpq(read.integer(days, "T", 1)), "B": read.positive(price, "B")} for days, price in games]
+        tried = [point for point in tried if points.meets(scope.conditions, point)]
+        if not tried:
             raise InputError("there is no game to try; give more, or a weaker `given`")
-        for point in points:
+        for point in tried:
             self.checks += 1
             passed = test(int(point["T"]), fraction(point["B"]))
             if passed not in (True, False):
                 raise InputError(f"a test of a game must return True or False, not {quoted(passed)}")
             if not passed:
-                return search.place(point), point
+                return points.place(point), point
         if not isinstance(games, int):
-            return _games_listed(points), None
+            return _games_listed(tried), None
         limited = f", with {listed(scope.conditions, ' and ').text()}" if scope.conditions else ""
         return f"T ≤ {games}, grid of B{limited}", None
 
 
 def _refuted(name: str, point: Values) -> Statement:
-    found = search.described(point, search.Miss("the test fails"))
-    return Statement(name, name, search.place(point), "refuted", counterexample=found)
+    found = points.described(point, points.Miss("the test fails"))
+    return Statement(name, name, points.place(point), "refuted", counterexample=found)
 
 
-def _games_listed(points: list[dict[str, mpq]]) -> str:
+def _games_listed(tried: list[dict[str, mpq]]) -> str:
     horizons: dict[mpq, list[mpq]] = {}
-    for point in points:
+    for point in tried:
         horizons.setdefault(point["T"], []).append(point["B"])
     parts = []
     for days, prices in horizons.items():

@@ -52,7 +52,7 @@ def run_scripts(sources: list["Script"], max_T: int | None, jobs: int, latex: bo
 
     runs = [done[source]._replace(claim=settled(source)) for source in sources]
     if smtlib:
-        from exactski.prover.appendix import not_proved
+        from exactski.prover.export.appendix import not_proved
 
         runs = [run._replace(smtlib=run.smtlib | not_proved(run.claim)) for run in runs]
     return runs

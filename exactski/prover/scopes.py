@@ -8,11 +8,14 @@ from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
 from exactski.model.expressions import Given, Named, every, is_whole, substituted
-from exactski.prover import search
-from exactski.prover.notation import range_of
-from exactski.prover.obligations import follows
-from exactski.prover.rules.argument import Argument
-from exactski.prover.symbols import B, Scope, T
+from exactski.prover.export.sentences import range_of
+from exactski.prover.export.wording import covered
+from exactski.prover.rules.inputs import Scope
+from exactski.prover.rules.obligations import follows
+from exactski.prover.rules.proposition import Proposition
+from exactski.prover.rules.symbols import B, T
+from exactski.prover.search import points
+from exactski.prover.search.vacuity import conditions_of
 
 MOST_SCOPES_LISTED = 3
 MOST_CHOICES_TRIED = 500
@@ -23,25 +26,25 @@ def on_games(conditions: Iterable[Boolean]) -> Given:
     return tuple(each for each in conditions if each.free_symbols <= {T, B} and not each.atoms(Named))
 
 
-def shared_games(arguments: list[Argument]) -> Scope:
+def shared_games(propositions: list[Proposition]) -> Scope:
     """What every one of the statements assumes about T and B."""
-    scopes = [argument.scope for argument in arguments]
+    scopes = [proposition.scope for proposition in propositions]
     symbols = tuple(symbol for symbol in (T, B) if any(symbol in scope.symbols for scope in scopes))
     shared = (each for each in on_games(scopes[0].conditions) if all(each in scope.conditions for scope in scopes))
     return Scope(symbols, tuple(shared))
 
 
-def summary(arguments: list[Argument], in_brief: bool) -> str:
+def summary(propositions: list[Proposition], in_brief: bool) -> str:
     """A few scopes are listed. Many give way to the games that they share, if they really reach all those games.
 
     `in_brief` is for our own claims, where one statement gives the claim its range and others are its special cases.
     """
-    texts = list(dict.fromkeys(argument.covered().text() for argument in arguments))
-    games = shared_games(arguments)
+    texts = list(dict.fromkeys(covered(proposition).text() for proposition in propositions))
+    games = shared_games(propositions)
     if texts == [range_of(games).text()] or (len(texts) <= MOST_SCOPES_LISTED and not in_brief):
         return "; ".join(texts)
-    simplest_first = sorted(arguments, key=lambda argument: len(argument.scope.conditions) + len(argument.instance))
-    if games.symbols and (any if in_brief else all)(_reaches_all(games, argument) for argument in simplest_first):
+    simplest_first = sorted(propositions, key=lambda proposition: len(conditions_of(proposition)))
+    if games.symbols and (any if in_brief else all)(_reaches_all(games, proposition) for proposition in simplest_first):
         return f"{range_of(games).text()}, where stated"
     return "; ".join(texts) if len(texts) <= MOST_SCOPES_LISTED else f"{len(texts)} scopes, given with the statements"
 
@@ -51,13 +54,13 @@ def within(games: Given, wider: Given) -> bool:
     return not games or follows(every(*wider), (B > 0, T >= 1, *games))
 
 
-def _reaches_all(games: Scope, argument: Argument) -> bool:
+def _reaches_all(games: Scope, proposition: Proposition) -> bool:
     """Whether, in each of these games, some value of its other symbols meets the statement's conditions."""
-    conditions = (*argument.scope.conditions, *argument.instance)
-    samples = [point for point in islice(search.small_points([T, B]), 60) if search.meets(games.conditions, point)]
+    conditions = conditions_of(proposition)
+    samples = [point for point in islice(points.small_points([T, B]), 60) if points.meets(games.conditions, point)]
     for values in islice(_choices(conditions), MOST_CHOICES_TRIED):
         chosen = [substituted(each, values) for each in conditions]
-        if all(search.meets(chosen, point) for point in samples) and within((T >= 1, *games.given), tuple(chosen)):
+        if all(points.meets(chosen, point) for point in samples) and within((T >= 1, *games.given), tuple(chosen)):
             return True
     return False
 

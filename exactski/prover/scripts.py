@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias, get_args
 
 from exactski.model.expressions import Given
-from exactski.prover import appendix, scopes
+from exactski.prover import scopes
 from exactski.prover.catalogue import CLAIMS, script, summary
+from exactski.prover.export import appendix
 from exactski.prover.proof import Entry, Failure, Proof
 from exactski.prover.results import Claim, Statement, Verdict
 from exactski.support.errors import InputError
@@ -104,7 +105,7 @@ def _concluded(source: Script, proof: Proof, ours: bool, seconds: float) -> Clai
 
 
 def _scope(entries: list[Entry], in_brief: bool) -> str:
-    arguments = [entry.argument for entry in entries if entry.argument]
-    if len(arguments) < len(entries):
+    propositions = [entry.proposition for entry in entries if entry.proposition]
+    if len(propositions) < len(entries):
         return "; ".join(dict.fromkeys(entry.statement.scope for entry in entries))
-    return scopes.summary(arguments, in_brief)
+    return scopes.summary(propositions, in_brief)

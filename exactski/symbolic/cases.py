@@ -25,13 +25,13 @@ SIGNS_ALLOWED = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, "
 
 
 class Split(Exception):
-    """The case must be looked at with and without this linear fact, or this curved comparison."""
+    """The case must be looked at with and without this linear fact, or this nonlinear comparison."""
 
     def __init__(self, on: Fact | Relational) -> None:
         self.on = on
 
 
-class Unreal(Exception):
+class Impossible(Exception):
     """The case gives a floor, a ceiling or e a value that it does not have, so it holds no point."""
 
 
@@ -87,9 +87,10 @@ def whole_space(conditions: Iterable[Boolean]) -> "Case":
 
 @dataclass
 class Case:
-    """`assumed` holds the curved comparisons that it was split on, and `decided` all that have been met.
+    """A part of the space in which each comparison met so far is either true throughout or false throughout.
 
-    The first `inherited` of those were met before the last split.
+    `region` holds the linear facts that it was split on, and `assumed` the nonlinear comparisons. `decided` has the
+    truth of every comparison met, and the first `inherited` of those were met before the last split.
     """
 
     variables: tuple[Expr, ...]
@@ -203,7 +204,7 @@ class Case:
         raise Split(fact)
 
     def _split_on_a_linear_factor(self, difference: Quotient) -> None:
-        """Only if that will decide the sign, as it will once the curved factors have theirs."""
+        """Only if that will decide the sign, as it will once the nonlinear factors have theirs."""
         factors = [factor for poly in (difference.top, difference.bottom) for factor, _ in factored(poly)[1]]
         forms = [self.signs.form(factor) for factor in factors]
         if all(form or self.signs.of_factor(factor) for form, factor in zip(forms, factors, strict=True)):
@@ -270,7 +271,7 @@ class Case:
             node = self._met[self._tied]
             self._tied += 1
             if self.any_is(False, meaning(node)):
-                raise Unreal
+                raise Impossible
             if isinstance(node, sympy.ceiling) and (floor := sympy.floor(*node.args, evaluate=False)) in self.variables:
                 self.holds(compare(floor, "<", node))  # Once this is known, one is the other plus 0 or 1.
 

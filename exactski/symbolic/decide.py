@@ -13,7 +13,7 @@ from typing import NamedTuple
 from sympy.logic.boolalg import Boolean
 
 from exactski.model.expressions import Given, parts_of
-from exactski.symbolic.cases import Case, Split, Stuck, Unreal, whole_space
+from exactski.symbolic.cases import Case, Impossible, Split, Stuck, whole_space
 
 MAX_CASES = 20_000
 SECONDS_AN_OBLIGATION = 30
@@ -51,7 +51,7 @@ def decide(claim: Boolean, given: Given, shown_empty: EmptinessTest | None = Non
                 raise Stuck("it does not follow")
         except Split as split:
             waiting += reversed(list(case.halves(split.on)))
-        except Unreal:
+        except Impossible:
             pass
         except Stuck as stuck:
             if not (emptiness := shown_empty and shown_empty(case)):

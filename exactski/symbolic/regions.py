@@ -1,6 +1,8 @@
 """Regions cut out by linear facts, over real and whole variables, by Fourier-Motzkin elimination.
 
-Every inference is sound. The method is not complete for whole numbers, which can only make a proof fail.
+A lower and an upper bound on a variable add up to a fact without it. Doing so for one variable after another ends in
+facts about numbers alone, and the region is empty if one of those is false. A fact about whole variables is also
+rounded: 2k ≥ 1 becomes k ≥ 1. That may miss an empty region, which can only make a proof fail.
 """
 
 from collections.abc import Iterable

@@ -1,6 +1,7 @@
 """The sign of a polynomial throughout a region, from the signs of its factors.
 
-The polynomial's variables are the region's and then, for each base b > 1, one power b^x for each of them.
+The polynomial's variables are the region's own, such as B and k. After those come the powers: for each base b > 1,
+one variable for b^B, one for b^k, and so on. So b^(2k - 1) is written (b^k)²/b.
 """
 
 from collections import defaultdict
@@ -103,7 +104,7 @@ class Signs:
         key = str(factor)
         if key not in self._known:
             form = self.form(factor)
-            self._known[key] = self._of_linear(form) if form else self._of_curved(factor)
+            self._known[key] = self._of_linear(form) if form else self._of_nonlinear(factor)
         return self._known[key]
 
     def _of_linear(self, form: Form) -> Sign | None:
@@ -114,7 +115,7 @@ class Signs:
                 return Sign(-1, strict)
         return None
 
-    def _of_curved(self, factor: fmpq_mpoly) -> Sign | None:
+    def _of_nonlinear(self, factor: fmpq_mpoly) -> Sign | None:
         """Groups the terms by their powers, which are positive."""
         groups: dict[Form, dict[Form, fmpq]] = defaultdict(dict)
         for exponents, value in factor.terms():
@@ -128,7 +129,10 @@ class Signs:
         return None
 
     def _by_bounds(self, factor: fmpq_mpoly) -> Sign | None:
-        """Writes it as quotient·bound + remainder, for a bound on its first variable."""
+        """Divides by a linear fact of the region, so that factor = quotient·fact + remainder.
+
+        The fact is at least 0. So if the quotient and the remainder have the same sign, the factor has that sign too.
+        """
         variable = next(index for index, degree in enumerate(factor.degrees()) if degree)
         for form, strict in reversed(self.region.bounds[variable]):
             quotient, remainder = divmod(factor, self.linear(form))
@@ -138,7 +142,11 @@ class Signs:
         return None
 
     def _by_least_power(self, low: tuple[Form, fmpq_mpoly], high: tuple[Form, fmpq_mpoly]) -> Sign | None:
-        """low + high·Q is its value at the least that the power Q can be, plus high times Q's excess."""
+        """The factor is a positive power times low + high·Q, where Q is a power b^x with b > 1.
+
+        If x ≥ n in the region then Q ≥ b^n, and low + high·Q = (low + high·b^n) + high·(Q - b^n). So if high and
+        low + high·b^n have the same sign, the factor has that sign too.
+        """
         gaps = [upper - lower for upper, lower in zip(high[0], low[0], strict=True)]
         base, *other_bases = {index // self.size for index, gap in enumerate(gaps) if gap}
         exponent = (*gaps[base * self.size : (base + 1) * self.size], 0)

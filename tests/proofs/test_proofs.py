@@ -13,9 +13,11 @@ from recheck import by_z3
 
 import exactski
 from exactski.model import game
-from exactski.prover import instances, paper, scripts, search, solver
+from exactski.prover import instances, paper, scripts
 from exactski.prover.catalogue import CLAIMS, SCRIPTS, script
-from exactski.prover.rules import induction
+from exactski.prover.export import smtlib
+from exactski.prover.rules import each_day, expectation
+from exactski.prover.search import points
 from exactski.solutions import forms, named_policies
 from exactski.solutions.iid import bayes
 
@@ -37,7 +39,7 @@ def test_the_scripts_use_public_imports_alone():
 
 def test_the_verdicts(monkeypatch):
     """Z3 re-checks the proofs here too, while their cases are still cached."""
-    monkeypatch.setattr(solver, "shortened", lambda query, found: found)
+    monkeypatch.setattr(smtlib, "shortened", lambda query, found: found)
     verdicts = dict.fromkeys(PROVED, "proved") | dict.fromkeys(VERIFIED, "verified") | dict.fromkeys(REFUTED, "refuted")
     assert {name: claim.verdict for name, claim in claims_table.claims().items()} == verdicts
     texts = {text for claim in PROVED for text in scripts.run(claim, 2, False, True).smtlib.values()}
@@ -97,7 +99,7 @@ def never_buying(right):
 
 PERTURBATIONS = [
     ("payoff-matrix", game, "payoff", nudged),
-    ("payoff-matrix", induction, "advance", dearer),
+    ("payoff-matrix", each_day, "advance", dearer),
     ("payoff-matrix", game, "hindsight", instead(lambda game, k: game.least(k, game.ceil))),
     ("dominance", game, "pure_cost", lambda right: lambda game, l, k: right(game, l, k) - k / 1000),
     ("dominance", game, "pure_cost", lambda right: lambda game, l, k: right(game, l, k) + l / 1000),
@@ -110,7 +112,7 @@ PERTURBATIONS = [
     ("corollary-23", forms, "eta", nudged),
     ("side-conditions", exactski, "policy", lambda right: lambda T, B, **rule: right(T, B, "worst-case")),
     ("lemma-24", forms, "eta", nudged),
-    ("lemma-25", search, "prices", instead(lambda T: [2, T])),
+    ("lemma-25", points, "prices", instead(lambda T: [2, T])),
     ("lemma-25-impossible", forms, "subgame_value", nudged),
     ("lemma-25-extremes", named_policies, "lemma_25_chance", as_worst_case),
     ("lemma-25-reordered", named_policies, "lemma_25_chance", as_worst_case),
@@ -127,11 +129,11 @@ PERTURBATIONS = [
     ("theorem-10", bayes, "cost_until", nudged),
     ("theorem-10", bayes, "optimal_cost", never_buying),
     ("theorem-10-range", bayes, "last_buying_day", lambda right: lambda game, p: right(game, p) - 1),
-    ("bad-days", induction, "advance", dearer),
+    ("bad-days", each_day, "advance", dearer),
     ("lemma-12", instances, "best_response", lambda right: lambda *a: (0, right(*a)[1] - {"101"})),
     ("theorem-13", exactski, "prior_response", off_by_a_little("ratio")),
     ("lemma-14", exactski, "iid", off_by_a_little("cost")),
-    ("lemma-15", induction, "advance", dearer),
+    ("lemma-15", expectation, "advance", dearer),
     ("lemma-16", bayes, "cover_spacing", instead(lambda game, eps: eps)),
     ("property-4", bayes, "optimal_cost", instead(lambda game, p: p)),
     ("theorem-17", bayes, "cover_spacing", lambda right: lambda game, eps: 2 * right(game, eps)),
@@ -148,8 +150,8 @@ def perturbed():
     """The paper's quantities are made from the closed forms on import, so they are made again."""
     original = dict(vars(paper))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(search, "SEARCH_SECONDS", 0)
-        patch.setattr(solver, "samples", lambda case: [])
+        patch.setattr(points, "SEARCH_SECONDS", 0)
+        patch.setattr(points, "samples", lambda case: [])
 
         def apply(owner, name, perturb):
             patch.setattr(owner, name, perturb(getattr(owner, name)))

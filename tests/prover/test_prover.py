@@ -12,21 +12,10 @@ from sympy import Abs, E, Eq, Max, Min, Piecewise, Rational, Symbol, ceiling, fl
 import exactski
 from exactski.model.expressions import Growth
 from exactski.model.symbolic_game import symbolic_game
-from exactski.prover import (
-    B,
-    Failure,
-    Proof,
-    T,
-    appendix,
-    define,
-    integer,
-    k,
-    paper,
-    real,
-    search,
-    solver,
-    z3_process,
-)
+from exactski.prover import B, Failure, Proof, T, define, integer, k, paper, real
+from exactski.prover.export import appendix
+from exactski.prover.search import points
+from exactski.prover.solver import emptiness, z3_process
 from exactski.symbolic import decide
 
 l, x, n = integer("l"), real("x"), Symbol("n")
@@ -35,8 +24,8 @@ v = paper.value(T)
 
 @pytest.fixture(autouse=True)
 def short_searches(monkeypatch):
-    monkeypatch.setattr(search, "SEARCH_SECONDS", 0.1)
-    monkeypatch.setattr(solver, "MILLISECONDS_A_QUERY", 1000)
+    monkeypatch.setattr(points, "SEARCH_SECONDS", 0.1)
+    monkeypatch.setattr(emptiness, "MILLISECONDS_A_QUERY", 1000)
 
 
 def stated(relation, *arguments):
@@ -195,8 +184,8 @@ def random_statements(seed, count):
 
 def test_what_is_proved_holds_at_random_points(monkeypatch, seed=1, count=120):
     """sympy's own `subs` is the judge, and Z3 re-checks the files."""
-    monkeypatch.setattr(search, "counterexample", lambda *arguments: None)
-    monkeypatch.setattr(solver, "MILLISECONDS_A_QUERY", 100)
+    monkeypatch.setattr(points, "counterexample", lambda *arguments: None)
+    monkeypatch.setattr(emptiness, "MILLISECONDS_A_QUERY", 100)
     rng, proved = random.Random(seed), 0
     for relation, left, right, given in random_statements(seed, count):
         proof = Proof()

@@ -15,7 +15,9 @@ from sympy import Eq, Piecewise, Rational
 
 from exactski.model.evaluation import value_of
 from exactski.model.expressions import substituted
-from exactski.prover import B, Failure, Proof, Root, T, appendix, day, define, goods, integer, k, search
+from exactski.prover import B, Failure, Proof, Root, T, day, define, goods, integer, k
+from exactski.prover.export import appendix
+from exactski.prover.search import points
 
 n = integer("n")
 RELATIONS = [("==", operator.eq), ("!=", operator.ne)] * 2 + [("<", operator.lt), (">=", operator.ge)]
@@ -27,7 +29,7 @@ ARITHMETIC += [(lambda a, b: sympy.floor(a / 2) + b, lambda a, b: math.floor(Fra
 
 @pytest.fixture(autouse=True)
 def no_searches(monkeypatch):
-    monkeypatch.setattr(search, "counterexample", lambda *arguments: None)
+    monkeypatch.setattr(points, "counterexample", lambda *arguments: None)
 
 
 class Twin(NamedTuple):

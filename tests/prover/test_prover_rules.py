@@ -11,24 +11,8 @@ import user_script
 from sympy import Eq, Min, Piecewise, Rational
 
 import exactski
-from exactski.prover import (
-    B,
-    Failure,
-    Proof,
-    Root,
-    T,
-    Tails,
-    alive,
-    chance,
-    day,
-    good,
-    goods,
-    integer,
-    k,
-    real,
-    search,
-    spent,
-)
+from exactski.prover import B, Failure, Proof, Root, T, Tails, alive, chance, day, good, goods, integer, k, real, spent
+from exactski.prover.search import points
 
 TINY = Fraction(1, 10**6)
 BREAK_EVEN = user_script.from_day(B)
@@ -38,7 +22,7 @@ x, p, i = real("x"), real("p"), integer("i")
 
 @pytest.fixture(autouse=True)
 def short_searches(monkeypatch):
-    monkeypatch.setattr(search, "SEARCH_SECONDS", 0.3)
+    monkeypatch.setattr(points, "SEARCH_SECONDS", 0.3)
 
 
 def stated(rule, *arguments, **options):

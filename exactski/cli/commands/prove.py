@@ -8,7 +8,7 @@ import exactski
 from exactski.cli.command import Command, Option, Output
 from exactski.files.json_output import to_json
 from exactski.prover.catalogue import CLAIMS, summary
-from exactski.prover.report import LEGEND, details
+from exactski.prover.export.terminal import LEGEND, details
 from exactski.support.errors import InputError, one_of
 from exactski.support.text_table import columns
 

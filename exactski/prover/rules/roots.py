@@ -1,26 +1,17 @@
-"""Where play starts, and the policy that plays."""
+"""Where play starts: at the opening, or at the root of a subgame."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from inspect import isroutine
 from typing import NamedTuple
 
 import sympy
-from gmpy2 import mpq
 from sympy import Expr
-from sympy.logic.boolalg import Boolean
 
-from exactski.exact.write import text
-from exactski.model.evaluation import EULER, Undefined, Values, value_of
-from exactski.model.expressions import ascending, built, compare, every, substituted, whole_numbers
+from exactski.model.expressions import Given, ascending, built, compare, every, whole_numbers
 from exactski.model.game import advance
-from exactski.model.policy import Policy
-from exactski.prover.notation import Sentence, say
-from exactski.prover.obligations import Obligation, follows
-from exactski.prover.rules.argument import forbid
-from exactski.prover.search import Miss, meets
-from exactski.prover.symbols import B, Inputs, Scope, T, Value, alive, chance, day, good, goods, k, spent
-from exactski.referee.worst import Position
+from exactski.prover.rules.inputs import Inputs, Scope, Value, forbid
+from exactski.prover.rules.obligations import Obligation, follows
+from exactski.prover.rules.symbols import B, T, day, goods, k
 from exactski.support.errors import InputError, quoted
 
 
@@ -65,12 +56,12 @@ class Start(NamedTuple):
         )
         return fewest, after.goods + T - after.day
 
-    def conditions(self) -> tuple[Boolean, ...]:
+    def conditions(self) -> Given:
         today = sympy.Integer(0) if self.today is None else self.today
         counts = *whole_numbers(self.day, self.goods, today), *ascending(0, self.goods, self.day)
         return *counts, *ascending(self.answered(0).day, T), *ascending(0, today, 1), *self._reached()
 
-    def _reached(self) -> tuple[Boolean, ...]:
+    def _reached(self) -> Given:
         """Whoever still rents has paid `goods`. The rest paid B, after rent on at most `goods` days, and not on all."""
         if self.alive == 1:
             return (compare(self.spent, "==", self.goods),)
@@ -91,23 +82,6 @@ class Start(NamedTuple):
         wider = obligation._replace(given=tuple(each for each in obligation.given if each.free_symbols <= symbols))
         return wider if self != OPENING and follows(wider.claim, wider.given) else obligation
 
-    def position(self, point: Values) -> Position:
-        if not meets(self.conditions(), point):
-            raise Undefined("the root is no position of the game")
-        over, seen, alive, spent = (value_of(part, point) for part in self[:4])
-        today = "" if self.today is None else str(value_of(self.today, point))
-        return Position(int(point["T"] - over), int(seen), alive, spent, today)
-
-    def plays(self) -> tuple[Sentence, ...]:
-        return () if self == OPENING else (say("in the subgame stated"),)
-
-    def introducing(self, statement: Sentence) -> Sentence:
-        if self == OPENING:
-            return statement
-        words = "{}, in the subgame after {} days, {} of them good, with chance {} of still renting and {} spent"
-        placed = say(words, statement, *self[:4])
-        return placed if self.today is None else say("{}, once the next day's weather, {}, is seen", placed, self.today)
-
 
 OPENING = Start(sympy.S.Zero, sympy.S.Zero, sympy.S.One, sympy.S.Zero, None)
 
@@ -120,45 +94,7 @@ def values_in(root: Root) -> list[Value | None]:
 
 def read_root(inputs: Inputs, root: Root) -> Start:
     cost = root.goods if root.spent is None else root.spent
-    today = None if root.today is None else inputs.expression(root.today)
     over, seen, renting, paid = map(inputs.expression, (root.day, root.goods, root.alive, cost))
-    start = Start(over, seen, renting, paid, today)
-    forbid([day, goods, k], sympy.Tuple(*start[:4], today or 0), "a root")
+    start = Start(over, seen, renting, paid, inputs.optional(root.today))
+    forbid([day, goods, k], start, "a root")
     return start
-
-
-def read_policy(inputs: Inputs, policy: Value) -> Expr:
-    """As in the paper's η_k, a policy may call the good days so far k. So none can see how long the season is."""
-    if isinstance(policy, Policy) or isroutine(policy) or (isinstance(policy, str) and policy[:1].isalpha()):
-        raise InputError(
-            "the prover takes a policy as a sympy expression, such as Piecewise((1, goods >= B), (0, True));"
-            " the paper's are paper.eta(T, goods) and paper.subgame_policy"
-        )
-    buying = inputs.expression(policy)
-    forbid([alive, spent, good, chance], buying, "a policy")
-    if {k, goods} <= buying.free_symbols:
-        raise InputError("in a policy k means `goods`, so use one of them; give a parameter of your own another name")
-    return substituted(buying, {k: goods})
-
-
-def as_function(inputs: Inputs, policy: Expr) -> Callable[..., Expr]:
-    return inputs.define("q", [day, goods], policy)
-
-
-def is_a_chance(inputs: Inputs, policy: Expr, scope: Scope) -> Obligation:
-    claim = every(*ascending(0, as_function(inputs, policy)(day, goods), 1))
-    return Obligation("the policy gives chances", claim, (*scope.given, *ascending(1, goods, day, T)))
-
-
-def chances_at(policy: Expr, point: Values) -> dict[tuple[int, int], mpq]:
-    """The chance of buying for each day and count of good days."""
-    states = [(today, seen) for today in range(1, int(point["T"]) + 1) for seen in range(1, today + 1)]
-    exact = {name: value for name, value in point.items() if name != EULER}
-    return {state: value_of(policy, {**exact, "day": mpq(state[0]), "goods": mpq(state[1])}) for state in states}
-
-
-def no_chance(chances: dict[tuple[int, int], mpq]) -> Miss | None:
-    for (today, seen), buying in chances.items():
-        if not 0 <= buying <= 1:
-            return Miss(f"the policy gives {text(buying)} for day={today}, goods={seen}, which is not a chance")
-    return None

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from exactski.prover.export.sentences import implication
+from exactski.prover.export.smtlib import files_of, open_file
+from exactski.prover.export.terminal import Glossary
+from exactski.prover.export.wording import covered, said
 from exactski.prover.judge import names_in, written
-from exactski.prover.notation import implication
 from exactski.prover.proof import Entry
-from exactski.prover.report import Glossary
 from exactski.prover.results import Claim
-from exactski.prover.smtlib import files_of, open_file
 from exactski.symbolic.printing import escaped
 
 
@@ -20,17 +21,17 @@ def _latex_lines(claim: Claim, entries: list[Entry]) -> Iterator[str]:
     glossary = Glossary()
     yield rf"\subsection*{{{escaped(claim.id)}}}"
     yield r"\begingroup\raggedright"
-    for statement, argument, shown, *_ in entries:
-        said = argument.statement.latex() if argument else escaped(statement.text)
-        scope = argument.covered().latex() if argument else escaped(statement.scope)
-        yield rf"\par\medskip\noindent\textbf{{{statement.verdict.capitalize()}}} for {scope}: {said}."
+    for statement, proposition, shown, *_ in entries:
+        claimed = said(proposition).latex() if proposition else escaped(statement.text)
+        scope = covered(proposition).latex() if proposition else escaped(statement.scope)
+        yield rf"\par\medskip\noindent\textbf{{{statement.verdict.capitalize()}}} for {scope}: {claimed}."
         yield escaped(statement.counterexample.text if statement.counterexample else statement.reason or "")
         if shown:
             yield r"\begin{enumerate}"
             for each in shown:
                 yield rf"\item \emph{{{escaped(each.name)}}}: {implication(each.given, each.claim).latex()}."
             yield r"\end{enumerate}"
-        for sentence in names_in(argument, shown) if argument else ():
+        for sentence in names_in(proposition, shown) if proposition else ():
             if glossary.is_news(sentence.text()):
                 yield rf"\par\smallskip\noindent Here {sentence.latex()}."
     for title, items in (("Uses", claim.uses), ("Left to the reader", claim.trusted)):

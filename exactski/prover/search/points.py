@@ -16,14 +16,18 @@ from exactski.exact.write import decimal, fraction, text
 from exactski.model.evaluation import EULER, Undefined, Values, holds, value_of
 from exactski.model.expressions import is_whole
 from exactski.prover.results import Counterexample
-from exactski.prover.symbols import B, Scope, T
+from exactski.prover.rules.inputs import Scope
+from exactski.prover.rules.symbols import B, T
+from exactski.prover.solver import emptiness
+from exactski.prover.solver.queries import Query, name_of
 from exactski.support.errors import InputError
 from exactski.symbolic import printing
-from exactski.symbolic.cases import E_BETWEEN
+from exactski.symbolic.cases import E_BETWEEN, Case
 
 SEARCH_SECONDS = 3
 POINTS_A_HORIZON = 1500
 POINTS_SPREAD = 40
+SAMPLE_SIZES = (8, 16, 32, 64, 128, 256, 10**4, 10**100)
 HORIZONS = (*range(1, 13), 20, 40)
 REALS = [mpq(value) for value in ["1", "1/2", "0", "2", "-1", "1/3", "2/3", "3/2", "1/10", "9/10", "3", "-1/2", "10"]]
 _E = cast(mpq, Function.variable(value_of(E_BETWEEN[0], {}), value_of(E_BETWEEN[1], {})))
@@ -99,9 +103,9 @@ def meets(conditions: Iterable[Boolean], point: Values) -> bool:
 
 def counterexample(scope: Scope, test: Test, hints: Iterable[Values]) -> Counterexample | None:
     """The first small point that fails the test, or else the first hint that does."""
-    for points in (small_points(scope.symbols), completed(scope.symbols, hints)):
+    for tried in (small_points(scope.symbols), completed(scope.symbols, hints)):
         deadline = time.process_time() + SEARCH_SECONDS
-        for point in points:
+        for point in tried:
             # A point where a side is undefined or too large to work out refutes nothing.
             with suppress(ArithmeticError, InputError):
                 if meets(scope.given, point) and (miss := test({**point, EULER: _E})):
@@ -138,3 +142,17 @@ def false_part(parts: Iterable[Boolean], point: Values) -> Miss | None:
             left, right = value_of(part.lhs, point), value_of(part.rhs, point)
             return Miss(f"the sides of {printing.text(part)} are {shown(left)} and {shown(right)}", left, right)
     return None
+
+
+def samples(case: Case) -> Iterator[dict[str, mpq]]:
+    """Ever larger points in or near the case, as hints: powers are not held to their true values."""
+    query = Query(case)
+    names = {name_of(case.variables, symbol): symbol.name for symbol in case.variables if symbol.is_Symbol}
+    for size in SAMPLE_SIZES:
+        limits = [f"(<= (- {size}.0) {name} {size}.0)" for name in names]
+        answer = emptiness.answer(query, [*query.known(), *limits], whole=True)
+        if answer.verdict == "unknown":
+            return
+        if answer.verdict == "sat":
+            values = {name.removesuffix("_whole"): value for name, value in answer.values.items()}
+            yield {symbol: mpq(values.get(name, 0)) for name, symbol in names.items()}

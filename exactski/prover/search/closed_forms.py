@@ -10,8 +10,8 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
 from exactski.model.expressions import Given, Growth, Named, compare, parts_of, substituted
-from exactski.prover.obligations import follows
-from exactski.prover.symbols import B, T, day, goods, integer, k
+from exactski.prover.rules.obligations import follows
+from exactski.prover.rules.symbols import B, T, day, goods, integer, k
 
 MAX_ORDERS = 24
 MAX_NODES = 20_000
@@ -21,7 +21,7 @@ Extend = Callable[[Expr, Expr, State], State]
 """The state at any index of an interval, from the term there, its first index, and the state before that."""
 
 
-class NoGuess(Exception):
+class NoHint(Exception):
     """The argument says what the script should supply."""
 
 
@@ -32,7 +32,7 @@ def partial_sum(term: Expr, index: Expr, first: Expr, given: Given) -> Expr:
         simple = piece.xreplace({power: bases[power.base] ** power.exp for power in _powers(piece, index)})
         closed = sympy.summation(sympy.expand(simple), (index, start, end))
         if closed.has(sympy.Sum, sympy.harmonic):
-            raise NoGuess(f"no closed form was found for the sums of {piece}; give one")
+            raise NoHint(f"no closed form was found for the sums of {piece}; give one")
         return (state[0] + substituted(closed, {start: low, end: index} | {b: base for base, b in bases.items()}),)
 
     return _accumulated(term, index, first, (sympy.Integer(0),), extend, given)[0]
@@ -67,13 +67,13 @@ def renting_and_cost(policy: Expr, first: Expr, given: Given) -> State:
 def potential(policy: Expr) -> Expr:
     """For "buy once there are enough good days, unless it is too late": the dearer of buying and of being too late."""
     if not isinstance(policy, sympy.Piecewise) or [value for value, _ in policy.args] != [1, 0]:
-        raise NoGuess("give `potential`, a bound on the cost to come")
+        raise NoHint("give `potential`, a bound on the cost to come")
     enough: list[Expr] = []
     late: list[Expr] = []
     for part in parts_of(policy.args[0][1]):
         index = day if part.has(day) else goods
         if not part.is_Relational or part.has(day) == part.has(goods) or len(found := _thresholds(part, index)) > 1:
-            raise NoGuess("give `potential`, a bound on the cost to come")
+            raise NoHint("give `potential`, a bound on the cost to come")
         (late if index == day else enough).append(found[0])
     left, needed, deadline = k - goods, sympy.Max(1, *(count - goods for count in enough)), sympy.Min(*late or [T + 1])
     return _cases(
@@ -94,7 +94,7 @@ def _growth_of_mass(chance: Expr) -> Expr:
     chance = chance.xreplace(plain)
     growth = sympy.cancel((1 - chance) * chance.xreplace(shift) / chance)
     if growth.has(*shift):
-        raise NoGuess("the policy's buy day is neither uniform nor geometric; give `potential`")
+        raise NoHint("the policy's buy day is neither uniform nor geometric; give `potential`")
     return growth.xreplace(back)
 
 
@@ -129,7 +129,7 @@ def _accumulated(term: Expr, index: Expr, first: Expr, initial: State, extend: E
         orders.append((_side_by_side(rows), sympy.And(*(low <= high for low, high in pairwise(order)))))
     closed = _side_by_side(orders)
     if sum(map(_size, closed)) > MAX_NODES:
-        raise NoGuess("the closed form that was derived is too long to read; give one")
+        raise NoHint("the closed form that was derived is too long to read; give one")
     return closed
 
 
@@ -160,7 +160,7 @@ def _orders(thresholds: list[Expr], given: Given) -> list[tuple[Expr, ...]]:
             if lower.isdisjoint(order[place:]) and higher.isdisjoint(order[:place])
         ]
         if not 0 < len(orders) <= MAX_ORDERS:
-            raise NoGuess("it has too many thresholds to derive a closed form; give one")
+            raise NoHint("it has too many thresholds to derive a closed form; give one")
     return orders
 
 
@@ -217,7 +217,7 @@ def _line(comparison: Relational, index: Expr) -> tuple[Expr, Expr]:
     gap = sympy.numer(sympy.together(comparison.lhs - comparison.rhs))
     slope, rest = sympy.diff(gap, index), gap.xreplace({index: 0})
     if slope.has(index) or slope == 0:
-        raise NoGuess(f"the condition {comparison} is not linear in {index}; give a closed form or a potential")
+        raise NoHint(f"the condition {comparison} is not linear in {index}; give a closed form or a potential")
     return slope, sympy.expand(-rest / slope)
 
 

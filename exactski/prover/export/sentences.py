@@ -8,7 +8,8 @@ from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
 from exactski.model.expressions import is_whole
-from exactski.prover.symbols import B, Scope, T, functions_in
+from exactski.prover.rules.inputs import Scope, functions_in
+from exactski.prover.rules.symbols import B, T
 from exactski.symbolic.printing import escaped, latex, text
 
 

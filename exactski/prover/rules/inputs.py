@@ -1,4 +1,4 @@
-"""The symbols that statements are made of, and the one way in for a script's expressions."""
+"""The one way in for a script's expressions, which refuses whatever could be misread."""
 
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
@@ -10,27 +10,13 @@ from sympy.logic.boolalg import Boolean
 
 from exactski.exact import read
 from exactski.exact.argument_types import Number
-from exactski.model import expressions
 from exactski.model.expressions import SIGNS, Named, as_declared, parts_of, substituted, to_sympy
+from exactski.prover.rules.symbols import B, T
 from exactski.support.errors import InputError, quoted
 
 Value: TypeAlias = Expr | Number
 Condition: TypeAlias = Boolean
 
-
-def integer(name: str) -> Expr:
-    """A symbol of your own that ranges over the whole numbers, negative ones included."""
-    return sympy.Symbol(name, integer=True)
-
-
-def real(name: str) -> Expr:
-    """A symbol of your own that ranges over the real numbers."""
-    return sympy.Symbol(name, real=True)
-
-
-T, B = expressions.T, expressions.B
-day, goods, good, k = integer("day"), integer("goods"), integer("good"), integer("k")
-alive, spent, chance = real("alive"), real("spent"), real("chance")
 
 _WRITTEN_PLAIN = ("T", "B", "k", "l", "p", "day", "goods")
 """Formulas and policies have these as plain symbols, so a plain one is the declared one of the same name."""
@@ -125,17 +111,13 @@ class Inputs:
             # sympy has already simplified with what a declaration assumes, so the statement must assume it too.
             self.declared += as_declared(_plainly_declared(symbol), same)
         _require_distinct_names(nodes, chosen)
-        self._function_names = {function.__name__ for function in functions_in(nodes)}
         self.symbols = {chosen[symbol.name] for symbol in found if symbol.name not in reserved}
-
-    def define(self, name: str, parameters: Iterable[Expr], body: Expr) -> Callable[..., Expr]:
-        """A function of the rule's own. Its name takes a prime if the statement uses that name."""
-        while name in self._function_names:
-            name += "'"
-        return define(name, parameters, body)
 
     def expression(self, value: object) -> Expr:
         return substituted(expression(value), self._renamed)
+
+    def optional(self, value: object) -> Expr | None:
+        return None if value is None else self.expression(value)
 
     def condition(self, value: object) -> Boolean:
         return substituted(condition(value), self._renamed)
@@ -172,8 +154,8 @@ def define(name: str, parameters: Iterable[Expr], body: Value) -> Callable[..., 
 
     Args:
         name: What it is called in text and LaTeX.
-        parameters: The symbols that a call gives values to. The body's other symbols stay as they are. The function
-            is defined only for values that are as the parameters are declared: whole for `k`, say.
+        parameters: The symbols that a call gives values to. The body's other symbols stay as they are. If a parameter
+            is an integer, so must its argument be: f(1/2) is then undefined.
         body: Its value.
 
     Returns:
@@ -210,3 +192,11 @@ def define(name: str, parameters: Iterable[Expr], body: Value) -> Callable[..., 
 @cache
 def _function(name: str, shown: tuple[Expr, ...], others: tuple[Expr, ...], body: Expr) -> type[Named]:
     return type(name, (Named,), {"parameters": (*shown, *others), "shown": len(shown), "body": body})
+
+
+def forbid(symbols: Iterable[Expr], nodes: Iterable[sympy.Basic | None], what: str) -> None:
+    """A rule's own symbols change as it goes, so they must not be in anything that it takes as fixed."""
+    names = {symbol.name for node in nodes if node is not None for symbol in node.free_symbols}
+    for symbol in symbols:
+        if symbol.name in names:
+            raise InputError(f"{what} cannot depend on {symbol}; use a symbol of your own")

@@ -1,6 +1,6 @@
 """An obligation as SMT-LIB files, each of which a solver should answer `unsat`.
 
-`main` denies the obligation. It is linear: each curved comparison in it is only a proposition, and lemmas say which
+`main` denies the obligation. It is linear: each nonlinear comparison in it is only a proposition, and lemmas say which
 of those hold in which region. Each `lemma` file denies one step of those, about the signs of polynomials, and `algebra`
 denies that these are the right polynomials.
 """
@@ -16,14 +16,26 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from exactski.model.expressions import CONNECTIVES, Named, built, is_whole
-from exactski.prover import solver
-from exactski.prover.obligations import Obligation, discharge
-from exactski.prover.queries import RELATIONS, Query, declared, in_integers, joined, name_of, number, product, total
+from exactski.prover.rules.obligations import Obligation, discharge
+from exactski.prover.solver.emptiness import Contradiction
+from exactski.prover.solver.queries import (
+    RELATIONS,
+    Query,
+    declared,
+    in_integers,
+    joined,
+    name_of,
+    number,
+    product,
+    total,
+)
+from exactski.prover.solver.z3_process import ask
 from exactski.symbolic.cases import Case, is_power, is_variable, meaning, whole_space
 from exactski.symbolic.printing import text
 from exactski.symbolic.quotients import Quotient
 from exactski.symbolic.regions import Fact
 
+MILLISECONDS_TO_SHORTEN = 200
 LONGEST_UNNAMED = 60
 Terms = tuple[str, str]
 """A top and a bottom, as terms."""
@@ -35,13 +47,13 @@ def files_of(obligation: Obligation) -> dict[str, str]:
     main, algebra, lemmas = _denial(obligation), _Algebra(), []
     for case, emptiness in steps:
         met_here = list(case.decided)[case.inherited :]
-        derived = [each for each in met_here if each not in case.assumed and not _is_straight(each)]
+        derived = [each for each in met_here if each not in case.assumed and not _is_linear(each)]
         if derived or emptiness:
             query = Query(case)
             lemmas += [_sign_lemma(query, comparison, main) for comparison in derived]
             algebra.add(query, query.differences if emptiness else derived)
-        if isinstance(emptiness, solver.Contradiction):
-            lemmas.append(query.text(*solver.shortened(query, emptiness)))
+        if isinstance(emptiness, Contradiction):
+            lemmas.append(query.text(*shortened(query, emptiness)))
             main.claim(f"(not {_premises(query, query.facts(), case.decided, main)})")
     numbered = {f"lemma-{number}": lemma for number, lemma in enumerate(dict.fromkeys(lemmas), 1)}
     return {"main": main.text(), "algebra": algebra.text(Query(steps[0].case)), **numbered}
@@ -60,6 +72,21 @@ def _denial(obligation: Obligation) -> "_Main":
     return main
 
 
+def shortened(query: Query, found: Contradiction) -> Contradiction:
+    """Without the assertions that it does not need, which would only slow a reader or another solver down."""
+
+    def core(assertions: list[str]) -> list[str]:
+        answer = ask(query.text(assertions, found.whole), found.whole, MILLISECONDS_TO_SHORTEN, len(assertions))
+        return [assertions[index] for index in answer.needed]
+
+    kept = list(dict.fromkeys(found.assertions))
+    kept = core(kept) or kept
+    for assertion in sorted(kept, key=len, reverse=True):
+        if assertion in kept:
+            kept = core([other for other in kept if other != assertion]) or kept
+    return found._replace(assertions=tuple(kept))
+
+
 def _sign_lemma(query: Query, comparison: Relational, main: "_Main") -> str:
     """Tells `main` where the comparison goes as it does here, and returns the query that proves it."""
     case, signs = query.case, query.case.grounds(comparison)
@@ -76,19 +103,17 @@ def _premises(query: Query, facts: set[Fact], comparisons: Iterable[Relational],
 
 
 @cache
-def _is_straight(node: sympy.Basic) -> bool:
+def _is_linear(node: sympy.Basic) -> bool:
     """Whether it is linear as it is written, in each branch and each condition."""
     if is_variable(node) or node.is_Rational:
         return True
     if isinstance(node, Named):
-        return _is_straight(node.expansion)
+        return _is_linear(node.expansion)
     if isinstance(node, sympy.Piecewise):
-        return node.args[-1][1] == sympy.true and all(_is_straight(part) for case in node.args for part in case)
+        return node.args[-1][1] == sympy.true and all(_is_linear(part) for case in node.args for part in case)
     if node.is_Mul and sum(not factor.is_Rational for factor in node.args) > 1:
         return False
-    return isinstance(node, Boolean | sympy.Add | sympy.Mul | sympy.Min | sympy.Max) and all(
-        map(_is_straight, node.args)
-    )
+    return isinstance(node, Boolean | sympy.Add | sympy.Mul | sympy.Min | sympy.Max) and all(map(_is_linear, node.args))
 
 
 class _Main:
@@ -115,7 +140,7 @@ class _Main:
         if isinstance(node, CONNECTIVES):
             return self.condition(built(node.func, *node.args))
         if node not in self._named:
-            body = _is_straight(node) and self._comparison(node)
+            body = _is_linear(node) and self._comparison(node)
             name = self._named[node] = f"holds{len(self._named)}"
             line = f"(define-fun {name} () Bool {body})" if body else f"(declare-const {name} Bool)"
             self._lines.append(line + _comment(node))
@@ -147,7 +172,7 @@ class _Main:
 
 
 class _Algebra:
-    """That the sides of each curved comparison, as they are written, differ by the quotient whose sign was found."""
+    """That the sides of each nonlinear comparison, as they are written, differ by the quotient whose sign was found."""
 
     def __init__(self) -> None:
         self._names: dict[str, str] = {}
@@ -186,7 +211,7 @@ class _Algebra:
             return checked(query.case.branch(node))
 
         for comparison in comparisons:
-            if not _is_straight(comparison):
+            if not _is_linear(comparison):
                 top, bottom = checked(comparison.rhs)
                 same(_sum([checked(comparison.lhs), (f"(- {top})", bottom)]), query.differences[comparison])
 

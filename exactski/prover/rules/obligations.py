@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sympy.logic.boolalg import Boolean
 
 from exactski.model.expressions import Given
-from exactski.prover import solver
+from exactski.prover.solver import emptiness
 from exactski.symbolic import decide
 
 
@@ -16,8 +16,8 @@ class Obligation(NamedTuple):
 
 
 def discharge(claim: Boolean, given: Given) -> tuple[decide.Step, ...]:
-    return decide.decide(claim, given, solver.shown_empty)
+    return decide.decide(claim, given, emptiness.shown_empty)
 
 
 def follows(claim: Boolean, given: Given) -> bool:
-    return decide.follows(claim, given, solver.shown_empty)
+    return decide.follows(claim, given, emptiness.shown_empty)

@@ -1,0 +1,1 @@
+"""Z3, for the cases that the sign rules leave open."""

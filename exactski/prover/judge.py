@@ -1,6 +1,6 @@
 """The verdict on one proposition: proved if its obligations are, refuted by an exact instance, and otherwise failed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -30,7 +30,7 @@ def judge(name: str, proposition: Proposition) -> tuple[Statement, list[Obligati
     left_open = None
     hints: Iterable[Values] = ()
     try:
-        for obligation in with_hints(proposition).obligations():
+        for obligation in _obligations(proposition):
             discharge(obligation.claim, obligation.given)
             shown.append(obligation)
         reason = why_vacuous(proposition)
@@ -52,6 +52,11 @@ def judge(name: str, proposition: Proposition) -> tuple[Statement, list[Obligati
         return replace(statement("refuted", []), counterexample=found), shown, left_open
     failed = statement("failed", [*shown, left_open] if left_open else shown)
     return replace(failed, reason=f"{reason} No counterexample was found."), shown, left_open
+
+
+def _obligations(proposition: Proposition) -> Iterator[Obligation]:
+    yield from proposition.preliminaries()
+    yield from with_hints(proposition).steps()
 
 
 def names_in(proposition: Proposition, obligations: Iterable[Obligation]) -> list[Sentence]:

@@ -20,7 +20,7 @@ class Plain(Proposition):
 
     claim: Boolean
 
-    def obligations(self) -> Iterator[Obligation]:
+    def steps(self) -> Iterator[Obligation]:
         yield Obligation("as stated", self.claim, self.scope.given)
 
 
@@ -43,7 +43,7 @@ class ClosedSum(Proposition):
     value: Expr
     partial: Expr | None
 
-    def obligations(self) -> Iterator[Obligation]:
+    def steps(self) -> Iterator[Obligation]:
         index, first, last, given = self.index, self.first, self.last, self.scope.given
         so_far, inside = self.define("sum", [index], self.partial), (*given, *ascending(first, index, last))
         yield Obligation("the limits", every(*whole_numbers(first, last), *ascending(first - 1, last)), given)

@@ -31,7 +31,7 @@ class AfterEachDay(Proposition):
     when: Boolean
     invariant: Boolean
 
-    def obligations(self) -> Iterator[Obligation]:
+    def steps(self) -> Iterator[Obligation]:
         kept, given = self.invariant, self.scope.given
         if self.policy is not None:
             q = self.define("q", [day, goods], self.policy)

@@ -39,7 +39,7 @@ class InExpectation(Proposition):
     def conclusion(self) -> Boolean:
         return substituted(self.claim, {day: 0, goods: 0})
 
-    def obligations(self) -> Iterator[Obligation]:
+    def steps(self) -> Iterator[Obligation]:
         kept, given, buying = self.invariant, self.scope.given, None
         yield Obligation("the weather", every(*(part for p in self.odds for part in ascending(0, p, 1))), given)
         if self.policy is not None:

@@ -45,9 +45,11 @@ class LowerBound(Proposition):
     def relation(self) -> str:
         return "<" if self.strictly else "<="
 
-    def obligations(self) -> Iterator[Obligation]:
-        yield from self.start.obligations(self.scope)
-        yield from self._against_one_day() if self.deterministic else self._against_a_mix()
+    def preliminaries(self) -> Iterator[Obligation]:
+        return self.start.obligations(self.scope)
+
+    def steps(self) -> Iterator[Obligation]:
+        return self._against_one_day() if self.deterministic else self._against_a_mix()
 
     def _against_one_day(self) -> Iterator[Obligation]:
         """When every day is good, it first buys on good day k, or never. The season ends right then."""

@@ -23,8 +23,13 @@ class Proposition(ABC):
 
     scope: Scope
 
+    def preliminaries(self) -> Iterator[Obligation]:
+        """The obligations that need no hint, such as that the policy gives chances."""
+        yield from ()
+
     @abstractmethod
-    def obligations(self) -> Iterator[Obligation]: ...
+    def steps(self) -> Iterator[Obligation]:
+        """The other obligations."""
 
     def nodes(self) -> list[sympy.Basic]:
         return list(_nodes_in(tuple(getattr(self, field.name) for field in fields(self))))

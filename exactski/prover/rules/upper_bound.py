@@ -35,10 +35,12 @@ class UpperBound(Proposition):
         fewest, most = self.start.lengths()
         return *ascending(fewest, k, most), *self.chosen
 
-    def obligations(self) -> Iterator[Obligation]:
+    def preliminaries(self) -> Iterator[Obligation]:
+        yield from self.start.obligations(self.scope)
+        yield self.start.widened(gives_chances(self.define("q", [day, goods], self.policy), self.scope))
+
+    def steps(self) -> Iterator[Obligation]:
         start, q = self.start, self.define("q", [day, goods], self.policy)
-        yield from start.obligations(self.scope)
-        yield start.widened(gives_chances(q, self.scope))
         after = start if start.today is None else start.answered(start.today * q(start.day + 1, start.goods + 1))
         to_come, steps = self._by_good_days(q, after, *self.schedule) if self.schedule else self._by_potential(q, after)
         yield from map(start.widened, steps)

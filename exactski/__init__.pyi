@@ -1,14 +1,13 @@
 from .api.audit import audit as audit
-from .api.certificates import verify as verify
 from .api.design import design as design
 from .api.design import frontier as frontier
-from .api.export import export as export
 from .api.figures import figure as figure
 from .api.figures import plot as plot
 from .api.figures import tree as tree
+from .api.files import export as export
+from .api.files import verify as verify
 from .api.formulas import formula as formula
 from .api.formulas import table as table
-from .api.framework import equilibrium as equilibrium
 from .api.game import best_response as best_response
 from .api.game import cost as cost
 from .api.game import hindsight as hindsight
@@ -19,6 +18,7 @@ from .api.game import subgame as subgame
 from .api.game import worst as worst
 from .api.iid import bayes as bayes
 from .api.iid import cover as cover
+from .api.iid import equilibrium as equilibrium
 from .api.iid import iid as iid
 from .api.iid import prior as prior
 from .api.iid import prior_response as prior_response
@@ -26,7 +26,7 @@ from .api.iid import worst_p as worst_p
 from .api.policies import policy as policy
 from .api.predictions import audit_predictions as audit_predictions
 from .api.prove import prove as prove
-from .cli.run_script import run_script as run_script
+from .cli.main import run_script as run_script
 from .exact.argument_types import Number as Number
 from .figures.panels import Jump as Jump
 from .figures.panels import Panel as Panel

@@ -45,9 +45,6 @@ def design(
         deterministic: Choose among the rules that toss no coins.
         certificate: A file to write the certificate to.
 
-    Returns:
-        A `Design`.
-
     Raises:
         InputError: No rule meets the limits, and the message gives the nearest that one does; or an argument is
             not valid, or past a limit.
@@ -75,9 +72,6 @@ def frontier(
         B, T, rent: As for `design`.
         season: A prediction, as `design` takes it. With none, the worst predicted length at each robustness.
         robustness: Values to find it at, such as "1.6..2:0.1". With none, every corner of the frontier.
-
-    Returns:
-        A `Frontier`.
 
     Raises:
         InputError: No rule is that robust; or an argument is not valid, or past a limit.

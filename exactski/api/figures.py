@@ -75,9 +75,6 @@ def figure(
         ax: Your axes to draw on, one for each panel.
         jobs: The number of processes for a sweep over prices.
 
-    Returns:
-        The matplotlib `Figure`.
-
     Raises:
         InputError: matplotlib is missing, or the figure does not take an argument given.
 

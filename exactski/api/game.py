@@ -46,9 +46,6 @@ def solve(T: Horizon, B: Number, certificate: FileName | None = None) -> Solutio
     Returns:
         A `Solution`. Its entries are computed when read, so any T is quick.
 
-    Raises:
-        InputError: T or B is not a valid number, or the file cannot be written.
-
     Example:
         >>> exactski.solve(T=5, B=3).ratio
         Fraction(27, 19)
@@ -66,9 +63,6 @@ def cost(T: Horizon, B: Number, policy: PolicyOrFile = "worst-case", *, weather:
         B: The price.
         policy: A name, a policy file, or your own policy.
         weather: 1 for each good day and 0 for each bad one.
-
-    Returns:
-        A `Cost`.
 
     Raises:
         InputError: The weather is not T days long, or the exact cost would be too long to compute.
@@ -93,9 +87,6 @@ def hindsight(T: Horizon, B: Number, weather: Weather) -> Fraction:
     Returns:
         min(k, B), where k days are good.
 
-    Raises:
-        InputError: The weather is not T days long.
-
     Example:
         >>> exactski.hindsight(T=5, B=3, weather="01010")
         Fraction(2, 1)
@@ -115,9 +106,6 @@ def payoff(T: Horizon, B: Number, l: Number, k: Number) -> Fraction:
 
     Returns:
         The cost over the hindsight cost.
-
-    Raises:
-        InputError: l or k is out of range.
 
     Example:
         >>> exactski.payoff(T=5, B=3, l=1, k=2)

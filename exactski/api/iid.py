@@ -1,7 +1,8 @@
-"""I.i.d. weather, where each day is good with probability p."""
+"""I.i.d. weather, where each day is good with probability p, and Theorem 5's framework that solves it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import cache
 from typing import TypeVar
 
 from gmpy2 import mpq
@@ -14,17 +15,19 @@ from exactski.files.certificates import write_certificate
 from exactski.model.game import Game, read_game, require_finite
 from exactski.model.iid_cost import cost_by_count, iid_cost
 from exactski.model.policy import ONE
-from exactski.model.thresholds import Blend
+from exactski.model.threshold_policies import ThresholdMix
 from exactski.solutions.iid import bayes as informed
 from exactski.solutions.iid import ratio_curve
 from exactski.solutions.iid.bayes import Bayes, IidCost
-from exactski.solutions.iid.framework import Search
+from exactski.solutions.iid.framework import METHODS, Equilibrium, Search, fractions, solve_on_cover
 from exactski.solutions.iid.prior import PriorSolution, solve_prior
 from exactski.solutions.iid.ratio_curve import WorstP
 from exactski.solutions.refereed_results import Response
-from exactski.support.errors import InputError
+from exactski.support.errors import InputError, one_of
 
-Point = TypeVar("Point", bound=Number)
+Probability = TypeVar("Probability", bound=Number)
+CoverPoint = TypeVar("CoverPoint", bound=Hashable)
+Algorithm = TypeVar("Algorithm", bound=Hashable)
 
 
 def bayes(T: Number, B: Number, p: Number) -> Bayes:
@@ -59,9 +62,6 @@ def iid(T: Number, B: Number, policy: PolicyOrFile, p: Number) -> IidCost:
         policy: A name, a policy file, or your own policy.
         p: The chance that a day is good, above 0.
 
-    Returns:
-        An `IidCost`.
-
     Raises:
         InputError: p is out of range, or T is past the limit for this kind of policy.
 
@@ -75,7 +75,7 @@ def iid(T: Number, B: Number, policy: PolicyOrFile, p: Number) -> IidCost:
     return IidCost(fraction(paid), fraction(best), fraction(paid / best))
 
 
-def prior_response(T: Number, B: Number, prior: Mapping[Point, Number]) -> Response:
+def prior_response(T: Number, B: Number, prior: Mapping[Probability, Number]) -> Response:
     """The best of all algorithms when p is drawn from a prior (Theorem 13).
 
     Args:
@@ -98,7 +98,7 @@ def prior_response(T: Number, B: Number, prior: Mapping[Point, Number]) -> Respo
         raise InputError("the prior names one p twice; give each once")
     weights = read.distribution(prior.values(), "the prior")
     ratio, thresholds = informed.best_response(game, dict(zip(points, weights, strict=True)))
-    return Response(fraction(ratio), Blend(game, "best response", {thresholds: ONE}))
+    return Response(fraction(ratio), ThresholdMix(game, "best response", {thresholds: ONE}))
 
 
 def cover(T: Number, B: Number, eps: Number, delta: Number = 0) -> Iterator[Fraction]:
@@ -112,9 +112,6 @@ def cover(T: Number, B: Number, eps: Number, delta: Number = 0) -> Iterator[Frac
 
     Returns:
         The points in rising order. There are about 8 B² T³ / eps of them, so they come one at a time.
-
-    Raises:
-        InputError: eps or delta is out of range.
 
     Example:
         >>> next(exactski.cover(T=3, B=2, eps="1/2"))
@@ -132,9 +129,6 @@ def worst_p(T: Number, B: Number, policy: PolicyOrFile, eps: Number = "1e-9", de
         policy: A name, a policy file, or your own policy.
         eps: The largest gap between the bounds.
         delta: The least p.
-
-    Returns:
-        A `WorstP`.
 
     Raises:
         InputError: T is past the limit for this kind of policy, or the ratio has no bound as p → 0.
@@ -165,9 +159,6 @@ def prior(
         method: "double-oracle", or the paper's multiplicative "weights".
         certificate: A file to write the certificate to.
 
-    Returns:
-        A `PriorSolution`.
-
     Raises:
         InputError: T or eps is past its limit.
         GapNotReached: The bounds could not be brought within eps.
@@ -190,3 +181,47 @@ def _game(T: Number, B: Number) -> Game:
 
 def _eps(value: Number) -> mpq:
     return read.positive(read.tolerance(value, "eps"), "eps")
+
+
+def equilibrium(
+    cover: Iterable[CoverPoint],
+    best_response: Callable[[Mapping[CoverPoint, Fraction]], Algorithm],
+    utility: Callable[[Algorithm, CoverPoint], Number],
+    eps: Number = 0,
+    method: Search = "double-oracle",
+) -> Equilibrium:
+    """Minimises, over mixes of algorithms, the largest expected utility on a cover.
+
+    Args:
+        cover: The adversary's points. The upper bound is over these alone.
+        best_response: From weights on the points, an algorithm of least expected utility. The lower bound is only
+            as true as this.
+        utility: The adversary's exact payoff, from an algorithm and a point.
+        eps: The largest gap between the bounds.
+        method: "double-oracle", or the paper's multiplicative "weights", which need an eps above 0.
+
+    Returns:
+        An `Equilibrium`, with both mixes and their bounds.
+
+    Raises:
+        InputError: The cover is empty, or `best_response` is seen not to be best.
+        GapNotReached: The bounds did not come within eps.
+
+    Example:
+        >>> def best_guess(weights):
+        ...     return max(weights, key=weights.get)
+        >>> exactski.equilibrium(["heads", "tails"], best_guess, lambda guess, coin: int(guess != coin)).upper
+        Fraction(1, 2)
+    """
+    one_of(method, METHODS, "method")
+    points, gap = list(dict.fromkeys(cover)), read.tolerance(eps, "eps")
+    if not points:
+        raise InputError("the cover is empty; give at least one point")
+    if method == "weights" and not gap:
+        raise InputError("multiplicative weights only approach the value; give eps > 0")
+
+    @cache
+    def payoff(algorithm: Algorithm, point: CoverPoint) -> mpq:
+        return read.rational(utility(algorithm, point), "the utility")
+
+    return solve_on_cover(points, lambda prior: best_response(fractions(prior)), payoff, gap, method)

@@ -13,6 +13,7 @@ from exactski import __version__
 from exactski.api.policy_argument import files_among
 from exactski.cli import commands
 from exactski.cli.command import Command
+from exactski.exact.argument_types import FileName
 from exactski.files.output import protect_inputs
 from exactski.support.errors import InputError
 
@@ -123,3 +124,19 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.exit(run(sys.argv[1:] if arguments is None else arguments))
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def run_script(file: FileName) -> None:
+    """Does what `exactski prove FILE` does, with the options on the command line, and exits with its status.
+
+    Args:
+        file: The script, which passes its own `__file__`.
+
+    Raises:
+        SystemExit: Always: 0 if the script's statements hold, 1 if not, and 2 for bad input.
+
+    Example:
+        >>> if __name__ == "__main__" and "check" in globals():
+        ...     exactski.run_script(__file__)
+    """
+    main(["prove", str(file), *sys.argv[1:]])

@@ -1,1 +1,1 @@
-"""Numbers: one way in and one way out for exact values. Imports nothing else of exactski."""
+"""Numbers: one way in and one way out for exact values. Also polynomials, balls and the exact LP."""

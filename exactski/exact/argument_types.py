@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Protocol, SupportsIndex, TypeAlias
 
 
-class Rational(Protocol):
+class RationalLike(Protocol):
     """An int, a Fraction, or one of gmpy2's, FLINT's, numpy's or sympy's integers and rationals."""
 
     @property
@@ -16,13 +16,13 @@ class Rational(Protocol):
     def denominator(self) -> SupportsIndex: ...
 
 
-class Binary(Protocol):
+class FloatLike(Protocol):
     """A float: Python's, numpy's or gmpy2's."""
 
     def as_integer_ratio(self) -> tuple[int, int]: ...
 
 
-Number: TypeAlias = Rational | Binary | Decimal | str
+Number: TypeAlias = RationalLike | FloatLike | Decimal | str
 """A number, or its text: "9/2", "4.5", "1e3"."""
 
 Horizon: TypeAlias = Number | None

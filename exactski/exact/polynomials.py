@@ -31,7 +31,7 @@ def negative_point(poly: fmpq_poly, low: Exact, high: Exact) -> mpq | None:
     """None exactly when poly ≥ 0 on all of [low, high]; else a point where, or next to where, it is negative.
 
     Bisects until every part has Bernstein coefficients of one sign. Repeated roots, at which that would
-    never happen, are divided out first.
+    never happen, are divided out first: that removes a square, which changes no sign.
     """
     part = poly(polynomial([low, high - low])).numer()
     if _plainly_nonnegative(part):
@@ -57,7 +57,11 @@ def has_root(poly: fmpq_poly, low: Exact, high: Exact) -> bool:
 
 
 def _plainly_nonnegative(part: fmpz_poly) -> bool:
-    """Whether the Bernstein coefficients on [0, 1] are all at least 0."""
+    """Whether the Bernstein coefficients on [0, 1] are all at least 0, which makes the polynomial so.
+
+    They are its weights on the terms x^i (1-x)^(n-i), none of which is negative there. Putting x = 1/(1+t) and
+    multiplying by (1+t)^n turns those terms into powers of t. That is reversing the coefficients, then shifting by 1.
+    """
     return all(value >= 0 for value in fmpz_poly(part.coeffs()[::-1])(_SHIFT).coeffs())
 
 

@@ -1,18 +1,21 @@
 """Linear programmes, solved exactly: minimise costs·x, for x ≥ 0 and rows·x ≤ bounds.
 
-The simplex method may start from any basis, so a guess made in floats only saves it steps.
+The simplex method may start from any basis, so a guess made in floats only saves it steps. It stops at a basis whose
+primal and dual solutions are both exactly feasible, which by duality makes both optimal.
 """
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import count
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 from gmpy2 import mpq
 
-from exactski.exact.highs import run_isolated
 from exactski.support.progress import progress
+
+if TYPE_CHECKING:
+    from highspy import Highs
 
 _MOST_GUESSES = 8
 _LARGE = 10**7  # HiGHS is given no number beyond this.
@@ -193,3 +196,17 @@ def _magnified(values: list[mpq]) -> list[float]:
     """Scaled so that the most negative is -1 or, if none is negative, the largest is 1."""
     unit = -min(values) if min(values) < 0 else max(values) or 1
     return [float(min(value / unit, mpq(_LARGE))) for value in values]
+
+
+def run_isolated(solver: "Highs") -> None:
+    """Runs HiGHS on one thread, and leaves the number of threads open for the next solve.
+
+    HiGHS keeps a scheduler for each calling thread. The first solve fixes its number of threads, and until it is
+    reset, a solve that asks for another number fails.
+    """
+    solver.setOptionValue("threads", 1)
+    solver.resetGlobalScheduler(True)
+    try:
+        solver.run()
+    finally:
+        solver.resetGlobalScheduler(True)

@@ -9,7 +9,7 @@ from gmpy2 import mpq, mpz
 
 from exactski.exact.read import Exact
 
-Rational: TypeAlias = Exact | Fraction
+Printable: TypeAlias = Exact | Fraction
 
 _PRINTABLE_BITS = 14_000  # Just under the 4,300 digits that Python agrees to print.
 _READABLE = 12
@@ -44,19 +44,19 @@ class _LongFraction(Fraction):
         return mpq(self.numerator, self.denominator)
 
 
-def fraction(value: Rational) -> Fraction:
+def fraction(value: Printable) -> Fraction:
     """Floats have no numerator, so one that strayed into a result fails here."""
     terms = _LowestTerms(int(value.numerator), int(value.denominator))
     kind = _LongFraction if max(map(int.bit_length, terms)) > _PRINTABLE_BITS else Fraction
     return kind(cast(Any, terms))
 
 
-def text(value: Rational) -> str:
+def text(value: Printable) -> str:
     top, bottom = mpz(value.numerator), mpz(value.denominator)
     return str(top) if bottom == 1 else f"{top}/{bottom}"
 
 
-def decimal(value: Rational, digits: int = 10) -> str:
+def decimal(value: Printable, digits: int = 10) -> str:
     """Rounded to this many significant digits, for reading only."""
     top, bottom = mpz(value.numerator), mpz(value.denominator)
     shift = max(0, digits + 5 + bottom.num_digits() - top.num_digits())
@@ -68,13 +68,13 @@ def decimal(value: Rational, digits: int = 10) -> str:
     return mantissa + mark + exponent if top else "0"
 
 
-def readable(value: Rational) -> str:
+def readable(value: Printable) -> str:
     """Exact, with a labelled decimal beside it when it is long."""
     exact = text(value)
     return f"{exact} (≈ {decimal(value)})" if len(exact) > _READABLE and "/" in exact else exact
 
 
-def fixed(value: Rational) -> str:
+def fixed(value: Printable) -> str:
     """Exact: in decimals where they end and a fraction would be long."""
     bottom = mpz(value.denominator)
     places = bottom.bit_length()
@@ -84,21 +84,21 @@ def fixed(value: Rational) -> str:
     return f"{digits[:-places]}.{digits[-places:].rstrip('0')}"
 
 
-def brief(value: Rational) -> str:
+def brief(value: Printable) -> str:
     """For messages: a labelled decimal alone, where the exact value would not fit on the line."""
     bits = value.numerator.bit_length() + value.denominator.bit_length()
     return readable(value) if bits <= 160 else f"≈ {decimal(value)}"
 
 
-def latex(value: Rational) -> str:
+def latex(value: Printable) -> str:
     top, _, bottom = text(value).lstrip("-").partition("/")
     return ("-" if value < 0 else "") + (rf"\frac{{{top}}}{{{bottom}}}" if bottom else top)
 
 
-def round_down(value: Rational, digits: int) -> mpq:
+def round_down(value: Printable, digits: int) -> mpq:
     scale = mpz(10) ** digits
     return mpq(value.numerator * scale // value.denominator, scale)
 
 
-def round_up(value: Rational, digits: int) -> mpq:
+def round_up(value: Printable, digits: int) -> mpq:
     return -round_down(-value, digits)

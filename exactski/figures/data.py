@@ -29,16 +29,17 @@ MAX_HEAT_DAYS = 300
 MAX_BAR_DAYS = 2000
 
 _COMPARED: dict[str, PolicyLike] = {name: name for name in ("worst-case", "subgame", "prior-independent")}
-_SWEEP = 80
-_MOST_CORNERS = 200
+_SWEEP = 80  # About how many prices a figure over B shows by default.
+_MOST_CORNERS = 200  # The frontier has about B corners. Past this many, it is sampled.
 _FEWEST_JOINED = 20
 _WIDEST_JOINED = mpq(1, 4)
 
-Bounds = tuple[mpq, mpq]
+Enclosure = tuple[mpq, mpq]
+"""A lower and an upper bound, which are equal where the value is exact."""
 
 
 class Request(NamedTuple):
-    """What is empty stands for the paper's own choices. A horizon is a whole number or "inf"."""
+    """The user's choices for a figure. Where one is empty, the paper's is used. Each T is whole, or "inf"."""
 
     days: Sequence[int | str]
     prices: Sequence[mpq]
@@ -75,7 +76,7 @@ def _solving_seconds(games: Sequence[Game]) -> float:
     return sum(0.02 + game.T / 1000 + (game.T / 1000) ** 2 for game in games)
 
 
-def _series(bounds: Mapping[str, Iterable[tuple[mpq, Bounds]]]) -> tuple[dict[str, Series], dict[str, Series]]:
+def _series(bounds: Mapping[str, Iterable[tuple[mpq, Enclosure]]]) -> tuple[dict[str, Series], dict[str, Series]]:
     """The values or upper bounds, and the lower bounds where they differ."""
     upper: dict[str, Series] = {name: {} for name in bounds}
     lower: dict[str, Series] = {}
@@ -91,7 +92,7 @@ class _Compared(NamedTuple):
     """A game's worst prior, and each policy's expected ratio against it."""
 
     prior: Prior
-    ratios: dict[str, Bounds]
+    ratios: dict[str, Enclosure]
 
 
 def _compare(policies: Mapping[str, PolicyLike], game: Game) -> _Compared:
@@ -140,7 +141,7 @@ def _jumps(
     }
 
 
-def _prior_bounds(game: Game) -> Bounds:
+def _prior_bounds(game: Game) -> Enclosure:
     solution = solve_prior(game)
     return mpq(solution.lower), mpq(solution.upper)
 
@@ -149,7 +150,7 @@ def prior_ratios(request: Request) -> list[Panel]:
     """Figure 2: the prior-independent ratio beside the worst-case one."""
     games = [game for T in request.days or (5, 10, 15, 20) for game in request.sweep(T)]
     forewarn(_solving_seconds(games) / request.jobs, "this figure")
-    prior: dict[str, list[tuple[mpq, Bounds]]] = {}
+    prior: dict[str, list[tuple[mpq, Enclosure]]] = {}
     worst: dict[str, Series] = {}
     for game, bounds in zip(games, run_all(_prior_bounds, games, request.jobs, "games"), strict=True):
         prior.setdefault(f"T = {game.T}", []).append((game.B, bounds))

@@ -1,4 +1,4 @@
-"""What a figure is asked for, and the data that it shows."""
+"""The data that a figure shows, and its CSV."""
 
 import csv
 import io

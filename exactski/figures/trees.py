@@ -15,7 +15,7 @@ from exactski.figures.tikz import MAX_TIKZ_DEPTH, tikz
 from exactski.model.game import advance
 from exactski.model.policy import ONE, ZERO, Policy
 from exactski.model.weather import read_history
-from exactski.solutions.subgame import Standing
+from exactski.solutions.subgame import SubgameGap
 from exactski.support.errors import InputError, one_of, within
 from exactski.support.progress import progress
 
@@ -27,7 +27,7 @@ TreeFormat = Literal["text", "json", "dot", "tikz"]
 class _Tree(NamedTuple):
     policy: Policy
     depth: int
-    standings: Mapping[str, Standing]
+    standings: Mapping[str, SubgameGap]
 
 
 class _Play(NamedTuple):
@@ -113,7 +113,7 @@ class Node:
         return {name: number for name, number in numbers.items() if number is not None}
 
 
-def root(policy: Policy, depth: int, standings: Mapping[str, Standing]) -> Node:
+def root(policy: Policy, depth: int, standings: Mapping[str, SubgameGap]) -> Node:
     return _node(_Tree(policy, depth, standings), "", ZERO, ONE, _Play(ONE, ZERO, policy.start))
 
 

@@ -1,1 +1,1 @@
-"""Files: policy tables, exports, certificates and JSON."""
+"""Files: policy and season tables, exports, certificates and JSON."""

@@ -13,9 +13,11 @@ from exactski.support.errors import within
 from exactski.support.progress import progress
 
 MAX_JSON_DIGITS = 500_000_000
+_FEW_ENTRIES = 1000  # A longer mapping has its size estimated before its entries are computed.
 
 
 def plain(value: Any) -> Any:
+    """A result as the dicts, lists and text that JSON holds. Policies and private fields are left out."""
     if isinstance(value, Fraction):
         return text(value)
     if is_dataclass(value):
@@ -24,7 +26,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         if value and isinstance(next(iter(value)), tuple):
             return [{"weight": plain(weight), "thresholds": list(key)} for key, weight in value.items()]
-        if len(value) > 1000:
+        if len(value) > _FEW_ENTRIES:
             size = len(value) * len(text(value[next(iter(value))]))
             within(size, MAX_JSON_DIGITS, "the output's length in digits", "read single entries in Python")
         return {str(plain(key)): plain(item) for key, item in progress(value.items(), "writing", len(value))}

@@ -1,4 +1,4 @@
-"""Policies as CSV or JSON tables, which `export` writes and `audit` reads."""
+"""Policies as CSV or JSON tables, which `export` writes, and `audit` and `--policy` read."""
 
 import json
 import re

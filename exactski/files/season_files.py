@@ -205,5 +205,5 @@ def _histogram_listing(data: dict[str, object]) -> _Listing:
 
 
 def are_row_numbers(keys: Collection[Days] | Collection[mpq]) -> bool:
-    """Whether they could be the index of a pandas Series, from which some rows may have been dropped."""
+    """Whether they could be the index of a pandas Series: they start at 0, and under half the rows were dropped."""
     return 0 in keys and max(keys) < 2 * len(keys)

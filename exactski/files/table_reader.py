@@ -31,7 +31,7 @@ class Row(NamedTuple):
     cells: dict[str, Any]
 
 
-class Table(NamedTuple):
+class CsvTable(NamedTuple):
     names: list[str]
     rows: Iterator[Row]
     separator: str
@@ -77,7 +77,7 @@ def json_value(content: str) -> Any:
         raise InputError(f"the file is not valid JSON ({error}); check its brackets and commas") from None
 
 
-def csv_table(content: str, is_header: Callable[[list[str]], object], numeric: Collection[str]) -> Table | None:
+def csv_table(content: str, is_header: Callable[[list[str]], object], numeric: Collection[str]) -> CsvTable | None:
     """The header is the first line that `is_header` accepts, and the separator is the one that it uses.
 
     The `numeric` columns hold numbers, so a # that starts one of their cells can only start a comment.
@@ -92,7 +92,7 @@ def csv_table(content: str, is_header: Callable[[list[str]], object], numeric: C
             if is_header(names) and not _is_title(lines[number + 1 :], separator, names, is_header):
                 _refuse_rows_above(lines[:number], separator)
                 rows = _under_header(_split(lines[number + 1 :], separator), names, number + 2, names[0] in numeric)
-                return Table(_all_named(names), rows, separator)
+                return CsvTable(_all_named(names), rows, separator)
     return None
 
 

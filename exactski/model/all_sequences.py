@@ -13,7 +13,9 @@ from exactski.support.progress import progress
 MAX_LISTED_DAYS = 18
 
 
-class Path(NamedTuple):
+class PlayedSequence(NamedTuple):
+    """After `weather`: the chance of still renting, the expected cost, and the policy's state."""
+
     weather: str
     alive: mpq
     spent: mpq
@@ -24,13 +26,13 @@ def require_listable(days: int) -> None:
     within(days, MAX_LISTED_DAYS, "the number of days to list", "a policy of (day, good days) scales further")
 
 
-def paths(policy: Policy, state: Hashable, days: int) -> Iterator[Path]:
+def paths(policy: Policy, state: Hashable, days: int) -> Iterator[PlayedSequence]:
     """All 2^days ways to go on from a state, good days first."""
     require_listable(days)
-    return iter(progress(_walk(policy, Path("", ONE, ZERO, state), days), "sequences", 2**days))
+    return iter(progress(_walk(policy, PlayedSequence("", ONE, ZERO, state), days), "sequences", 2**days))
 
 
-def _walk(policy: Policy, root: Path, days: int) -> Iterator[Path]:
+def _walk(policy: Policy, root: PlayedSequence, days: int) -> Iterator[PlayedSequence]:
     stack = [root]
     while stack:
         weather, alive, spent, state = path = stack.pop()
@@ -43,4 +45,4 @@ def _walk(policy: Policy, root: Path, days: int) -> Iterator[Path]:
                 now = advance(policy.game.B, alive, spent, chance, good)
             else:
                 now = alive, spent + alive if good else spent
-            stack.append(Path(weather + "01"[good], *now, after))
+            stack.append(PlayedSequence(weather + "01"[good], *now, after))

@@ -14,7 +14,8 @@ from exactski.support.errors import InputError, within
 MAX_POWER_BITS = 25_000_000
 MAX_MATRIX_DAYS = 1000
 
-Case = tuple[bool, Callable[[], Exact]]
+Branch = tuple[bool, Callable[[], Exact]]
+"""One case of a closed form: its condition, and a function that computes its value."""
 Quantity = TypeVar("Quantity", bound=Exact)
 
 
@@ -22,9 +23,9 @@ Quantity = TypeVar("Quantity", bound=Exact)
 class Game:
     """T days and a price B, with ⌊B⌋ and ⌈B⌉.
 
-    Closed forms compute through the methods. The types name the rational case; a symbolic game overrides the
-    methods and puts sympy expressions in their place, so that the same code gives a formula.
-    An endless game, the classical problem, carries a finite T long enough that no more days matter.
+    The closed forms are written with the methods below, which compute in rationals. `SymbolicGame` overrides them
+    to build sympy expressions, so the same code gives a number or a formula.
+    With no horizon, `endless` is set, and T is ⌊B⌋ + ⌈B⌉: more days than that change no closed form.
     """
 
     T: int
@@ -45,7 +46,7 @@ class Game:
     def shortened(self, days: int) -> "Game":
         return type(self)(self.T - days, self.B, self.floor, self.ceil)
 
-    def cases(self, *cases: Case) -> mpq:
+    def cases(self, *cases: Branch) -> mpq:
         """The value of the first case whose condition holds."""
         for condition, compute in cases:
             if condition:
@@ -136,7 +137,11 @@ def payoff_matrix(game: Game) -> list[list[mpq]]:
 
 
 def advance(B: mpq, alive: mpq, spent: mpq, chance: mpq, good: int) -> tuple[mpq, mpq]:
-    """One day's rules. Of the probability mass still renting, `chance` buys and the rest pays any rent."""
+    """Plays one day, and returns the new `alive` and `spent`.
+
+    `alive` is the probability of not having bought yet, and `spent` the expected cost so far. A share `chance` of
+    `alive` buys. The rest pays the rent if the day is good.
+    """
     buying = alive * chance
     renting = alive - buying
     return renting, spent + buying * B + renting * good

@@ -12,7 +12,7 @@ from exactski.model.all_sequences import paths
 from exactski.model.game import advance
 from exactski.model.mix import over_one_denominator
 from exactski.model.policy import ONE, ZERO, CountPolicy, Policy, Schedule
-from exactski.model.thresholds import Blend
+from exactski.model.threshold_policies import ThresholdMix
 from exactski.support.errors import within
 from exactski.support.progress import progress
 
@@ -28,13 +28,13 @@ def cost_by_count(policy: Policy) -> list[mpq]:
     """For k = 0..T, the policy's costs summed over all sequences with k good days."""
     game = policy.game
     within(game.T, MAX_IID_DAYS, "T", "use a shorter horizon")
-    if isinstance(policy, Blend):
-        return _blended(policy)
+    if isinstance(policy, ThresholdMix):
+        return _threshold_mix_costs(policy)
     if isinstance(policy, Schedule):
         return [cost * comb(game.T, k) for k, cost in enumerate(policy.costs())]
     if isinstance(policy, CountPolicy):
         within(game.T, MAX_EXACT_COUNTED_DAYS, "T, for this policy's exact cost,", "`worst_p` gives bounds further")
-        return _counted(policy, lambda value: value)
+        return _count_policy_costs(policy, lambda value: value)
     totals = [ZERO] * (game.T + 1)
     for path in paths(policy, policy.start, game.T):
         totals[path.weather.count("1")] += path.spent
@@ -47,16 +47,16 @@ def cost_by_count_within(policy: Policy, error: mpq, exact_days: int) -> tuple[l
     The factor is less than 1 + `error`. It is 1 up to `exact_days`, and whenever the exact sums are short.
     """
     game = policy.game
-    if game.T <= exact_days or not isinstance(policy, CountPolicy) or isinstance(policy, Blend | Schedule):
+    if game.T <= exact_days or not isinstance(policy, CountPolicy) or isinstance(policy, ThresholdMix | Schedule):
         return cost_by_count(policy), ONE
     within(game.T, MAX_BOUNDED_COUNTED_DAYS, "T", "a policy that ignores bad days goes further")
     with precision(bits_of(error) + 64):
-        totals = _counted(policy, ball)
+        totals = _count_policy_costs(policy, ball)
         factor = max(upper_end(total.upper() / total.lower()) for total in totals[1:])
         return [lower_end(total) for total in totals], factor
 
 
-def _counted(policy: CountPolicy, convert: Callable[[mpq], Value]) -> list[Value]:
+def _count_policy_costs(policy: CountPolicy, convert: Callable[[mpq], Value]) -> list[Value]:
     """Forward over (day, good days), summing over all the histories that lead to each state."""
 
     @lru_cache(4096)
@@ -89,7 +89,7 @@ def _added(first: list[Value], second: list[Value]) -> list[Value]:
     return [left + right for left, right in zip(first, second, strict=False)] + tail
 
 
-def _blended(policy: Blend) -> list[mpq]:
+def _threshold_mix_costs(policy: ThresholdMix) -> list[mpq]:
     """The same pass on whole rows at once: the coefficient of x^g belongs to the histories with g good days."""
     game, one = policy.game, fmpz_poly([1])
     weights, common = over_one_denominator(policy.parts.values())

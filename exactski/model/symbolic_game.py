@@ -7,7 +7,7 @@ import sympy
 from sympy import Expr
 
 from exactski.model.expressions import B, Growth, T, to_sympy
-from exactski.model.game import Case, Game
+from exactski.model.game import Branch, Game
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class SymbolicGame(Game):
     definitions: dict[Expr, Expr] | None = field(default=None, compare=False)
     sample: Expr = None
 
-    def cases(self, *cases: Case) -> Expr:
+    def cases(self, *cases: Branch) -> Expr:
         """Cases that do not cover everything leave the value undefined elsewhere."""
         kept = []
         for condition, compute in cases:

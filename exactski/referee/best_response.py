@@ -19,6 +19,7 @@ def best_response(game: Game, mix: Mapping[str, mpq], position: Position | None 
 
     Backward induction over the full tree of histories, bad days included. Ties go to renting.
     `mix` gives the chance of each way to fill the days left; other branches weigh nothing and are skipped.
+    A randomised algorithm is a mix of deterministic ones, so none of those does better either.
     """
     position = position or Position(game.T)
     if sum(mix.values()) != 1 or not all(chance >= 0 for chance in mix.values()):
@@ -42,7 +43,7 @@ def best_response(game: Game, mix: Mapping[str, mpq], position: Position | None 
 
 
 def best_response_by_count(game: Game, weights: Sequence[Exact]) -> tuple[mpq, list[list[int]]]:
-    """The same in O(T²), when a sequence with k good days counts with weights[k - 1] times its cost.
+    """The best response in O(T²), when a sequence with k good days counts with weights[k - 1] times its cost.
 
     Returns the least weighted cost, and for each day the counts of good days at which to buy on a good one.
     """

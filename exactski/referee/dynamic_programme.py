@@ -1,9 +1,11 @@
-"""Extreme costs over all sequences without listing them, for a policy of (day, good days).
+"""The largest or least cost over all sequences, without listing them, for a policy of (day, good days).
 
-A sequence is known by how many bad days come before each of its good days, a number that never falls. The cost to
-go rises with the next good day's cost to go, so a dynamic programme over (good days, bad days) finds the extreme
-for each total of good days. It is exact. On a long game a screen first rules out the moves that are clearly not
-extreme, so that few are left to cost exactly.
+Describe a sequence by how many bad days come before each of its good days. The cost from a good day on is that day's
+cost, plus the chance of renting on times the cost from the next good day on. That chance is not negative and depends
+only on (good days, bad days) so far. So the rest of an extreme sequence is extreme too, and a dynamic programme over
+those pairs finds it, for each total of good days.
+
+All of this is exact. On a long game, `float_screen` first rules out most moves, so that few are left to cost exactly.
 """
 
 from bisect import bisect_left
@@ -27,7 +29,7 @@ Chances = list[list[mpq]]
 GoodDay = Callable[[int, int], tuple[mpq, mpq]]
 """For the same (g, b): the share that goes on renting, and the cost of the day."""
 Moves = list[list[int]]
-"""moves[g] lists, in rising order, the numbers of bad days after which that good day is worth a look."""
+"""moves[g] lists, rising, the numbers of bad days after which that good day may come in an extreme sequence."""
 
 
 def require_programmable(days: int) -> None:
@@ -38,17 +40,17 @@ def extremes(policy: CountPolicy, state: tuple[int, int], days: int, cap: int, l
     """One extreme for each number of further good days below `cap`, and one for all the rest together."""
     require_programmable(days)
     cap, chances = min(max(cap, 0), days), _chances(policy, state, days)
-    worth_a_look: Callable[[int, int], Moves] = partial(_all_moves, chances)
+    candidate_moves: Callable[[int, int], Moves] = partial(_all_moves, chances)
     if days > _UNSCREENED_DAYS:
-        from exactski.referee.float_screen import Screen  # It loads numpy.
+        from exactski.referee.float_screen import FloatScreen  # It loads numpy.
 
-        worth_a_look = Screen(policy.game.B, chances, largest).moves
+        candidate_moves = FloatScreen(policy.game.B, chances, largest).moves
     good_day = cache(lambda good, bad: advance(policy.game.B, ONE, ZERO, chances[good][bad], 1))
     found = []
     for total in progress(range(cap + 1), "totals of good days", cap + 1):
         # A good day never lowers a cost, so the dearest of "all the rest" ends in good days to the last.
         most_good = days if total == cap and largest else total
-        moves = worth_a_look(most_good, days - total)
+        moves = candidate_moves(most_good, days - total)
         found.append(_extreme(good_day, days, moves, largest))
     return found
 
@@ -69,15 +71,15 @@ def _all_moves(chances: Chances, most_good: int, most_bad: int) -> Moves:
     return [list(range(min(most_bad + 1, len(row) + 1))) for row in chances[:most_good]]
 
 
-class _Way(NamedTuple):
-    """A way to go on: its cost, the bad days before its next good one, and the way after that."""
+class _Continuation(NamedTuple):
+    """The rest of a sequence: its cost, the bad days before its next good one, and what follows that day."""
 
     cost: mpq
     bad: int = 0
-    after: "_Way | None" = None
+    after: "_Continuation | None" = None
 
 
-_END = _Way(ZERO)
+_END = _Continuation(ZERO)
 
 
 def _extreme(good_day: GoodDay, days: int, moves: Moves, largest: bool) -> tuple[mpq, str]:
@@ -85,20 +87,20 @@ def _extreme(good_day: GoodDay, days: int, moves: Moves, largest: bool) -> tuple
     later_moves: Sequence[int] = []
     later = [_END]  # The extreme way among each of those moves and the ones after it.
     for good in reversed(range(len(moves))):
-        ways: list[_Way] = []
+        ways: list[_Continuation] = []
         for bad in reversed(moves[good]):
             way = _END
             if good + bad < days:
                 after = later[bisect_left(later_moves, bad)]
                 renting, today = good_day(good, bad)
-                way = _Way(today + renting * after.cost, bad, after)
+                way = _Continuation(today + renting * after.cost, bad, after)
             waiting_wins = ways and (ways[-1].cost > way.cost if largest else ways[-1].cost < way.cost)
             ways.append(ways[-1] if waiting_wins else way)
         later_moves, later = moves[good], [*reversed(ways), _END]
     return later[0].cost, _weather(later[0], len(moves), days)
 
 
-def _weather(way: _Way, most_good: int, days: int) -> str:
+def _weather(way: _Continuation, most_good: int, days: int) -> str:
     """Where the way stops early the policy has surely bought, and the good days still owed come at once."""
     weather, good = "", 0
     while way.after:

@@ -30,7 +30,9 @@ def extremes(policy: Policy, state: Hashable, days: int, largest: bool = True) -
 def _blocks(policy: CountPolicy, root: Hashable, days: int, largest: bool) -> Iterator[tuple[mpq, str]]:
     """Costs every sequence in integers, a block at a time, and yields each block's extreme.
 
-    A block is one first half joined to all second halves with the same number of good days.
+    A block is one first half joined to all second halves with the same number of good days. A sequence costs
+    the first half's cost, plus the chance of still renting times the second half's cost. That last depends only on the
+    (day, good days) at the join, so the second halves are played once for each such state.
     """
     within(days, MAX_BLOCKED_DAYS, "the number of days to list", "the dynamic programme scales")
     half = (days + 1) // 2

@@ -1,8 +1,15 @@
-"""The programme of programme.py in floats with a known error, to rule out moves that are clearly not extreme.
+"""The dynamic programme run in floats, only to rule out moves that cannot be extreme. It never yields a number.
 
-Money is scaled so that every value lies in [0, 1]. Each rounding is then off by at most 2^-53, and a good day adds
-fewer than 16 of them, so every value is within `error` of the true one. A move is dropped only when it loses by
-more than twice that. The screen never yields a number.
+A move is a choice of how many bad days come before the next good one. Why no extreme move is lost:
+
+1. Money is divided by B + days, which no cost exceeds. So no value is larger than 1 in size, and one rounding is off
+   by at most 2^-53.
+2. A good day takes fewer than 16 roundings. It multiplies the later days' error by a probability, which cannot enlarge
+   it, and taking a maximum adds none. So every value is within `error` = days · 16 · 2^-53 of the true one.
+3. A move is dropped when, from each state that could make it, another is better by more than twice `error`. Then the
+   other is truly better.
+4. A move is also dropped when the same good day could come one day sooner with exactly the same chance of buying. That
+   costs the same, and the bad day can still come afterwards.
 """
 
 import numpy as np
@@ -12,7 +19,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 
-class Screen:
+class FloatScreen:
     def __init__(self, B: mpq, chances: list[list[mpq]], largest: bool) -> None:
         days = len(chances)
         self.error = days * 16 * 2.0**-53
@@ -20,6 +27,7 @@ class Screen:
         price, rent = (float(money / (B + days)) * (1 if largest else -1) for money in (B, mpq(1)))
         # Past the last day nothing is paid, and nobody buys.
         self.cost, self.renting = np.zeros((days, days + 1)), np.ones((days, days + 1))
+        # These two come from the exact chances: where one differs from the one before it, and where it is 1.
         self.changes = np.zeros((days, days + 1), dtype=bool)
         self.surely_buys = np.zeros((days, days + 1), dtype=bool)
         for good, row in enumerate(chances):
@@ -39,10 +47,10 @@ class Screen:
         for good in reversed(range(most_good)):
             now.append(self.cost[good, :width] + self.renting[good, :width] * best[-1])
             best.append(np.maximum.accumulate(now[-1][::-1])[::-1])
+        # Forwards: `arrives` marks the numbers of bad days with which the kept moves reach this good day.
         moves, arrives = [], np.arange(width) == 0
         for good in range(most_good):
             to_beat = np.minimum.accumulate(np.where(arrives, best.pop(), np.inf))
-            # Waiting for a good day with the same chance gains nothing, since the bad days can as well come after it.
             taken = (now.pop() >= to_beat - 2 * self.error) & (arrives | self.changes[good, :width])
             moves.append(np.flatnonzero(taken).tolist())
             arrives = taken & ~self.surely_buys[good, :width]

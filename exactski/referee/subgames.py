@@ -42,7 +42,7 @@ def worst_of_plan(game: Game, position: Position, chances: Sequence[mpq]) -> mpq
     return max(position.ratio(game, costs[more], more) for more in range(position.fewest_to_come, len(costs)))
 
 
-class Reached(NamedTuple):
+class SubgameRatio(NamedTuple):
     """One subgame, and the policy's worst ratio in it. `reached` is the chance that it is still renting there."""
 
     history: str
@@ -52,17 +52,17 @@ class Reached(NamedTuple):
     reached: mpq
 
 
-def worst_in_each(policy: Policy, reading: Reading) -> Iterable[Reached]:
+def worst_in_each(policy: Policy, reading: Reading) -> Iterable[SubgameRatio]:
     """Every subgame, in one pass over the tree, children first."""
     game = policy.game
     one_of(reading, READINGS, "reading")
     within(game.T, MAX_SWEPT_DAYS, "T, for all subgames at once,", "`subgame` takes one history of a longer game")
 
-    def row(history: str, root: Position, after: Position, dearest: Extremes, reached: mpq) -> Reached:
+    def row(history: str, root: Position, after: Position, dearest: Extremes, reached: mpq) -> SubgameRatio:
         achieved, rest = worst_of(game, after, dearest)
-        return Reached(history, root, achieved, history + rest, reached)
+        return SubgameRatio(history, root, achieved, history + rest, reached)
 
-    def visit(history: str, state: Hashable, own: Position) -> Generator[Reached, None, Extremes]:
+    def visit(history: str, state: Hashable, own: Position) -> Generator[SubgameRatio, None, Extremes]:
         """Returns the policy's dearest way on from here for each number of good days to come."""
         branches = []
         for today in "10" if own.left else "":

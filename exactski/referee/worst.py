@@ -18,9 +18,10 @@ METHODS = get_args(Method)
 
 
 class Position(NamedTuple):
-    """Where play stands: the good days paid for, the mass still renting, and the expected cost so far.
+    """The state of play: the days `left`, the good days so far, the chance of still renting, and the expected cost.
 
-    `today` is the weather of a day that has been seen but not yet answered, or "". `left` counts it.
+    `today` is the weather of a day that the algorithm has seen but not yet acted on, or "". That day counts in `left`,
+    and not yet in `goods`.
     """
 
     left: int
@@ -59,6 +60,7 @@ def worst_completion(policy: Policy, past: str, position: Position, method: Meth
     if position.today:
         chance, state = policy.step(state, position.today == "1")
         past, position = past + position.today, answered(game, position, chance)
+    # From ⌈B⌉ good days on, hindsight pays B, so the dearest of all those sequences is the only one that matters.
     days, cap = position.left, game.ceil - position.goods
     if _uses_programme(policy, method):
         assert isinstance(policy, CountPolicy)
@@ -70,12 +72,16 @@ def worst_completion(policy: Policy, past: str, position: Position, method: Meth
 
 
 def answered(game: Game, position: Position, chance: mpq) -> Position:
+    """The position after the algorithm buys today with this chance."""
     left, goods, alive, spent, today = position
     return Position(left - 1, goods + int(today), *advance(game.B, alive, spent, chance, int(today)))
 
 
 def worst_of(game: Game, position: Position, dearest: enumeration.Extremes) -> tuple[mpq, str]:
-    """The sequence with no good day has ratio 0/0 and is left out."""
+    """The largest ratio, given the dearest sequence for each number of good days, which fixes the hindsight cost.
+
+    The sequence with no good day has ratio 0/0 and is left out.
+    """
     ratios = [
         (position.ratio(game, cost, rest.count("1")), rest) for cost, rest in dearest if position.goods or "1" in rest
     ]

@@ -18,6 +18,7 @@ from exactski.solutions import forms
 from exactski.solutions.equilibrium import WorstCase, within_horizon
 from exactski.support.errors import within
 
+# Limits on the total length of the chances that `cost` multiplies.
 # The chances of `worst-case` cancel as they are multiplied, those of `subgame` less, and those of `resolving` least.
 MAX_CHANCE_BITS = {"worst-case": 2 * 10**9, "subgame": 2 * 10**8, "resolving": 2 * 10**7}
 
@@ -54,8 +55,7 @@ def cost_on(policy: Policy, weather: str) -> Cost:
     if policy.name in MAX_CHANCE_BITS:
         bits = min(hedged, goods) * hedged * game.B.numerator.bit_length()
         within(bits, MAX_CHANCE_BITS[policy.name], "the length of the days' chances in bits", "use a smaller T or B")
-    if isinstance(policy, WorstCase) and 100 < hedged < 30 * goods:
-        # One pass over the whole mix, in integers, is then quicker than reducing each day's fraction.
+    if isinstance(policy, WorstCase) and _costs_by_whole_mix(hedged, goods):
         mix = policy.mix()
         _, _, scaled = next(season_costs(mix, game.B, [goods]))
         paid = mpq(scaled, mix.total * game.B.denominator)
@@ -63,6 +63,15 @@ def cost_on(policy: Policy, weather: str) -> Cost:
         paid = expected_cost(policy, weather)
     best = hindsight(game, goods)
     return Cost(fraction(paid), fraction(best), fraction(paid / best) if best else None)
+
+
+def _costs_by_whole_mix(mix_days: int, goods: int) -> bool:
+    """Whether to cost Theorem 22's policy by one pass over its mix, in integers, and not day by day in fractions.
+
+    Both are exact. Up to 100 days, the plain way takes about a millisecond. The factor of 30 keeps the whole mix within
+    its own limit on length, which is 50 times `MAX_CHANCE_BITS`.
+    """
+    return 100 < mix_days < 30 * goods
 
 
 def worst_for(policy: Policy, benchmark: Policy | None = None, method: Method = "auto") -> Worst:

@@ -78,8 +78,8 @@ def solve_subgame(policy: Policy, history: str, reading: Reading) -> Subgame:
     )
 
 
-class Standing(NamedTuple):
-    """How a policy stands in one subgame. `reached` is the chance that it is still renting there."""
+class SubgameGap(NamedTuple):
+    """A `SubgameRatio` with the value of its subgame. The gap is `achieved` less `value`."""
 
     history: str
     position: Position
@@ -89,7 +89,7 @@ class Standing(NamedTuple):
     value: mpq
 
 
-def standings(policy: Policy, reading: Reading) -> Iterator[Standing]:
+def standings(policy: Policy, reading: Reading) -> Iterator[SubgameGap]:
     """The policy's worst ratio in every subgame, beside the subgame's value."""
     value = cache(lambda position: Hedge(policy.game, position).value)
-    return (Standing(*row, value(row.position)) for row in worst_in_each(policy, reading))
+    return (SubgameGap(*row, value(row.position)) for row in worst_in_each(policy, reading))

@@ -111,7 +111,7 @@ def test_bounded_costs_enclose_the_exact_ones(B, monkeypatch):
 
 def test_rounded_weights_force_a_hair_less():
     game, prior = read_game(150, "40.3"), {mpq(1234567, 10**7): mpq(1, 3), mpq(7654321, 10**7): mpq(2, 3)}
-    assert 0 < bayes.best_response(game, prior)[0] - bayes.forced(game, prior, 100) < mpq(1, 2**80)
+    assert 0 < bayes.best_response(game, prior)[0] - bayes.forced_lower_bound(game, prior, 100) < mpq(1, 2**80)
 
 
 def test_the_named_policies_are_worst_at_p_1_in_a_long_game():

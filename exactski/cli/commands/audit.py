@@ -5,7 +5,7 @@ from typing import Any
 
 from exactski.api.audit import audit
 from exactski.cli.command import PRICE, RENT, Command, Option, Output
-from exactski.cli.season_summary import showing_season
+from exactski.cli.shared_output import showing_season
 from exactski.files.json_output import dumps, plain
 from exactski.oracle.objectives import OBJECTIVES
 from exactski.oracle.report import Report

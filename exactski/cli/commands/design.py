@@ -2,8 +2,7 @@
 
 import exactski
 from exactski.cli.command import CERTIFICATE, PRICE, RENT, Command, Option, described
-from exactski.cli.long_tables import listing
-from exactski.cli.season_summary import showing_season
+from exactski.cli.shared_output import listing, showing_season
 from exactski.exact.write import readable, text
 from exactski.solutions.design.results import Design
 from exactski.support.text_table import columns

@@ -3,7 +3,7 @@
 from typing import Any
 
 import exactski
-from exactski.api.export import KINDS
+from exactski.api.files import KINDS
 from exactski.cli.command import OUTPUT, Command, Option, Output, policy_option
 from exactski.files.json_output import to_json
 from exactski.support.errors import InputError

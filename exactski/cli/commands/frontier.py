@@ -2,7 +2,7 @@
 
 import exactski
 from exactski.cli.command import PRICE, RANGES, RENT, Command, Option, described
-from exactski.cli.season_summary import showing_season
+from exactski.cli.shared_output import showing_season
 from exactski.exact.write import decimal, text
 from exactski.solutions.design.results import Frontier
 from exactski.support.text_table import columns

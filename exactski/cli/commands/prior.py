@@ -2,7 +2,7 @@
 
 import exactski
 from exactski.cli.command import CERTIFICATE, DAYS, PRICE, Command, Option, described
-from exactski.cli.long_tables import shortened
+from exactski.cli.shared_output import shortened
 from exactski.exact.write import decimal, fixed, readable, text
 from exactski.solutions.iid import framework
 from exactski.solutions.iid.prior import PriorSolution

@@ -4,7 +4,7 @@ from typing import Any
 
 import exactski
 from exactski.cli.command import CERTIFICATE, DAYS, PRICE, Command, Output
-from exactski.cli.long_tables import listing
+from exactski.cli.shared_output import listing
 from exactski.exact.write import readable, text
 from exactski.files.json_output import dumps, plain
 from exactski.solutions.equilibrium import Solution
@@ -28,7 +28,9 @@ def as_text(result: Solution, checked: bool) -> str:
 
 def run(json: bool, **options: Any) -> Output:
     result = exactski.solve(**options)
-    checked = len(result.algorithm) * result.ratio.denominator.bit_length() // 3 <= MAX_CHECKED_DIGITS
+    # Each chance in a mix is about as long as the ratio, and a digit is about 3 bits.
+    digits = len(result.algorithm) * result.ratio.denominator.bit_length() // 3
+    checked = digits <= MAX_CHECKED_DIGITS
     if checked and result.check() != (result.ratio, result.ratio):
         raise ArithmeticError("the referee rejects the equilibrium")
     return Output(dumps(plain(result) | {"checked": checked}) if json else as_text(result, checked))

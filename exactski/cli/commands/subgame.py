@@ -2,7 +2,7 @@
 
 import exactski
 from exactski.cli.command import CERTIFICATE, DAYS, PRICE, Command, Option, described, policy_option
-from exactski.cli.long_tables import listing
+from exactski.cli.shared_output import listing
 from exactski.exact.write import readable, text
 from exactski.referee.subgames import READINGS
 from exactski.solutions.subgame import Subgame

@@ -14,7 +14,7 @@ from exactski.model.game import MAX_POWER_BITS, Game
 from exactski.model.iid_cost import MAX_IID_DAYS
 from exactski.model.mix import over_one_denominator
 from exactski.model.policy import ONE, ZERO, CountPolicy, Policy
-from exactski.model.thresholds import Thresholds
+from exactski.model.threshold_policies import Thresholds
 from exactski.referee.best_response import best_response_by_count
 from exactski.support.errors import within
 
@@ -56,12 +56,12 @@ def last_buying_day(game: Game, p: mpq) -> int:
 
 def cost_until(T: int, B: object, k: int, p: Chance) -> Chance:
     """The cost of buying on the first good day if it comes by day k, and otherwise never."""
-    return cost_unless_dry(T, B, k, p, (1 - p) ** k)
+    return cost_given_all_bad(T, B, k, p, (1 - p) ** k)
 
 
-def cost_unless_dry(T: int, B: Any, k: int, p: Chance, dry: Chance) -> Chance:
-    """The same, given the chance `dry` that none of the first k days is good. B is a number of p's library."""
-    cost: Chance = B * (1 - dry) + dry * p * (T - k)
+def cost_given_all_bad(T: int, B: Any, k: int, p: Chance, all_bad: Chance) -> Chance:
+    """`cost_until`, given the chance `all_bad` that none of the first k days is good. B has p's type."""
+    cost: Chance = B * (1 - all_bad) + all_bad * p * (T - k)
     return cost
 
 
@@ -121,8 +121,11 @@ def best_response(game: Game, prior: Prior) -> tuple[mpq, Thresholds]:
     return cost / common, tuple(counts[0] if counts else day + 1 for day, counts in enumerate(buys, 1))
 
 
-def forced(game: Game, prior: Prior, bits: int) -> mpq:
-    """At most that least ratio, and within about 2^-bits of it. Rounding the weights down only lowers a cost."""
+def forced_lower_bound(game: Game, prior: Prior, bits: int) -> mpq:
+    """A lower bound on `best_response`'s ratio, within about 2^-bits of it, from shorter numbers.
+
+    No cost is negative, so rounding the sequences' weights down can only lower each algorithm's weighted cost.
+    """
     weights, common = _sequence_weights(game, prior)
     # There are 2^T sequences, each with an error of its own.
     cut = max(0, common.bit_length() - game.T - bits) if game.T > _EXACT_DAYS else 0

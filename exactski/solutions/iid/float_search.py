@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactski.model.game import Game
-from exactski.model.thresholds import Thresholds
+from exactski.model.threshold_policies import Thresholds
 from exactski.solutions.iid.framework import Bracket, Weights, double_oracle, multiplicative_weights
 from exactski.solutions.iid.matrix_game import float_mixes
 
 Array = NDArray[np.float64]
 
-_DOUBT = 1e-30  # Weight on a uniform p, so that states the prior never reaches are still played sensibly.
+_UNIFORM_WEIGHT = 1e-30  # Weight on a uniform p, so that states the prior never reaches are still played sensibly.
 _ZOOM = np.linspace(0, 1, 17)
 
 
@@ -36,12 +36,14 @@ class FloatGame:
 
     def double_oracle(self) -> Iterator[Bracket[float]]:
         ends = sorted({self.delta, 1.0})
-        starts = [self.reply({p: 1}) for p in ends]
-        return double_oracle(ends, list(dict.fromkeys(starts)), self.reply, self.payoff, self.worst, float_mixes)
+        starts = [self.best_response({p: 1}) for p in ends]
+        return double_oracle(
+            ends, list(dict.fromkeys(starts)), self.best_response, self.payoff, self.worst, float_mixes
+        )
 
     def weights(self) -> Iterator[Bracket[float]]:
         points = sorted({self._short(p) for p in self.grid[::2]} | {1.0})
-        return multiplicative_weights(points, self.reply, self.payoff, truediv)
+        return multiplicative_weights(points, self.best_response, self.payoff, truediv)
 
     def rows(self, p: Array) -> Array:
         """For each p, the Bernstein basis of degree T-1, divided by OPT_p/p."""
@@ -73,9 +75,9 @@ class FloatGame:
             alive[1:threshold] += renting
         return cost
 
-    def reply(self, prior: Weights[float]) -> Thresholds:
+    def best_response(self, prior: Weights[float]) -> Thresholds:
         """Backward induction. `mass[g]` weighs a good day after g good days; `later[g]` the cost to go."""
-        mass = sum((weight * self.row(p) for p, weight in prior.items()), np.full(self.T, _DOUBT))
+        mass = sum((weight * self.row(p) for p, weight in prior.items()), np.full(self.T, _UNIFORM_WEIGHT))
         later = np.zeros(self.T + 1)
         thresholds = []
         for day in range(self.T, 0, -1):

@@ -42,7 +42,7 @@ class Equilibrium(Result):
 
 
 class Bracket(NamedTuple, Generic[Value]):
-    """The best prior and the best mix so far, and what each guarantees."""
+    """Bounds on the game's value so far: `prior` forces `lower` on every algorithm, and `mix` achieves `upper`."""
 
     lower: Value
     prior: Weights[Value]
@@ -58,7 +58,7 @@ def tightest(first: Bracket[Value], second: Bracket[Value]) -> Bracket[Value]:
 
 def solve_on_cover(
     points: list[Any],
-    reply: Callable[[Weights[mpq]], Hashable],
+    best_response: Callable[[Weights[mpq]], Hashable],
     payoff: Callable[[Any, Any], mpq],
     gap: mpq,
     method: Search,
@@ -68,9 +68,11 @@ def solve_on_cover(
         return max(values), [points[values.index(max(values))]]
 
     if method == "weights":
-        search = multiplicative_weights(points, reply, payoff, mpq)
+        search = multiplicative_weights(points, best_response, payoff, mpq)
     else:
-        search = double_oracle(points[:1], [reply({points[0]: mpq(1)})], reply, payoff, worst, exact_mixes)
+        search = double_oracle(
+            points[:1], [best_response({points[0]: mpq(1)})], best_response, payoff, worst, exact_mixes
+        )
     for rounds, (lower, prior, upper, mix) in enumerate(progress(islice(search, MAX_ROUNDS), "rounds"), 1):
         if lower > upper:
             raise InputError("best_response returned an algorithm that another one beats; it must be optimal")
@@ -83,18 +85,18 @@ def solve_on_cover(
 def double_oracle(
     points: list[Any],
     algorithms: list[Any],
-    reply: Callable[[Weights[Value]], Hashable],
+    best_response: Callable[[Weights[Value]], Hashable],
     payoff: Callable[[Any, Any], Value],
     worst: Callable[[Weights[Value]], tuple[Value, list[Any]]],
     solve: Callable[[list[list[Value]]], tuple[list[Value], list[Value]]],
 ) -> Iterator[Bracket[Value]]:
-    """Solves the game on the strategies found so far, then adds each side's best reply, until none is new."""
+    """Solves the game on the strategies found so far, then adds each side's best response, until none is new."""
     best = None
     while True:
         rows, columns = solve([[payoff(algorithm, point) for point in points] for algorithm in algorithms])
         mix = support(dict(zip(algorithms, rows, strict=True)))
         prior = support(dict(zip(points, columns, strict=True)))
-        response, (upper, peaks) = reply(prior), worst(mix)
+        response, (upper, peaks) = best_response(prior), worst(mix)
         found = Bracket(expected(prior, {point: payoff(response, point) for point in prior}), prior, upper, mix)
         best = tightest(found, best or found)
         yield best
@@ -106,23 +108,23 @@ def double_oracle(
 
 def multiplicative_weights(
     points: Sequence[Any],
-    reply: Callable[[Weights[Value]], Hashable],
+    best_response: Callable[[Weights[Value]], Hashable],
     payoff: Callable[[Any, Any], Value],
     divide: Callable[[int, int], Value],
 ) -> Iterator[Bracket[Value]]:
-    """The paper's method: the adversary learns, and the algorithm is the average of the best replies.
+    """The paper's method: the adversary learns, and the algorithm is the average of the best responses.
 
     The learning rate is AdaHedge's, which needs no bound on the payoffs. Floats only choose the priors.
     """
     totals = dict.fromkeys(points, divide(0, 1))
-    replies: Counter[Hashable] = Counter()
+    responses: Counter[Hashable] = Counter()
     best, regret, spread = None, 1e-6, math.log(len(points) + 1)
     while True:
         rate, top = spread / regret, max(totals.values())
         shares = {point: round(2**30 * math.exp(rate * float(total - top))) for point, total in totals.items()}
         whole = sum(shares.values())
         prior = {point: divide(share, whole) for point, share in shares.items() if share}
-        response = reply(prior)
+        response = best_response(prior)
         payoffs = {point: payoff(response, point) for point in points}
         lower = expected(prior, payoffs)
         played = [(float(weight), float(payoffs[point])) for point, weight in prior.items()]
@@ -130,9 +132,9 @@ def multiplicative_weights(
         blended = high + math.log(sum(weight * math.exp(rate * (value - high)) for weight, value in played)) / rate
         regret += max(0.0, blended - float(lower))
         totals = {point: total + payoffs[point] for point, total in totals.items()}
-        replies[response] += 1
-        rounds = replies.total()
-        mix = {algorithm: divide(count, rounds) for algorithm, count in replies.items()}
+        responses[response] += 1
+        rounds = responses.total()
+        mix = {algorithm: divide(count, rounds) for algorithm, count in responses.items()}
         found = Bracket(lower, prior, max(totals.values()) / rounds, mix)
         best = tightest(found, best or found)
         yield best

@@ -5,8 +5,7 @@ from typing import TypeAlias
 
 from gmpy2 import mpq
 
-from exactski.exact.highs import run_isolated
-from exactski.exact.simplex import Programme, minimise
+from exactski.exact.simplex import Programme, minimise, run_isolated
 from exactski.model.mix import over_one_denominator
 
 Matrix: TypeAlias = Sequence[Sequence[mpq]]

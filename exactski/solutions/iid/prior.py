@@ -1,4 +1,9 @@
-"""The prior-independent policy, with exact bounds on its ratio. Floats propose; rationals decide."""
+"""The prior-independent policy, with exact bounds on its ratio.
+
+A search in floats proposes a prior over p and a mix of policies, which are rounded to rationals. The bounds do not rest
+on that search. Any prior gives a lower bound, the ratio of the best response to it. Any mix gives an upper bound, its
+largest ratio over p. Both are computed exactly, or rounded outwards.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -14,7 +19,7 @@ from exactski.exact.write import decimal, fraction, round_down, round_up
 from exactski.model.game import Game, require_finite
 from exactski.model.iid_cost import MAX_IID_DAYS
 from exactski.model.policy import ONE, ZERO
-from exactski.model.thresholds import Blend, Thresholds
+from exactski.model.threshold_policies import ThresholdMix, Thresholds
 from exactski.solutions import forms
 from exactski.solutions.iid import bayes
 from exactski.solutions.iid.framework import (
@@ -30,7 +35,7 @@ from exactski.solutions.iid.framework import (
     tightest,
 )
 from exactski.solutions.iid.matrix_game import Matrix, Mixes, exact_mixes
-from exactski.solutions.iid.ratio_curve import SIMPLE, Curve, cost_polynomial, places
+from exactski.solutions.iid.ratio_curve import MAX_SIMPLE_DENOMINATOR, Curve, cost_polynomial, places
 from exactski.support.errors import GapNotReached, InputError, one_of, within
 from exactski.support.progress import progress
 
@@ -38,6 +43,7 @@ DEFAULT_EPS = mpq(1, 10**9)
 FLOAT_EPS = mpq(1, 10**11)
 MAX_DAYS_BEYOND_FLOATS = 100
 MAX_PLACES = 60
+_MAX_REFINED_DAYS = 400  # Past this, a search in rationals is too slow to try when the floats fall short.
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,7 @@ class PriorSolution(Result):
     upper: Fraction
     prior: Mapping[Fraction, Fraction]
     mix: Mapping[Thresholds, Fraction] = field(repr=False)
-    policy: Blend = field(repr=False, compare=False)
+    policy: ThresholdMix = field(repr=False, compare=False)
 
 
 def solve_prior(
@@ -84,7 +90,7 @@ def solve_prior(
         fraction(upper),
         {fraction(p): fraction(prior[p]) for p in sorted(prior)},
         fractions(mix),
-        Blend(game, "prior-independent", mix),
+        ThresholdMix(game, "prior-independent", mix),
     )
 
 
@@ -114,7 +120,7 @@ class _Solver:
             return found
         if simple := self.simple_peaks(prior, peaks):
             found = self.on_simple_peaks(found, simple)
-        if found.upper - found.lower > self.eps and self.game.T <= 4 * MAX_DAYS_BEYOND_FLOATS:
+        if found.upper - found.lower > self.eps and self.game.T <= _MAX_REFINED_DAYS:
             found = self.refined(found, peaks)
         return found
 
@@ -130,13 +136,13 @@ class _Solver:
         return short
 
     def curve(self, mix: Weights[mpq]) -> Curve:
-        return Curve(self.game, cost_polynomial(Blend(self.game, "mix", mix)), self.delta)
+        return Curve(self.game, cost_polynomial(ThresholdMix(self.game, "mix", mix)), self.delta)
 
     def certified(self, prior: Weights[mpq], mix: Weights[mpq], peaks: list[mpq] | None = None) -> Bracket[mpq]:
         _, _, upper = self.curve(mix).peak(min(self.eps, DEFAULT_EPS) / 4, peaks or [])
-        return Bracket(bayes.forced(self.game, prior, 4 * self.digits + 64), prior, upper, mix)
+        return Bracket(bayes.forced_lower_bound(self.game, prior, 4 * self.digits + 64), prior, upper, mix)
 
-    def reply(self, prior: Weights[mpq]) -> Thresholds:
+    def best_response(self, prior: Weights[mpq]) -> Thresholds:
         return bayes.best_response(self.game, prior)[1]
 
     def improved(self, start: Bracket[mpq], found: Bracket[mpq]) -> Bracket[mpq]:
@@ -154,18 +160,21 @@ class _Solver:
             return mix, prior
 
         points = sorted({self.delta, ONE, *start.prior, *peaks})
-        search = double_oracle(points, list(start.mix), self.reply, self.payoff, worst, solve)
+        search = double_oracle(points, list(start.mix), self.best_response, self.payoff, worst, solve)
         return self.improved(start, _until(search, self.eps / 2, 8 * self.digits))
 
     def simple_peaks(self, prior: Weights[mpq], peaks: list[mpq]) -> list[mpq]:
-        """The simple fractions that a float prior stands for, or nothing. It often straddles a peak."""
+        """The simple fractions on which a float prior seems to sit, or [] if some of its points are near none.
+
+        A float prior often splits one peak's weight between points on both sides, so those are averaged first.
+        """
         clusters: dict[mpq, dict[mpq, mpq]] = {}
         for p, weight in prior.items():
             clusters.setdefault(min(peaks, key=lambda peak: abs(peak - p)), {})[p] = weight
         simple = []
         for cluster in clusters.values():
             centre = sum((p * weight for p, weight in cluster.items()), ZERO) / sum(cluster.values())
-            near = centre if centre == self.delta else mpq(fraction(centre).limit_denominator(SIMPLE))
+            near = centre if centre == self.delta else mpq(fraction(centre).limit_denominator(MAX_SIMPLE_DENOMINATOR))
             if abs(near - centre) > mpq(1, 10**6) or near < self.delta:
                 return []
             simple.append(near)
@@ -179,7 +188,9 @@ class _Solver:
             rows.extend(thresholds for thresholds in mix if thresholds not in rows)
             return max(sum((w * self.payoff(row, p) for row, w in mix.items()), ZERO) for p in peaks), []
 
-        restricted = _until(double_oracle(peaks, rows[:], self.reply, self.payoff, worst, exact_mixes), ZERO, 30)
+        restricted = _until(
+            double_oracle(peaks, rows[:], self.best_response, self.payoff, worst, exact_mixes), ZERO, 30
+        )
         if restricted.lower < start.lower:
             return start
         # At an inner peak the ratio must be level, so its tangent is held down on both sides.

@@ -14,19 +14,19 @@ from exactski.model.game import Game, hindsight
 from exactski.model.iid_cost import MAX_EXACT_COUNTED_DAYS, MAX_IID_DAYS, cost_by_count, cost_by_count_within
 from exactski.model.mix import over_one_denominator
 from exactski.model.policy import ONE, ZERO, CountPolicy, Policy, expected_cost
-from exactski.model.thresholds import Blend
+from exactski.model.threshold_policies import ThresholdMix
 from exactski.referee.worst import worst_sequence
 from exactski.solutions.iid import bayes
 from exactski.solutions.iid.bayes import Prior
-from exactski.solutions.iid.branch_and_bound import Climb
+from exactski.solutions.iid.branch_and_bound import BranchAndBound
 from exactski.support.errors import InputError, within
 from exactski.support.progress import progress
 
-SIMPLE = 300
+MAX_SIMPLE_DENOMINATOR = 300
 """A peak at a p with a denominator up to this is tried for an exact maximum."""
-# The work of exact signs is counted as the pieces of OPT_p times the square of the degree.
+# Deciding a bound by exact polynomial signs takes work of about (pieces of OPT_p) · degree².
 _EXACT_WORK = 10**7  # About a second, which is worth it for an exact maximum.
-_QUICK_WORK = 20_000  # Quicker than balls.
+_QUICK_WORK = 20_000  # Up to here, that is quicker than ball arithmetic.
 _QUICK_EXACT_DAYS = 30
 
 
@@ -77,11 +77,17 @@ class Curve:
         ratio, p = max((self.ratio(p), p) for p in {self.delta, ONE, *guesses})
         pieces, bound = bayes.pieces(self.game, self.delta), round_up(ratio + eps / 2, places(eps))
         work = len(pieces) * max(self.cost.degree(), pieces[-1].k) ** 2
-        if (p == self.delta or p.denominator <= SIMPLE) and work <= _EXACT_WORK and self.point_above(ratio) is None:
+        if (
+            (p == self.delta or p.denominator <= MAX_SIMPLE_DENOMINATOR)
+            and work <= _EXACT_WORK
+            and self.point_above(ratio) is None
+        ):
             return p, ratio, ratio
         if work <= _QUICK_WORK and self.point_above(bound) is None:
             return p, ratio, bound
-        best, level = Climb(self.game, self.cost, self.delta, eps / 2, p, round_down(ratio, places(eps) + 9)).run()
+        best, level = BranchAndBound(
+            self.game, self.cost, self.delta, eps / 2, p, round_down(ratio, places(eps) + 9)
+        ).run()
         ratio, p = max((ratio, p), (self.ratio(best), best))
         return p, ratio, round_up(level + eps / 2, places(eps))
 
@@ -99,7 +105,7 @@ class Curve:
 def worst_p(policy: Policy, eps: mpq, delta: mpq) -> WorstP:
     game = policy.game
     within(game.T, MAX_IID_DAYS, "T", "use a shorter horizon")
-    if isinstance(policy, CountPolicy) and not isinstance(policy, Blend):
+    if isinstance(policy, CountPolicy) and not isinstance(policy, ThresholdMix):
         # Nobody beats hindsight, so no p is worse than the worst sequence. If all-good days are that, so is p = 1.
         ratio, _ = worst_sequence(policy)
         if expected_cost(policy, "1" * game.T) == ratio * hindsight(game, game.T):

@@ -12,7 +12,7 @@ Thresholds = tuple[int, ...]
 """Buy on a good day d when at least thresholds[d - 1] days so far, today included, were good."""
 
 
-class Blend(CountPolicy):
+class ThresholdMix(CountPolicy):
     """A mix of threshold policies, played as one policy of (day, good days).
 
     Each chance is the share of the mix that buys there, over all histories that lead there. When days are
@@ -26,7 +26,7 @@ class Blend(CountPolicy):
         self._renting = {thresholds: {0: [1]} for thresholds in self.parts}
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Blend, (self.game, self.name, self.parts)
+        return ThresholdMix, (self.game, self.name, self.parts)
 
     def _chance(self, day: int, goods: int) -> mpq:
         arriving = buying = ZERO

@@ -1,4 +1,4 @@
-"""The game in other tools' formats, a policy as a file, and test vectors."""
+"""The calls that exchange files with other tools: `export` writes them, and `verify` checks a certificate."""
 
 from pathlib import Path
 from typing import Literal, get_args
@@ -10,6 +10,7 @@ from exactski.api.policy_argument import (
 )
 from exactski.exact.argument_types import FileName, Numbers
 from exactski.exact.ranges import read_values
+from exactski.files.certificates import Verification, check_certificate
 from exactski.files.game_formats import game_text
 from exactski.files.output import protect_inputs, write_file
 from exactski.files.policy_files import policy_text
@@ -17,7 +18,7 @@ from exactski.files.vectors import MAX_VECTORS, vectors_text
 from exactski.model.edge_cases import EDGE_CASES
 from exactski.model.game import read_game
 from exactski.solutions.equilibrium import within_horizon
-from exactski.support.errors import InputError, one_of, within
+from exactski.support.errors import InputError, flag, one_of, within
 
 Kind = Literal["nfg", "efg", "lp", "smt", "policy", "vectors"]
 KINDS = get_args(Kind)
@@ -40,9 +41,6 @@ def export(
         policy: For "policy" and "smt": a name (by default "worst-case"), a policy file, or your own policy.
         format: For "policy". By default it follows the suffix of `output`, or else is JSON.
         output: A file to write it to.
-
-    Returns:
-        The text.
 
     Raises:
         InputError: T is past the limit of this kind, or the file cannot be written.
@@ -78,3 +76,26 @@ def export(
     if output is not None:
         write_file(output, content)
     return content
+
+
+def verify(file: FileName, no_limit: bool = False) -> Verification:
+    """Checks a certificate from the game's definitions, with none of the code that wrote it.
+
+    Args:
+        file: Written by `certificate=`, or by `prove`.
+        no_limit: Take as long as the file needs, however small it is.
+
+    Returns:
+        A `Verification`, which is true if the certificate holds.
+
+    Raises:
+        InputError: The file cannot be read, is no certificate, or would take too much work for its size.
+
+    Example:
+        >>> from tempfile import TemporaryDirectory
+        >>> with TemporaryDirectory() as folder:
+        ...     _ = exactski.solve(T=5, B=3, certificate=f"{folder}/solution.json")
+        ...     exactski.verify(f"{folder}/solution.json").valid
+        True
+    """
+    return check_certificate(file, limit=not flag(no_limit, "no_limit"))

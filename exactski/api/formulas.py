@@ -8,7 +8,7 @@ from exactski.exact import read
 from exactski.exact.argument_types import Number, Numbers, Weather
 from exactski.exact.ranges import read_values
 from exactski.formulas.catalogue import FORMS, FormName, FormulaName, read_indices
-from exactski.formulas.cells import form_table, policy_table, prior_table
+from exactski.formulas.table_values import form_table, policy_table, prior_table
 from exactski.formulas.tables import Table
 from exactski.model.game import read_game, require_finite
 from exactski.model.weather import read_weather
@@ -59,7 +59,7 @@ def formula(
         >>> print(exactski.formula("ratio", T=7, assume="1 < B <= 2"))
         B**2/(B**2 - B + 1)
     """
-    from exactski.formulas import costs, derive
+    from exactski.formulas import closed_forms, policy_costs
     from exactski.formulas.assumptions import read_assumptions
 
     one_of(name, get_args(FormulaName), "formula")
@@ -79,26 +79,26 @@ def formula(
     if name == "classical-limit":
         if B is not None:
             raise InputError("classical-limit is the limit as B grows; leave B out, or ask for classical-ratio")
-        return derive.classical_limit()
+        return closed_forms.classical_limit()
     if name == "iid-cost":
         if T is None or B is None:
             raise InputError("iid-cost is a polynomial in p: give both T and B")
         game = read_game(T, B)
         require_finite(game, "i.i.d. weather")
-        return costs.iid_cost(policy_for(game, player))
+        return policy_costs.iid_cost(policy_for(game, player))
     if name == "cost":
         if weather is None:
             raise InputError('cost is for one sequence: give weather, such as "011"')
         days = read_weather(read_game("inf" if T is None else T, 1), weather)
         read.integer(len(days), "the length of weather", 1)
         if B is None:
-            return costs.cost_in_price(player, days, endless, assumptions)
-        return costs.cost_at_price(policy_for(read_game(len(days) if T is None else T, B), player), days)
+            return policy_costs.cost_in_price(player, days, endless, assumptions)
+        return policy_costs.cost_at_price(policy_for(read_game(len(days) if T is None else T, B), player), days)
     if B is not None:
         given["B"] = read.positive(B, "B")
     if T is not None and not endless:
         given["T"] = read.integer(T, "T", 1)
-    return derive.closed_form(name, given, endless, assumptions)
+    return closed_forms.closed_form(name, given, endless, assumptions)
 
 
 def table(

@@ -33,10 +33,15 @@ Indices = Mapping[str, int | mpq]
 
 
 class Form(NamedTuple):
-    """`title` is LaTeX, with $T, $k and so on for the arguments. `holds` lists its side conditions.
+    """A closed form, such as η_k^T.
 
-    `value` and `ranges` take the game and then the indices. `ranges` lists what makes the indices meaningful.
-    `in_pieces` is false of a form that also changes between whole prices.
+    Attributes:
+        title: The left side of its equation in LaTeX, with $T, $k and so on for the arguments.
+        indices: Which of k, l and p it takes, in order.
+        value: Computes it from the game and then the indices.
+        ranges: From the same arguments, the conditions under which the indices have a meaning, such as k ≤ T.
+        holds: The conditions on the game under which it is true.
+        in_pieces: Whether to write it as one expression between each two whole prices, when only B is a symbol.
     """
 
     title: str

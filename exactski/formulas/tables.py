@@ -10,10 +10,10 @@ from gmpy2 import mpq
 from exactski.exact import read
 from exactski.exact.argument_types import Number
 from exactski.exact.write import text
-from exactski.formulas import boxes
-from exactski.formulas.boxes import Box, glyphs
-from exactski.formulas.rounding import MAX_ROUNDED_DIGITS, places_for, rounded, with_places
+from exactski.formulas.decimals import MAX_ROUNDED_DIGITS, places_for, rounded, with_places
 from exactski.support.errors import one_of
+from exactski.symbolic import line_breaks
+from exactski.symbolic.line_breaks import Box, glyphs
 
 TableFormat = Literal["markdown", "booktabs", "csv"]
 Cells = tuple[tuple[Fraction | None, ...], ...]
@@ -95,15 +95,15 @@ class Table:
 
 def _booktabs(days: list[str], columns: list[_Column], places: int | None) -> str:
     """A table too wide or too long for the page goes on in further tables."""
-    margin = [glyphs("T", 8), *(glyphs(r"\infty", 10) if T == "inf" else boxes.digits(T) for T in days)]
-    room = boxes.TEXT_WIDTH - _INDENT - _width(margin)
+    margin = [glyphs("T", 8), *(glyphs(r"\infty", 10) if T == "inf" else line_breaks.digits(T) for T in days)]
+    room = line_breaks.TEXT_WIDTH - _INDENT - _width(margin)
     typeset = [_typeset(column, room - _COLUMN_GAP) for column in columns]
     tables = []
-    for across in boxes.runs([_width(column) for column in typeset], room):
+    for across in line_breaks.runs([_width(column) for column in typeset], room):
         head, *body = zip(margin, *typeset[across], strict=True)
         has_note = any(column.is_rounded for column in columns[across])
         note = f"Rounded to {places} decimal place{'' if places == 1 else 's'}." if has_note else ""
-        for down in boxes.runs([_height(row) for row in body], boxes.TEXT_HEIGHT - _height(head)):
+        for down in line_breaks.runs([_height(row) for row in body], line_breaks.TEXT_HEIGHT - _height(head)):
             tables.append(_tabular(head, body[down], note))
     return "\n\\medskip\n".join(tables)
 
@@ -117,15 +117,15 @@ def _height(row: Sequence[Box]) -> float:
 
 
 def _typeset(column: _Column, room: float) -> list[Box]:
-    note = glyphs(r"\ \mathrm{(rounded)}", 47) if column.is_rounded else boxes.NOTHING
-    price = boxes.digits(column.B) if len(column.B) <= 12 else _number(column.B)
-    head = boxes.around(glyphs("B = ", 22), price, note)
+    note = glyphs(r"\ \mathrm{(rounded)}", 47) if column.is_rounded else line_breaks.NOTHING
+    price = line_breaks.digits(column.B) if len(column.B) <= 12 else _number(column.B)
+    head = line_breaks.around(glyphs("B = ", 22), price, note)
     return [cell.within(room) for cell in (head, *map(_number, column.cells))]
 
 
 def _number(cell: str) -> Box:
     top, _, bottom = cell.partition("/")
-    return boxes.over(boxes.digits(top), boxes.digits(bottom)) if bottom else boxes.digits(top)
+    return line_breaks.over(line_breaks.digits(top), line_breaks.digits(bottom)) if bottom else line_breaks.digits(top)
 
 
 def _tabular(head: Sequence[Box], body: Sequence[Sequence[Box]], note: str) -> str:

@@ -12,9 +12,11 @@ from exactski.model.game import Branch, Game
 
 @dataclass(frozen=True)
 class SymbolicGame(Game):
-    """With `definitions`, named quantities stay symbols and their values are collected there.
+    """A game whose T and B are sympy expressions, so that a closed form run on it returns its own formula.
 
-    With `sample`, a price with the same floor and ceiling as B, the cases are settled as they are for it.
+    Attributes:
+        definitions: If given, `let("m", value)` returns the symbol m and records its value here.
+        sample: If given, a price with the same floor and ceiling as B. Only the cases that apply at it are kept.
     """
 
     definitions: dict[Expr, Expr] | None = field(default=None, compare=False)

@@ -4,6 +4,8 @@ import math
 import pickle
 import random
 import re
+import subprocess
+import sys
 import warnings
 from fractions import Fraction
 from itertools import product
@@ -316,3 +318,8 @@ def test_a_formula_is_a_plain_value():
     copy = pickle.loads(pickle.dumps(original))
     assert (copy, hash(copy), copy.render()) == (original, hash(original), original.render())
     assert copy != formula("algorithm", B=4)
+
+
+def test_formulas_do_not_load_z3():
+    script = "import sys, exactski; exactski.formula('eta', assume='whole').render(); assert 'z3' not in sys.modules"
+    subprocess.run([sys.executable, "-c", script], check=True)

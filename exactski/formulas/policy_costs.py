@@ -7,13 +7,11 @@ from sympy import Basic, Expr
 from sympy.core.parameters import distribute
 
 from exactski.exact.rational_functions import Endless, Function
-from exactski.formulas.boxes import Box, glyphs
-from exactski.formulas.cases import Case, cases_of
-from exactski.formulas.derive import at_values, what_holds
-from exactski.formulas.facts import Facts
+from exactski.formulas.branches import Branch
+from exactski.formulas.closed_forms import at_values, what_holds
 from exactski.formulas.formula import Formula
-from exactski.formulas.pieces import expanded, factored, in_pieces
-from exactski.model.expressions import B, T, p, to_sympy
+from exactski.formulas.price_pieces import expanded, factored, in_pieces
+from exactski.model.expressions import B, T, p, to_sympy, whole_numbers
 from exactski.model.game import read_game
 from exactski.model.policy import Policy, expected_cost
 from exactski.model.price_intervals import Price, real_prices
@@ -21,6 +19,8 @@ from exactski.solutions.iid.ratio_curve import cost_polynomial
 from exactski.solutions.named_policies import PolicyLike, policy_for
 from exactski.solutions.refereed_results import cost_on
 from exactski.support.errors import InputError, within
+from exactski.symbolic.line_breaks import Box, glyphs
+from exactski.symbolic.simplify import simplified
 
 MAX_COST_DAYS = 40
 MAX_RESOLVING_DAYS = 20
@@ -29,12 +29,12 @@ MAX_PRICE_IN_PIECES = 100
 
 def iid_cost(policy: Policy) -> Formula:
     return Formula(
-        "iid-cost", sympy.true, glyphs(r"\mathrm{cost}(p)", 31), (Case(expanded(cost_polynomial(policy), p)),)
+        "iid-cost", sympy.true, glyphs(r"\mathrm{cost}(p)", 31), (Branch(expanded(cost_polynomial(policy), p)),)
     )
 
 
 def cost_at_price(policy: Policy, weather: str) -> Formula:
-    return Formula("cost", sympy.true, _title(weather), (Case(to_sympy(cost_on(policy, weather).cost)),))
+    return Formula("cost", sympy.true, _title(weather), (Branch(to_sympy(cost_on(policy, weather).cost)),))
 
 
 def cost_in_price(policy: PolicyLike, weather: str, endless: bool, assumptions: Sequence[Basic]) -> Formula:
@@ -62,8 +62,8 @@ def cost_in_price(policy: PolicyLike, weather: str, endless: bool, assumptions: 
     def formula(stated: list[Basic], last: int) -> Formula:
         facts, condition = what_holds("cost", [B > 0], stated)
         with distribute(False):
-            cases = in_pieces(real_prices(last, pointwise=not isinstance(policy, str)), quantity, facts)
-        return Formula("cost", condition, _title(weather), cases)
+            branches = in_pieces(real_prices(last, pointwise=not isinstance(policy, str)), quantity, facts)
+        return Formula("cost", condition, _title(weather), branches)
 
     for last in (days, MAX_PRICE_IN_PIECES):
         try:
@@ -74,13 +74,16 @@ def cost_in_price(policy: PolicyLike, weather: str, endless: bool, assumptions: 
 
 
 def _at_high_prices(policy: PolicyLike, horizon: int | None, price: Function) -> PolicyLike:
-    """An expression often has no floor of B left, once B is known to be high."""
+    """The policy simplified for the last, unbounded interval of prices.
+
+    ⌊B⌋ has no one value there, but often drops out: goods ≥ ⌊B⌋ is false once B is past T + 1.
+    """
     if not isinstance(policy, Expr) or horizon is None:
         return policy
     day, goods = sympy.symbols("day goods")
     plain = policy.xreplace({x: goods if x.name == "k" else sympy.Symbol(x.name) for x in policy.free_symbols})
-    facts = Facts([sympy.Eq(T, horizon), B > to_sympy(price.interval.low), goods >= 1, goods <= day, day <= T])
-    rule: PolicyLike = sympy.Piecewise(*cases_of(plain, facts, {}))
+    facts = (sympy.Eq(T, horizon), B > to_sympy(price.interval.low), goods >= 1, goods <= day, day <= T)
+    rule: PolicyLike = simplified(plain, (*facts, *whole_numbers(day, goods)))
     return rule
 
 

@@ -18,7 +18,9 @@ _TALLEST_FRACTION = 200.0
 
 @dataclass(frozen=True)
 class Box:
-    """TeX shrinks what it nests: `inner` is the width in a displayed fraction, and `script` one level further in.
+    """A piece of LaTeX, `tex`, and the space that it takes when typeset.
+
+    TeX shrinks what it nests: `inner` is the width in a displayed fraction, and `script` one level further in.
 
     `narrower(room)` gives the same mathematics as several lines, each at most `room` wide.
     """
@@ -48,6 +50,7 @@ class Box:
 
 
 def glyphs(tex: str, width: float) -> Box:
+    """A piece that cannot be broken."""
     return Box(tex, width, width, 0.82 * width)
 
 

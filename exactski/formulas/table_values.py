@@ -1,4 +1,4 @@
-"""Computes the cells of tables."""
+"""Computes the values in a table: of a closed form, of a policy's ratio, or of the prior-independent ratio."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction

@@ -10,24 +10,24 @@ from sympy import Basic, Expr
 
 from exactski.exact.polynomials import from_flint, value_at
 from exactski.exact.rational_functions import Function, Undecided
-from exactski.formulas.cases import Case
-from exactski.formulas.facts import Facts
+from exactski.formulas.branches import Branch
 from exactski.model.evaluation import Undefined, holds, value_of
-from exactski.model.expressions import B, to_sympy
+from exactski.model.expressions import B, Given, to_sympy
 from exactski.model.price_intervals import Price
 from exactski.support.errors import within
 from exactski.support.progress import progress
+from exactski.symbolic.simplify import possible
 
 MAX_INTERVALS = 2000
 
 Quantity = Callable[[Price], Expr]
-"""Raises Undecided if it has no one expression on the interval."""
+"""Its expression at one price, or on an interval of prices. Raises Undecided if it changes form in the interval."""
 
 
 class _Piece(NamedTuple):
-    """It has several cases where the form changes at an irrational price."""
+    """An interval of prices, or one price. It has several branches if the form changes at an irrational price in it."""
 
-    cases: tuple[Case, ...]
+    branches: tuple[Branch, ...]
     low: mpq
     high: mpq | None
     has_low: bool
@@ -39,8 +39,8 @@ class _Piece(NamedTuple):
             return False
         at = {"B": point.low}
         try:
-            value = next(value for value, condition in self.cases if holds(condition, at))
-            return value_of(value, at) == value_of(point.cases[0].value, at)
+            value = next(value for value, condition in self.branches if holds(condition, at))
+            return value_of(value, at) == value_of(point.branches[0].value, at)
         except Undefined:
             return False
 
@@ -56,16 +56,16 @@ class _Piece(NamedTuple):
         return sympy.And(*bounds)
 
 
-def in_pieces(prices: Sequence[Price], quantity: Quantity, facts: Facts) -> tuple[Case, ...]:
+def in_pieces(prices: Sequence[Price], quantity: Quantity, facts: Given) -> tuple[Branch, ...]:
     """The quantity at those of these prices, in rising order, that the facts allow."""
     falling = list(progress(_pieces(prices, quantity, facts), "pieces", len(prices)))
     pieces = _merged(reversed(falling))
     if len(pieces) == 1:
-        return pieces[0].cases
-    return tuple(Case(value, piece.condition & sign) for piece in pieces for value, sign in piece.cases)
+        return pieces[0].branches
+    return tuple(Branch(value, piece.condition & sign) for piece in pieces for value, sign in piece.branches)
 
 
-def _pieces(prices: Sequence[Price], quantity: Quantity, facts: Facts) -> Iterator[_Piece]:
+def _pieces(prices: Sequence[Price], quantity: Quantity, facts: Given) -> Iterator[_Piece]:
     """From the highest prices down, since a quantity that fails is likeliest to fail there."""
     waiting, cuts = list(prices), 0
     while waiting:
@@ -74,10 +74,10 @@ def _pieces(prices: Sequence[Price], quantity: Quantity, facts: Facts) -> Iterat
             piece = _Piece((), price.interval.low, price.interval.high, False, False)
         else:
             piece = _Piece((), price, price, True, True)
-        if not facts.allow(piece.condition):
+        if not possible((*facts, piece.condition)):
             continue
         try:
-            yield piece._replace(cases=_by_signs(price, quantity))
+            yield piece._replace(branches=_by_signs(price, quantity))
         except Undecided as reason:
             assert isinstance(price, Function)
             cuts += 1
@@ -87,10 +87,10 @@ def _pieces(prices: Sequence[Price], quantity: Quantity, facts: Facts) -> Iterat
             waiting += [below, root, above]
 
 
-def _by_signs(price: Price, quantity: Quantity) -> tuple[Case, ...]:
+def _by_signs(price: Price, quantity: Quantity) -> tuple[Branch, ...]:
     """Splits where the form changes at irrational prices. No game has such a price, so either side may take it."""
     try:
-        return (Case(quantity(price)),)
+        return (Branch(quantity(price)),)
     except Undecided as reason:
         if reason.factor.degree() == 1:
             raise
@@ -100,13 +100,13 @@ def _by_signs(price: Price, quantity: Quantity) -> tuple[Case, ...]:
     if below == above:
         return below
     sides = ((below, expanded(factor, B) < 0), (above, expanded(factor, B) >= 0))
-    return tuple(Case(value, sign & inner) for cases, sign in sides for value, inner in cases)
+    return tuple(Branch(value, sign & inner) for branches, sign in sides for value, inner in branches)
 
 
 def _merged(pieces: Iterable[_Piece]) -> list[_Piece]:
     merged: list[_Piece] = []
     for piece in pieces:
-        if merged and (merged[-1].cases == piece.cases or merged[-1].agrees_with(piece)):
+        if merged and (merged[-1].branches == piece.branches or merged[-1].agrees_with(piece)):
             merged[-1] = merged[-1]._replace(high=piece.high, has_high=piece.has_high)
         elif merged and piece.agrees_with(merged[-1]):
             merged[-1] = piece._replace(low=merged[-1].low, has_low=True)

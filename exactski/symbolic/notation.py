@@ -141,7 +141,8 @@ class Notation(ABC, Generic[Written]):
                 above.append((base, exponent))
         if below:
             return self.times([self.over(above, below), *growths])
-        return self.times([self.product([factor]) for factor in above] + growths or [self.product([])])
+        written = [self.product([factor]) for factor in above] + growths
+        return self.times(written) if written else self.atom(sympy.S.One)
 
 
 def _without_sign(negated: Expr) -> Expr:

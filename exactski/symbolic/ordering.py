@@ -26,7 +26,7 @@ def is_negated(node: Basic) -> bool:
 
 def _flattened(node: Expr, kind: type) -> list[Expr]:
     """The terms of a sum or the factors of a product, with those of any unevaluated one inside it."""
-    if not isinstance(node, kind) or (kind is sympy.Mul and is_negated(node)):
+    if node.func is not kind or (kind is sympy.Mul and is_negated(node)):
         return [node]
     return [part for argument in node.args for part in _flattened(argument, kind)]
 

@@ -37,7 +37,7 @@ _KEYWORDS = ("and", "or", "not", "if", "otherwise")
 
 _TEXT_RELATIONS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 _TEXT_CONSTANTS = {sympy.E: "e", sympy.GoldenRatio: "φ"}
-_TEXT_FENCES = {sympy.floor: "⌊⌋", sympy.ceiling: "⌈⌉"}
+_TEXT_FENCES = {sympy.floor: ("⌊", "⌋"), sympy.ceiling: ("⌈", "⌉")}
 _TEXT_FUNCTIONS = {sympy.Min: "min", sympy.Max: "max", sympy.Not: "not "}
 
 _LATEX_RELATIONS = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge"}

@@ -139,10 +139,8 @@ class Notation(ABC, Generic[Written]):
                 below.append((base, _without_sign(exponent)))  # Not x^(-k): it may have a value at x = 0.
             else:
                 above.append((base, exponent))
-        if below:
-            return self.times([self.over(above, below), *growths])
-        written = [self.product([factor]) for factor in above] + growths
-        return self.times(written) if written else self.atom(sympy.S.One)
+        leading = [self.over(above, below)] if below else [self.product([factor]) for factor in above]
+        return self.times(leading + growths) if leading or growths else self.atom(sympy.S.One)
 
 
 def _without_sign(negated: Expr) -> Expr:

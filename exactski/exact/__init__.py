@@ -1,1 +1,1 @@
-"""Numbers: one way in and one way out for exact values. Also polynomials, balls and the exact LP."""
+"""Exact arithmetic: reading and writing numbers, polynomials, balls and the exact LP."""

@@ -1,4 +1,4 @@
-"""The one way in: users' numbers become gmpy2 rationals, with nothing rounded."""
+"""Reads users' numbers as gmpy2 rationals, with nothing rounded."""
 
 import re
 from abc import ABC, abstractmethod
@@ -22,7 +22,7 @@ _DECIMAL = re.compile(r"([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?", r
 
 
 class StandIn(ABC):
-    """The base of a type that computes like a rational, such as a function of the price. It is read as it is."""
+    """A value that takes a rational's place in a computation, such as a function of B. The readers pass it through."""
 
     @abstractmethod
     def whole_part(self) -> int:

@@ -1,4 +1,4 @@
-"""The one way out: Fractions of plain ints, and text of any length."""
+"""Exact values as users get them: Fractions of plain ints, and text of any length."""
 
 import numbers
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal

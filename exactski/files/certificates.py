@@ -88,8 +88,8 @@ class _TakesLong(Exception):
 def _write(kind: str, fields: Mapping[str, object], file: FileName) -> None:
     """Has the checker read the certificate first, so that one that it would refuse is never written.
 
-    The work on a subgame or a comparison shows only as it is done. On the other kinds it is in proportion to their
-    size, or is weighed at the start, so a long check need not be seen to its end.
+    The checker refuses a file that needs too much work. For a subgame or a comparison that shows only as the work is
+    done, so they are checked in full. For the other kinds it shows at the start, so a long check is cut short.
     """
     from exactski import checker
 

@@ -7,10 +7,11 @@ from gmpy2 import mpq
 
 from exactski.exact.read import Exact
 from exactski.exact.write import text
+from exactski.model.all_sequences import chances_by_history
 from exactski.model.game import MAX_MATRIX_DAYS, Game, hindsight, payoff_matrix, require_finite
 from exactski.model.mix import over_one_denominator
 from exactski.model.policy import Policy
-from exactski.model.weather import histories, sequences
+from exactski.model.weather import sequences
 from exactski.solutions import forms
 from exactski.support.errors import InputError, within
 
@@ -71,9 +72,8 @@ def _smt(game: Game, policy: Policy) -> Iterator[str]:
     yield "; After history h, a_h is the chance of still renting and c_h the expected cost."
     yield f"(set-logic QF_LRA)\n(define-fun v () Real {real(forms.value(game))})"
     yield "(define-fun a_ () Real 1.0)\n(define-fun c_ () Real 0.0)"
-    states, ours = {"": policy.start}, []
-    for h in filter(None, histories(game.T)):
-        chance, states[h] = policy.step(states[h[:-1]], h[-1] == "1")
+    ours = []
+    for h, chance in chances_by_history(policy):
         before, rent = f"a_{h[:-1]}", f" a_{h}" if h[-1] == "1" else ""
         yield f"(declare-const a_{h} Real)\n(assert (<= 0.0 a_{h} {before}))"
         yield f"(define-fun c_{h} () Real (+ c_{h[:-1]} (* {real(game.B)} (- {before} a_{h})){rent}))"

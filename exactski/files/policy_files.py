@@ -14,9 +14,8 @@ from exactski.exact.write import text
 from exactski.files import table_reader
 from exactski.files.json_output import plain
 from exactski.files.table_reader import MAX_CELL_LENGTH, MAX_ROWS, MAX_TABLE_BYTES, Row
-from exactski.model.all_sequences import require_listable
+from exactski.model.all_sequences import chances_by_history
 from exactski.model.policy import CountPolicy, Policy, Schedule
-from exactski.model.weather import histories
 from exactski.referee.dynamic_programme import MAX_PROGRAMME_DAYS
 from exactski.support.errors import InputError, quoted, within
 from exactski.support.progress import progress
@@ -151,9 +150,4 @@ def _rows(policy: Policy, format: str) -> tuple[Layout, Iterable[tuple[Key, mpq]
         return BY_COUNT, ((state, policy.rule(*state)) for state in states)
     if format == "csv":
         raise InputError(f"policy {policy.name} depends on the whole history, which needs JSON")
-    require_listable(game.T)
-    states_after, rows = {"": policy.start}, []
-    for history in filter(None, histories(game.T)):
-        chance, states_after[history] = policy.step(states_after[history[:-1]], history[-1] == "1")
-        rows.append(((history,), chance))
-    return BY_HISTORY, rows
+    return BY_HISTORY, (((history,), chance) for history, chance in chances_by_history(policy))

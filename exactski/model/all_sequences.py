@@ -7,6 +7,7 @@ from gmpy2 import mpq
 
 from exactski.model.game import advance
 from exactski.model.policy import ONE, ZERO, Policy
+from exactski.model.weather import histories
 from exactski.support.errors import within
 from exactski.support.progress import progress
 
@@ -30,6 +31,15 @@ def paths(policy: Policy, state: Hashable, days: int) -> Iterator[PlayedSequence
     """All 2^days ways to go on from a state, good days first."""
     require_listable(days)
     return iter(progress(_walk(policy, PlayedSequence("", ONE, ZERO, state), days), "sequences", 2**days))
+
+
+def chances_by_history(policy: Policy) -> Iterator[tuple[str, mpq]]:
+    """Each history of 1 to T days, shortest first, with the policy's chance of buying on its last day."""
+    require_listable(policy.game.T)
+    states = {"": policy.start}
+    for history in filter(None, histories(policy.game.T)):
+        chance, states[history] = policy.step(states[history[:-1]], history[-1] == "1")
+        yield history, chance
 
 
 def _walk(policy: Policy, root: PlayedSequence, days: int) -> Iterator[PlayedSequence]:

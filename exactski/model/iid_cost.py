@@ -24,10 +24,14 @@ MAX_BOUNDED_COUNTED_DAYS = 1000
 Value = TypeVar("Value", mpq, arb)
 
 
+def require_iid_size(game: Game) -> None:
+    within(game.T, MAX_IID_DAYS, "T", "use a shorter horizon")
+
+
 def cost_by_count(policy: Policy) -> list[mpq]:
     """For k = 0..T, the policy's costs summed over all sequences with k good days."""
     game = policy.game
-    within(game.T, MAX_IID_DAYS, "T", "use a shorter horizon")
+    require_iid_size(game)
     if isinstance(policy, ThresholdMix):
         return _threshold_mix_costs(policy)
     if isinstance(policy, Schedule):

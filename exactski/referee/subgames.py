@@ -1,4 +1,8 @@
-"""Subgames under three readings: where each one starts, and a policy's worst ratio in it."""
+"""Where a subgame starts, and a policy's worst ratio in it.
+
+A subgame is the rest of the game after a history. A *reading* says what the algorithm has bought by then: nothing
+("conditional"), what it really bought ("committed"), or what it would have had the bad days come first ("reordered").
+"""
 
 from collections.abc import Generator, Hashable, Iterable, Sequence
 from typing import Literal, NamedTuple, get_args
@@ -18,7 +22,7 @@ MAX_SWEPT_DAYS = 16
 
 
 def position_after(policy: Policy, history: str, reading: Reading) -> Position:
-    """The conditional subgame starts after the history's last day; the other two, before answering it."""
+    """The conditional subgame starts after the history's last day; the other two, before the algorithm acts on it."""
     one_of(reading, READINGS, "reading")
     left, goods = policy.game.T - len(history), history.count("1")
     if not left and not goods:
@@ -63,7 +67,7 @@ def worst_in_each(policy: Policy, reading: Reading) -> Iterable[SubgameRatio]:
         return SubgameRatio(history, root, achieved, history + rest, reached)
 
     def visit(history: str, state: Hashable, own: Position) -> Generator[SubgameRatio, None, Extremes]:
-        """Returns the policy's dearest way on from here for each number of good days to come."""
+        """Returns the policy's dearest continuation from here for each number of good days to come."""
         branches = []
         for today in "10" if own.left else "":
             chance, later = policy.step(state, today == "1")

@@ -12,11 +12,12 @@ from exactski.solutions import forms
 
 
 class Hedge:
-    """Optimal play from a position, for an algorithm that is free from there on.
+    """Optimal play from a position, for an algorithm that may choose freely from there on.
 
-    For a target ratio, buy on each good day as much as the target allows, while buying still pays and the
-    hindsight cost still rises. The target is least when the all-good completion is tight too; the same
-    number is forced by the mix of contiguous completions that leaves the algorithm indifferent.
+    To keep its ratio within a target, the algorithm buys on each good day with the largest chance that the target
+    allows. It does so for `hedged` days: while buying can still pay, and the hindsight cost still rises. `value` is
+    the least target that it also keeps when every day left is good. The adversary forces the same ratio, with a mix of
+    runs of good days against which the algorithm is indifferent among those buy days.
     """
 
     def __init__(self, game: Game, position: Position) -> None:

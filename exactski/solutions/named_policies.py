@@ -40,7 +40,10 @@ def lemma_25(game: Game) -> CountPolicy:
 
 
 def _shared_chance(game: Game, chance: Callable[[int, int], mpq], day: int, goods: int) -> mpq:
-    """Theorem 22's second case does not depend on the horizon, so one chance serves all the days it covers."""
+    """Lemma 25's chance, asked so that the cache is hit more often.
+
+    While the shortened horizon is ⌊B⌋ + ⌈B⌉ or more, η does not depend on it. So all such days ask about the last one.
+    """
     if goods <= game.ceil:
         day = max(day, goods + game.T - game.floor - game.ceil)
     return chance(day, goods)

@@ -1,4 +1,4 @@
-"""The referee's findings as results: a policy's cost, its worst sequence, and the best response to a mix."""
+"""The results that the referee computes: a policy's cost, its worst sequence, and the best response to a mix."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

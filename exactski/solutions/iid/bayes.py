@@ -11,7 +11,7 @@ from gmpy2 import mpq, mpz
 
 from exactski.exact.lazy_results import Result
 from exactski.model.game import MAX_POWER_BITS, Game
-from exactski.model.iid_cost import MAX_IID_DAYS
+from exactski.model.iid_cost import require_iid_size
 from exactski.model.mix import over_one_denominator
 from exactski.model.policy import ONE, ZERO, CountPolicy, Policy
 from exactski.model.threshold_policies import Thresholds
@@ -136,7 +136,7 @@ def forced_lower_bound(game: Game, prior: Prior, bits: int) -> mpq:
 def _sequence_weights(game: Game, prior: Prior) -> tuple[list[mpz], mpz]:
     """For k = 1..T, over one denominator: a sequence with k good days weighs p^(k-1) (1-p)^(T-k), over OPT_p/p."""
     T = game.T
-    within(T, MAX_IID_DAYS, "T", "use a shorter horizon")
+    require_iid_size(game)
     shares = (weight / optimal_cost_over_p(game, p) / p.denominator ** (T - 1) for p, weight in prior.items())
     scaled, common = over_one_denominator(shares)
     weights = [mpz(0)] * T

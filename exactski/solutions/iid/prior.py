@@ -17,7 +17,7 @@ from exactski.exact import read
 from exactski.exact.lazy_results import Result
 from exactski.exact.write import decimal, fraction, round_down, round_up
 from exactski.model.game import Game, require_finite
-from exactski.model.iid_cost import MAX_IID_DAYS
+from exactski.model.iid_cost import require_iid_size
 from exactski.model.policy import ONE, ZERO
 from exactski.model.threshold_policies import ThresholdMix, Thresholds
 from exactski.solutions import forms
@@ -69,7 +69,7 @@ def solve_prior(
 ) -> PriorSolution:
     require_finite(game, "the prior-independent problem")
     one_of(method, METHODS, "method")
-    within(game.T, MAX_IID_DAYS, "T", "use a shorter horizon")
+    require_iid_size(game)
     if eps < mpq(1, 10**MAX_PLACES):
         raise InputError(f"eps must be at least 1e-{MAX_PLACES}; a small rational value comes out exact anyway")
     if eps < FLOAT_EPS:

@@ -11,7 +11,12 @@ from exactski.exact.lazy_results import Result
 from exactski.exact.polynomials import X, negative_point, to_flint, value_at
 from exactski.exact.write import fraction, round_down, round_up
 from exactski.model.game import Game, hindsight
-from exactski.model.iid_cost import MAX_EXACT_COUNTED_DAYS, MAX_IID_DAYS, cost_by_count, cost_by_count_within
+from exactski.model.iid_cost import (
+    MAX_EXACT_COUNTED_DAYS,
+    cost_by_count,
+    cost_by_count_within,
+    require_iid_size,
+)
 from exactski.model.mix import over_one_denominator
 from exactski.model.policy import ONE, ZERO, CountPolicy, Policy, expected_cost
 from exactski.model.threshold_policies import ThresholdMix
@@ -19,7 +24,7 @@ from exactski.referee.worst import worst_sequence
 from exactski.solutions.iid import bayes
 from exactski.solutions.iid.bayes import Prior
 from exactski.solutions.iid.branch_and_bound import BranchAndBound
-from exactski.support.errors import InputError, within
+from exactski.support.errors import InputError
 from exactski.support.progress import progress
 
 MAX_SIMPLE_DENOMINATOR = 300
@@ -104,7 +109,7 @@ class Curve:
 
 def worst_p(policy: Policy, eps: mpq, delta: mpq) -> WorstP:
     game = policy.game
-    within(game.T, MAX_IID_DAYS, "T", "use a shorter horizon")
+    require_iid_size(game)
     if isinstance(policy, CountPolicy) and not isinstance(policy, ThresholdMix):
         # Nobody beats hindsight, so no p is worse than the worst sequence. If all-good days are that, so is p = 1.
         ratio, _ = worst_sequence(policy)

@@ -9,7 +9,7 @@ from gmpy2 import comb, mpq
 
 from exactski.exact.balls import ball, bits_of, lower_end, precision, upper_end
 from exactski.model.all_sequences import paths
-from exactski.model.game import advance
+from exactski.model.game import Game, advance
 from exactski.model.mix import over_one_denominator
 from exactski.model.policy import ONE, ZERO, CountPolicy, Policy, Schedule
 from exactski.model.threshold_policies import ThresholdMix

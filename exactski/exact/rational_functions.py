@@ -25,7 +25,7 @@ class Interval(NamedTuple):
     pointwise: bool = False
 
 
-class Undecided(ArithmeticError):
+class SignChanges(ArithmeticError):
     """A comparison or a division that does not go one way on the whole interval, as `factor` changes sign."""
 
     def __init__(self, poly: fmpq_poly, low: mpq, high: mpq) -> None:
@@ -33,7 +33,7 @@ class Undecided(ArithmeticError):
         self.factor = next(factor for factor, _ in poly.factor()[1] if has_root(factor, low, high))
 
 
-class Endless(ArithmeticError):
+class Unbounded(ArithmeticError):
     """A floor or a ceiling that takes infinitely many values on the interval."""
 
 
@@ -105,15 +105,15 @@ class Function(StandIn):
         if not self.top:
             raise ZeroDivisionError(f"division by {self}")
         if has_root(top := self._unknown(self.top), *self._ends()):
-            raise Undecided(top, *self._ends())
+            raise SignChanges(top, *self._ends())
         return Function(self.bottom**-exponent, self.top**-exponent, self.interval)
 
     def __floor__(self) -> int:
         if self.interval.high is None and self.top.degree() > self.bottom.degree():
-            raise Endless(f"{self} has no bound")
+            raise Unbounded(f"{self} has no bound")
         middle = sum(self._ends(), mpq(0)) / 2
         whole = int(value_at(self.top, middle) // value_at(self.bottom, middle))
-        # The middle may lie outside the points that count. These comparisons raise Undecided at a step.
+        # The middle may lie outside the points that count. These comparisons raise SignChanges at a step.
         while self < whole:
             whole -= 1
         while self >= whole + 1:
@@ -128,7 +128,7 @@ class Function(StandIn):
             low, high = self._ends()
             for factor, _ in self.top.factor()[1]:
                 if factor.degree() == 1 and has_root(factor, low, high):
-                    raise Undecided(factor, low, high)
+                    raise SignChanges(factor, low, high)
         return bool(self.top)
 
     def __eq__(self, other: object) -> bool:
@@ -146,7 +146,7 @@ class Function(StandIn):
         for sign in (guess, -guess):
             if negative_point(sign * top, low, high) is None:
                 return sign * below
-        raise Undecided(top, low, high)
+        raise SignChanges(top, low, high)
 
     def _unknown(self, poly: fmpq_poly) -> fmpq_poly:
         """Without the factors that are known to be positive."""
@@ -162,3 +162,15 @@ class Function(StandIn):
             sizes = [abs(from_flint(value)) for value in self.top.coeffs()] or [mpq(1)]
             high = abs(low) + 2 + max(sizes) / sizes[-1]
         return low, high
+
+
+Price = mpq | Function
+"""One price, or all those in an open interval."""
+
+
+def real_prices(last: int, pointwise: bool = False) -> list[Price]:
+    """Every real price, as finitely many: (0, 1), 1, (1, 2), ..., last, (last, ∞)."""
+    prices: list[Price] = []
+    for whole in range(last):
+        prices += [Function.variable(whole, whole + 1, pointwise), mpq(whole + 1)]
+    return [*prices, Function.variable(last, None, pointwise)]

@@ -9,7 +9,7 @@ from gmpy2 import mpq
 from sympy import Basic, Expr
 from sympy.core.parameters import distribute
 
-from exactski.exact.rational_functions import Function
+from exactski.exact.rational_functions import Function, Price, real_prices
 from exactski.formulas.assumptions import WHOLE
 from exactski.formulas.branches import Branch, branches_of, plainly, tidied
 from exactski.formulas.catalogue import FORMS, Form, Indices
@@ -19,7 +19,6 @@ from exactski.formulas.price_pieces import factored, in_pieces
 from exactski.formulas.sympy_piecewise import eventually
 from exactski.model.expressions import B, Given, Growth, T, compare, k, l, to_sympy, whole_numbers
 from exactski.model.game import read_game
-from exactski.model.price_intervals import Price, real_prices
 from exactski.model.symbolic_game import SymbolicGame, symbolic_game
 from exactski.support.errors import InputError, within
 from exactski.symbolic.decide import follows

@@ -6,7 +6,7 @@ import sympy
 from sympy import Basic, Expr
 from sympy.core.parameters import distribute
 
-from exactski.exact.rational_functions import Endless, Function
+from exactski.exact.rational_functions import Function, Price, Unbounded, real_prices
 from exactski.formulas.branches import Branch
 from exactski.formulas.closed_forms import at_values, what_holds
 from exactski.formulas.formula import Formula
@@ -14,7 +14,6 @@ from exactski.formulas.price_pieces import expanded, factored, in_pieces
 from exactski.model.expressions import B, T, p, to_sympy, whole_numbers
 from exactski.model.game import read_game
 from exactski.model.policy import Policy, expected_cost
-from exactski.model.price_intervals import Price, real_prices
 from exactski.solutions.iid.ratio_curve import cost_polynomial
 from exactski.solutions.named_policies import PolicyLike, policy_for
 from exactski.solutions.refereed_results import cost_on
@@ -50,7 +49,7 @@ def cost_in_price(policy: PolicyLike, weather: str, endless: bool, assumptions: 
     def quantity(price: Price) -> Expr:
         last = isinstance(price, Function) and price.interval.high is None
         if last and endless and not isinstance(policy, Expr):
-            raise Endless("with no horizon, a game changes at every whole price")
+            raise Unbounded("with no horizon, a game changes at every whole price")
         rule = _at_high_prices(policy, horizon, price) if isinstance(price, Function) and last else policy
         try:
             return factored(expected_cost(policy_for(read_game("inf" if endless else days, price), rule), weather))
@@ -68,7 +67,7 @@ def cost_in_price(policy: PolicyLike, weather: str, endless: bool, assumptions: 
     for last in (days, MAX_PRICE_IN_PIECES):
         try:
             return formula(stated, last)
-        except Endless:
+        except Unbounded:
             continue
     return formula([*stated, B <= days], days)
 

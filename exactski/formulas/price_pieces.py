@@ -9,11 +9,10 @@ from gmpy2 import mpq
 from sympy import Basic, Expr
 
 from exactski.exact.polynomials import from_flint, value_at
-from exactski.exact.rational_functions import Function, Undecided
+from exactski.exact.rational_functions import Function, Price, SignChanges
 from exactski.formulas.branches import Branch
 from exactski.model.evaluation import Undefined, holds, value_of
 from exactski.model.expressions import B, Given, to_sympy
-from exactski.model.price_intervals import Price
 from exactski.support.errors import within
 from exactski.support.progress import progress
 from exactski.symbolic.simplify import possible
@@ -21,7 +20,7 @@ from exactski.symbolic.simplify import possible
 MAX_INTERVALS = 2000
 
 Quantity = Callable[[Price], Expr]
-"""Its expression at one price, or on an interval of prices. Raises Undecided if it changes form in the interval."""
+"""Its expression at one price, or on an interval of prices. Raises SignChanges if it changes form in the interval."""
 
 
 class _Piece(NamedTuple):
@@ -78,7 +77,7 @@ def _pieces(prices: Sequence[Price], quantity: Quantity, facts: Given) -> Iterat
             continue
         try:
             yield piece._replace(branches=_by_signs(price, quantity))
-        except Undecided as reason:
+        except SignChanges as reason:
             assert isinstance(price, Function)
             cuts += 1
             within(cuts, MAX_INTERVALS, "the number of pieces", 'assume a narrower range, such as "2 < B < 3"')
@@ -91,7 +90,7 @@ def _by_signs(price: Price, quantity: Quantity) -> tuple[Branch, ...]:
     """Splits where the form changes at irrational prices. No game has such a price, so either side may take it."""
     try:
         return (Branch(quantity(price)),)
-    except Undecided as reason:
+    except SignChanges as reason:
         if reason.factor.degree() == 1:
             raise
         factor = reason.factor

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import exactski
 from exactski.exact import read, write
 from exactski.exact.polynomials import X, has_root, negative_point, value_at
-from exactski.exact.rational_functions import Function, Undecided
+from exactski.exact.rational_functions import Function, SignChanges
 
 NINE_HALVES = ["9/2", " 9 / 2 ", "4.5", "45e-1", "+.45E1", 4.5, Fraction(9, 2), Decimal("4.50"), mpq(9, 2)]
 NINE_HALVES += [sympy.Rational(9, 2), sympy.Float(4.5), np.float64(4.5), np.float32(4.5), mpfr(4.5)]
@@ -98,7 +98,7 @@ def test_functions_compare_only_when_the_whole_interval_agrees():
     assert (x * x - 1) / (x - 1) == x + 1
     assert Function.variable(3, None) > 3
     for undecided in (lambda: x * x < 2, lambda: 1 / (2 * x - 3), lambda: Function.variable(3, None) < 10**9):
-        with pytest.raises(Undecided):
+        with pytest.raises(SignChanges):
             undecided()
 
 

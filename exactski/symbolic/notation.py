@@ -145,7 +145,8 @@ class Notation(ABC, Generic[Written]):
 
 def _without_sign(negated: Expr) -> Expr:
     coefficient, *rest = sympy.Mul.make_args(negated)
-    return sympy.Mul(-coefficient, *rest, evaluate=False)
+    factors = rest if coefficient == -1 else [-coefficient, *rest]
+    return sympy.Mul(*factors, evaluate=False)
 
 
 def _as_factor(node: Expr) -> Factor:

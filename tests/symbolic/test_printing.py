@@ -83,6 +83,7 @@ def test_what_is_printed_reads_back_with_the_same_value(printed):
         (built(sympy.Mul, sympy.S.Zero, built(sympy.Pow, sympy.S.Zero, sympy.S.NegativeOne)), "0/0"),
         (built(sympy.Mul, sympy.S.NegativeOne, -B), "-(-B)"),
         (B**-k, "B^(-k)"),
+        (5**-k, "1/5^k"),
         (Growth(B, k) / T, "1/T·(B/(B - 1))^k"),
         (1 / (1 - sympy.exp(-1)), "1/(1 - exp(-1))"),
         (sympy.E / (sympy.E - 1), "e/(e - 1)"),
@@ -94,7 +95,7 @@ def test_what_is_printed_reads_back_with_the_same_value(printed):
         (2 * HOSTILE[0], '2·"T - 1"'),
         (HOSTILE[1], '"a**b"'),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_plain_text(node, expected):
     assert text(node) == expected

@@ -10,16 +10,14 @@ from exactski.exact.argument_types import FileName, Number
 from exactski.files.policy_files import BY_COUNT, BY_GOOD_DAY, BY_HISTORY, PROBABILITIES, read_policy
 from exactski.files.season_argument import Season, season_weights
 from exactski.model.game import read_game
-from exactski.oracle.cells import SINGLE, intended
-from exactski.oracle.generators import DrawGuard
 from exactski.oracle.judge import judge, with_season, with_tail
-from exactski.oracle.kinds import ABSENT, Absent, Answer, Bound, Chances, Step, Times
 from exactski.oracle.limits import read_limit
 from exactski.oracle.objectives import OBJECTIVES, ObjectiveName
+from exactski.oracle.precision import SINGLE, intended
 from exactski.oracle.report import Report
-from exactski.oracle.setting import Buys, Setting, read_sampling
-from exactski.oracle.shapes import chosen, require_repeatable
-from exactski.oracle.weather import Table, Watcher
+from exactski.oracle.setting import Buys, Setting
+from exactski.oracle.shapes import ABSENT, Absent, Answer, Bound, Chances, Code, Step, Times, shapes_passed
+from exactski.oracle.weather_rules import ChanceTable
 from exactski.solutions.named_policies import PolicyLike
 from exactski.support.errors import InputError, one_of
 
@@ -102,56 +100,28 @@ def audit(
         >>> print(report.ratio, report.witness, report.optimal)
         19/10 10 False
     """
+    arguments = dict(locals())
     one_of(objective, OBJECTIVES, "objective")
-    shapes = {
-        "probabilities": probabilities,
-        "hazard": hazard,
-        "by_count": by_count,
-        "by_history": by_history,
-        "stepper": stepper,
-        "sampler": sampler,
-        "total_cost": total_cost,
-        "policy": policy,
-        "time_sampler": time_sampler,
-        "time_cdf": time_cdf,
-    }
-    passed: dict[str, object] = {name: given for name, given in shapes.items() if given is not None}
-    # None is a day or a time when it means never.
-    passed |= {name: given for name, given in (("buy_day", buy_day), ("buy_time", buy_time)) if given is not ABSENT}
+    passed = shapes_passed(audit, arguments)
     if file is not None:
         if passed or first_day is not None or buys != "before-rent" or never != math.inf:
             raise InputError("a file is the whole rule, with days from 1; leave out shapes, first_day, buys and never")
-        passed, T = _from_file(file, T)
-        first_day = 1
-    code = chosen(passed, random)
-    setting = Setting(
-        code.shape.clock,
-        B=B,
-        T=T,
-        rent=rent,
-        first_day=first_day,
-        buys=buys,
-        never=never,
-        days=days,
-        tolerance=tolerance,
-        margin=margin,
-        sampling=read_sampling(samples, max_samples, seed),
-    )
+        passed, arguments["T"] = _from_file(file, T)
+        arguments["first_day"] = 1
+    code = Code(passed, random)
+    setting = Setting(code.shape.clock, arguments)
     limit = None if at_most is None else read_limit(at_most, "the bound")
     weights = {} if season is None else season_weights(season, intended, SINGLE.tolerance, setting.last)
     lengths = {setting.clock.read_length(length): weight for length, weight in weights.items()}
     gamma = None if tail is None else intended(tail, "tail")
 
-    ask = partial(code.shape.read, setting, code.given)
-    subject = ask()
+    rule = code.read(setting)
     if callable(code.given):
-        require_repeatable(code.name, subject, ask, subject.repeats())
-    measure = partial(judge, subject, objective, limit)
-    # A policy that sees the weather may run the user's code while it is measured.
-    report, finding = DrawGuard(code.name).run(measure) if isinstance(subject, Watcher) else measure()
+        code.require_repeatable(rule, partial(code.read, setting), rule.repeats)
+    report, measurement = code.measuring(rule, partial(judge, rule, objective, limit))
     if lengths:
         report = with_season(report, setting.game, lengths)
-    return report if gamma is None else with_tail(report, finding, gamma)
+    return report if gamma is None else with_tail(report, measurement, gamma)
 
 
 def _from_file(file: object, T: Number | None) -> tuple[dict[str, object], Number]:
@@ -170,8 +140,8 @@ def _from_file(file: object, T: Number | None) -> tuple[dict[str, object], Numbe
         raise InputError("this file's policy depends on the weather, so it needs a last day; give T")
     if layout == BY_HISTORY and all(len(history) <= horizon for (history,) in chances):
         return {
-            "by_history": Table({(tuple(map(int, history)),): chance for (history,), chance in chances.items()})
+            "by_history": ChanceTable({(tuple(map(int, history)),): chance for (history,), chance in chances.items()})
         }, horizon
     if layout == BY_COUNT and all(day != "never" and goods <= day <= horizon for day, goods in chances):
-        return {"by_count": Table(chances)}, horizon
+        return {"by_count": ChanceTable(chances)}, horizon
     raise InputError("a row lies outside the game: it is past day T, or has more good days than days")

@@ -10,7 +10,7 @@ from exactski.files.certificates import write_design_certificate
 from exactski.files.output import protect_inputs
 from exactski.files.season_argument import Season, season_weights
 from exactski.model.game import Game, read_game
-from exactski.oracle.cells import SINGLE, intended
+from exactski.oracle.precision import SINGLE, intended
 from exactski.referee.design_bounds import Problem, Weights
 from exactski.solutions.design.arguments import read_robustness, read_tails, whole_season
 from exactski.solutions.design.frontier import corners, sampled

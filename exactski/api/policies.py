@@ -9,8 +9,9 @@ from exactski.exact import read
 from exactski.exact.argument_types import Horizon, Number
 from exactski.model.game import read_game
 from exactski.model.policy import CountPolicy, HistoryPolicy, Policy, Remembered, Schedule
-from exactski.oracle.cells import Cells, precision_of
-from exactski.oracle.kinds import Answer
+from exactski.oracle.cells import Cells
+from exactski.oracle.precision import precision_of
+from exactski.oracle.shapes import Answer
 from exactski.support.errors import InputError
 
 

@@ -78,8 +78,8 @@ class FilePolicy:
 def _read_as_audit_does(file: str, T: int, B: Fraction | int) -> Policy:
     # The oracle is slow to load, and most calls name no file.
     from exactski.api.audit import _from_file
-    from exactski.oracle.setting import DEFAULT_SAMPLING, Setting
-    from exactski.oracle.shapes import chosen
+    from exactski.oracle.setting import Setting
+    from exactski.oracle.statistics import DEFAULT_SAMPLING
 
     code = chosen(_from_file(file, T)[0], random=False)
     setting = Setting(

@@ -6,12 +6,11 @@ from random import Random
 from typing import Any
 
 from exactski.exact.argument_types import Number
-from exactski.oracle.kinds import Answer, Bound, Chances, Step, Times
 from exactski.oracle.limits import read_limit
+from exactski.oracle.prediction_report import Tradeoff
 from exactski.oracle.predictions import Claims, judge_predictions
-from exactski.oracle.setting import Buys, Setting, read_sampling
-from exactski.oracle.shapes import chosen
-from exactski.oracle.tradeoff import Tradeoff
+from exactski.oracle.setting import Buys, Setting
+from exactski.oracle.shapes import Answer, Bound, Chances, Code, Step, Times, shapes_passed
 from exactski.solutions.named_policies import PolicyLike
 from exactski.support.errors import InputError, quoted
 
@@ -75,38 +74,13 @@ def audit_predictions(
         >>> print(report.consistency, report.robustness, report.best_consistency)
         7/5 29/10 381883/328050
     """
-    shapes = {
-        "buy_day": buy_day,
-        "probabilities": probabilities,
-        "hazard": hazard,
-        "by_count": by_count,
-        "by_history": by_history,
-        "stepper": stepper,
-        "sampler": sampler,
-        "total_cost": total_cost,
-        "policy": policy,
-        "buy_time": buy_time,
-        "time_sampler": time_sampler,
-        "time_cdf": time_cdf,
-    }
-    code = chosen({name: given for name, given in shapes.items() if given is not None}, random)
+    arguments = dict(locals())
+    code = Code(shapes_passed(audit_predictions, arguments), random)
     if not callable(code.given):
         raise InputError(f"{code.name} must be a function of the prediction, not {quoted(code.given)}")
     if cost is not None and not callable(cost):
         raise InputError(f"cost must be a function of the cost in hindsight and the error, not {quoted(cost)}")
-    setting = Setting(
-        code.shape.clock,
-        B=B,
-        T=T,
-        rent=rent,
-        first_day=first_day,
-        buys=buys,
-        never=never,
-        days=days,
-        tolerance=tolerance,
-        margin=margin,
-        sampling=read_sampling(samples, max_samples, seed),
-    )
+    setting = Setting(code.shape.clock, arguments)
     claims = Claims(
         None if consistency is None else read_limit(consistency, "consistency"),
         None if robustness is None else read_limit(robustness, "robustness"),

@@ -13,7 +13,7 @@ from exactski.exact.lazy_results import Result
 from exactski.exact.write import text
 from exactski.files.json_output import dumps, plain
 from exactski.files.output import unreadable, write_file
-from exactski.referee.design_bounds import Prices, Problem, Weights
+from exactski.referee.design_bounds import Multipliers, Problem, Weights
 from exactski.support.errors import InputError, within
 from exactski.support.progress import forewarn
 
@@ -57,7 +57,7 @@ def write_design_certificate(problem: Problem, optimum: "Optimum", file: FileNam
         return
     from exactski import checker
 
-    prices = optimum.prices or Prices(mpz(0), {}, tuple({} for _ in problem.tails))
+    prices = optimum.multipliers or Multipliers(mpz(0), {}, tuple({} for _ in problem.tails))
     digits = sum(value.num_digits() for table in (optimum.rule, prices.lengths) for value in table.values())
     within(digits, checker.MAX_FILE_BYTES, "the certificate's size in bytes", _INSTEAD)
 
@@ -72,7 +72,7 @@ def write_design_certificate(problem: Problem, optimum: "Optimum", file: FileNam
         "season": by_length(problem.season),
         "robustness": None if problem.robustness is None else text(problem.robustness),
         "tails": [{"ratio": text(t.ratio), "chance": text(t.chance), "prices": by_length(table)} for t, table in tails],
-        "among": "deterministic" if optimum.prices is None else "randomised",
+        "among": "deterministic" if optimum.multipliers is None else "randomised",
         "ratio": text(optimum.ratio),
         "algorithm": {str(l): text(weight) for l, weight in optimum.rule.items()},
         "season_price": text(prices.season),

@@ -11,7 +11,7 @@ from gmpy2 import mpq
 from exactski.exact.argument_types import Weather
 from exactski.exact.write import fraction
 from exactski.model.game import Game, advance
-from exactski.model.mix import Mix, mix_of_chances
+from exactski.model.mix import HazardMix, Mix, mix_of
 from exactski.model.weather import read_history
 from exactski.support.errors import InputError, flag
 from exactski.support.progress import progress
@@ -19,7 +19,7 @@ from exactski.support.progress import progress
 ZERO, ONE = mpq(0), mpq(1)
 
 
-class Generator(Protocol):
+class RandomSource(Protocol):
     """Python's `random.Random` or numpy's `Generator`."""
 
     def random(self) -> float: ...
@@ -74,7 +74,7 @@ class Policy(ABC):
         days = read_history(self.game, weather, "weather")
         return tuple(fraction(chance) for chance, _ in self.steps(days, self.start))
 
-    def run(self, rng: Generator) -> "Run":
+    def run(self, rng: RandomSource) -> "Run":
         """A season to play day by day, with coins from Python's `random.Random` or numpy's `Generator`."""
         return Run(self, rng)
 
@@ -108,17 +108,39 @@ class CountPolicy(Policy):
 
 
 class Schedule(CountPolicy):
-    """`eta(k)` is the chance of buying on the k-th good day: a mix of the A^l."""
+    """A policy that ignores bad days. `eta(k)` is its chance of buying on the k-th good day, having rented so far."""
 
     def __init__(self, game: Game, name: str, eta: Callable[[int], mpq]) -> None:
         self.eta = Remembered(eta)
         super().__init__(game, name, partial(_by_goods_alone, self.eta))
 
-    def mix(self) -> Mix:
-        return mix_of_chances([self.eta(k) for k in range(1, self.game.T + 1)], self.game.T)
+    def mix(self) -> Mix[int]:
+        """Its waiting times. A wait of T days never buys."""
+        return HazardMix([(wait, self.eta(wait + 1)) for wait in range(self.game.T)], self.game.T)
 
     def costs(self) -> list[mpq]:
         return costs_in_a_row(self.game, map(self.eta, range(1, self.game.T + 1)))
+
+
+class MixPolicy(Schedule):
+    """Plays a mix whose waits are known in advance, and so may lie past any day that could be asked about."""
+
+    def __init__(self, game: Game, name: str, mix: Mix[int]) -> None:
+        super().__init__(game, name, partial(_hazard_on_day, mix))
+        self._mix = mix
+
+    def mix(self) -> Mix[int]:
+        mix, T = self._mix, self.game.T
+        if mix.extremes[1] <= self.game.horizon:
+            return mix
+        if isinstance(mix, HazardMix):
+            return HazardMix(((wait, chance) for wait, chance in mix.hazards.items() if wait < T), T)
+        in_time = {wait: weight for wait, weight in mix.atoms() if wait < T}
+        return mix_of(in_time | {T: mix.total - sum(in_time.values())})
+
+
+def _hazard_on_day(mix: Mix[int], k: int) -> mpq:
+    return mix.hazard(k - 1)
 
 
 def _by_goods_alone(eta: Callable[[int], mpq], day: int, goods: int) -> mpq:
@@ -166,7 +188,7 @@ def stopping_days(policy: Policy, weather: str) -> list[Fraction]:
 class Run:
     """One season of a policy, with its coins drawn exactly from the given generator."""
 
-    def __init__(self, policy: Policy, rng: Generator) -> None:
+    def __init__(self, policy: Policy, rng: RandomSource) -> None:
         self._policy, self._rng, self._state = policy, rng, policy.start
         self.day, self.bought, self.cost = 0, False, Fraction(0)
 

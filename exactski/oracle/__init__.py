@@ -1,5 +1,8 @@
-"""Judges other people's code.
+"""Judges other people's code, in three steps.
 
-One of the `readers` turns the code into a Subject. Measuring a Subject gives Findings: bounds on its ratio.
-An entry of `objectives` says what to measure and names the Limit to compare with, and `judge` compares.
+Read: `shapes` lists the ways to write a rule, and its `readers` ask the code and return an `AuditedRule`.
+Measure: that is one of `waiting_rules`, `weather_rules` and `cost_rules`, and gives bounds on its worst ratio.
+Judge: one of the `objectives` names the `Limit` to compare the bounds with, and `judge` writes the `report`.
+
+`precision`, `limits`, `statistics` and `random_generators` know nothing of days or seasons.
 """

@@ -1,31 +1,28 @@
-"""The two ways in which time passes: in whole days, and continuously."""
+"""The two ways in which time passes, in whole days and continuously, and the best ratios that each allows."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from functools import partial
+from typing import Any
 
-from gmpy2 import mpq
+from gmpy2 import RoundDown, RoundUp, context, mpq
 
 from exactski.exact import read
-from exactski.exact.write import brief, decimal
+from exactski.exact.write import round_down
 from exactski.model.game import Game
-from exactski.oracle import limits
-from exactski.oracle.cells import intended
-from exactski.oracle.limits import Limit
+from exactski.model.mix import NEVER, Length
+from exactski.oracle.limits import IRRATIONAL_DIGITS, Limit, exactly, irrational, simply
+from exactski.oracle.precision import intended
 from exactski.solutions import forms
 from exactski.support.errors import InputError, quoted
 
-Length: TypeAlias = int | mpq
-"""Of a season, or of the wait before buying."""
-
-NEVER = 10**100
-"""The wait of a rule that never buys, and the length of a season that never ends."""
 MAX_PRICE = 10**90
+_BITS = 256
 
 
 @dataclass(frozen=True)
 class Clock:
-    """`step` is how much longer than a rule's wait a season must be to make it buy."""
+    """`step` is how much longer than its wait a season must be for a rule to buy: a day, or 0 in real time."""
 
     step: int
     read_length: Callable[[Any], Length]
@@ -54,13 +51,47 @@ def _season_of_time(length: Length) -> str:
     return f"a season of length {simply(mpq(length))}"
 
 
+def game_value(game: Game) -> Limit:
+    """Theorem 22's value. It falls as the power in it grows, so rounding that power up and down brackets it."""
+    prices = game.T, game.B, game.floor, game.ceil
+    low, high = forms.ratio(_PowersRoundedUp(*prices)), forms.ratio(_PowersRoundedDown(*prices))
+    return Limit(low, high, partial(forms.value, game), int(game.ceil * game.B.numerator.bit_length()))
+
+
+class _PowersRoundedUp(Game):
+    rounding = RoundUp
+
+    def growth(self, exponent: int) -> mpq:
+        top, bottom = self.B.numerator, self.B.denominator
+        rounded = context(precision=_BITS + top.bit_length(), round=self.rounding)
+        return mpq(*rounded.pow(rounded.div(top, top - bottom), exponent).as_integer_ratio())
+
+
+class _PowersRoundedDown(_PowersRoundedUp):
+    rounding = RoundDown
+
+
+def real_time_value(game: Game) -> Limit:
+    """e/(e-1), whatever the price."""
+    e = mpq(*context(precision=_BITS, round=RoundUp).exp(1).as_integer_ratio())
+    return irrational(e / (e - 1))
+
+
+def real_time_consistency(game: Game, robustness: mpq) -> mpq:
+    """r·ln(r/(r-1)), rounded down: the rule buys as early as a robustness of r allows."""
+    robustness = max(robustness, real_time_value(game).high)
+    rounded = context(precision=_BITS, round=RoundDown)
+    logarithm = rounded.log1p(rounded.div(robustness.denominator, robustness.numerator - robustness.denominator))
+    return max(mpq(1), round_down(robustness * mpq(*logarithm.as_integer_ratio()), IRRATIONAL_DIGITS))
+
+
 def _deterministic_in_days(game: Game) -> Limit:
     # With no horizon, T stands at ⌊B⌋ + ⌈B⌉, where never buying is already no better than buying.
-    return limits.exactly(mpq(forms.deterministic_ratio(game)))
+    return exactly(mpq(forms.deterministic_ratio(game)))
 
 
 def _deterministic_in_real_time(game: Game) -> Limit:
-    return limits.exactly(mpq(2))
+    return exactly(mpq(2))
 
 
 def _best_consistency_in_days(game: Game, robustness: mpq) -> mpq:
@@ -70,17 +101,10 @@ def _best_consistency_in_days(game: Game, robustness: mpq) -> mpq:
     return best_consistency(game, max(robustness, forms.value(game)))
 
 
-def shown(value: mpq) -> str:
-    """A number for a report, in ASCII, which every terminal can print."""
-    return brief(value).replace("≈", "about")
+DAYS = Clock(1, _read_days, _season_of_days, game_value, _deterministic_in_days, _best_consistency_in_days)
+REAL_TIME = Clock(0, _read_time, _season_of_time, real_time_value, _deterministic_in_real_time, real_time_consistency)
 
 
-def simply(value: mpq) -> str:
-    """For a bound or a time: if it came from a float, nobody typed its long fraction."""
-    return str(value) if value.denominator < 10**4 else decimal(value, 12)
-
-
-DAYS = Clock(1, _read_days, _season_of_days, limits.game_value, _deterministic_in_days, _best_consistency_in_days)
-REAL_TIME = Clock(
-    0, _read_time, _season_of_time, limits.real_time_value, _deterministic_in_real_time, limits.real_time_consistency
-)
+def best_cost(game: Game, length: Length) -> mpq:
+    """The cost in hindsight of a season of this length."""
+    return min(mpq(length), game.B)

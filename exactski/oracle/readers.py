@@ -1,26 +1,24 @@
-"""Asks each shape of code for its answers, and returns them as a Subject."""
+"""One reader for each shape of code. It asks the code for its answers, and returns them as an `AuditedRule`."""
 
 import inspect
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import repeat
 from typing import Any
 
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz
 
-from exactski.model.mix import Atoms, Mix
+from exactski.model.mix import NEVER, Atoms, Length, Mix, mix_of
 from exactski.model.policy import CountPolicy, HistoryPolicy, Schedule
-from exactski.oracle import sampling
-from exactski.oracle.cells import NEAR_ONE, decision, precision_of, scalar
-from exactski.oracle.clocks import NEVER
-from exactski.oracle.finding import Subject
-from exactski.oracle.purchases import listed
-from exactski.oracle.sampling import Sampler
+from exactski.oracle.chance_tables import hazard_rule, probability_rule, read_probabilities
+from exactski.oracle.measurement import AuditedRule, Later
+from exactski.oracle.precision import NEAR_ONE, decision, precision_of, scalar
+from exactski.oracle.sampled_waits import random_waits, remembering, scale_in_days, scale_in_real_time
 from exactski.oracle.setting import Setting
-from exactski.oracle.tables import Hazards, Known, Probabilities
-from exactski.oracle.times import Times, read_time
-from exactski.oracle.weather import Watcher, watching
+from exactski.oracle.waiting_rules import WaitingRule, known_mix
+from exactski.oracle.weather_rules import WeatherRule, weather_rule
 from exactski.solutions.named_policies import policy_for
 from exactski.support.errors import InputError, quoted, within
 from exactski.support.progress import forewarn, progress
@@ -28,23 +26,23 @@ from exactski.support.progress import forewarn, progress
 MAX_ENTRIES = 1_000_000
 
 
-def buy_day(setting: Setting, day: Any) -> Subject:
+def buy_day(setting: Setting, day: Any) -> AuditedRule:
     if callable(day):
         raise InputError("buy_day must be a day; pass a function as sampler, or to audit_predictions")
     setting.origin()
     setting.refuse_days()
-    return Probabilities(setting, [setting.wait_before(day)], [1])
+    return probability_rule(setting, [setting.wait_before(day)], [1])
 
 
-def probabilities(setting: Setting, given: Any) -> Subject:
+def probabilities(setting: Setting, given: Any) -> AuditedRule:
     waits, values = _entries(setting, given, "probabilities")
     if setting.never == "last" and values:
         setting.assume("the last entry is the chance of never buying")
         waits = [*waits[:-1], NEVER]
-    return Probabilities(setting, waits, values)
+    return probability_rule(setting, waits, values)
 
 
-def hazard(setting: Setting, given: Any) -> Subject:
+def hazard(setting: Setting, given: Any) -> AuditedRule:
     if callable(given) and not hasattr(given, "__len__"):
         origin = setting.origin()
         return _followed(setting, map(given, range(origin, NEVER)))
@@ -52,7 +50,7 @@ def hazard(setting: Setting, given: Any) -> Subject:
     if waits and waits[-1] == NEVER:
         raise InputError("conditional chances have no entry for never; remove it")
     setting.assume("on days that are not listed it rents")
-    return Hazards(setting, waits, values)
+    return hazard_rule(setting, waits, values)
 
 
 def _entries(setting: Setting, given: Any, name: str) -> tuple[Sequence[int], list[Any]]:
@@ -83,7 +81,7 @@ def _sorted(pairs: list[tuple[Any, Any]], name: str) -> tuple[list[Any], list[An
     return waits, [by_wait[wait] for wait in waits]
 
 
-def _followed(setting: Setting, answers: Iterable[Any]) -> Hazards:
+def _followed(setting: Setting, answers: Iterable[Any]) -> WaitingRule:
     """Takes the chances on good days 1, 2, ... until the rule has surely bought or the range ends."""
     days, asked, alive = setting.followed_days(), 0, 1.0
     waits: list[int] = []
@@ -98,10 +96,10 @@ def _followed(setting: Setting, answers: Iterable[Any]) -> Hazards:
             alive *= 1 - value
         else:
             name = f"the chance on good day {asked}"
-            chance = setting.cells.conditional_chance(value, name, precision_of(value), len(values) + 1, alive)
+            chance = setting.numbers.conditional_chance(value, name, precision_of(value), len(values) + 1, alive)
             if chance == 1:
-                setting.cells.notice(precision_of(value))
-                return Hazards(setting, [*waits, asked - 1 + setting.delay], [*values, 1], asked)
+                setting.numbers.notice(precision_of(value))
+                return hazard_rule(setting, [*waits, asked - 1 + setting.delay], [*values, 1], asked)
             if not chance:
                 continue
             alive *= 1 - float(chance)
@@ -109,10 +107,10 @@ def _followed(setting: Setting, answers: Iterable[Any]) -> Hazards:
         values.append(value)
     if asked < days:
         raise InputError(f"the rule raised StopIteration on good day {asked + 1}; it must answer until it has bought")
-    return Hazards(setting, waits, values, asked)
+    return hazard_rule(setting, waits, values, asked)
 
 
-def by_count(setting: Setting, rule: Any) -> Subject:
+def by_count(setting: Setting, rule: Any) -> AuditedRule:
     shift = setting.origin("days and good days") - 1
     setting.assume(f"the rule is asked on good days only, and a good first day is ({shift + 1}, {shift + 1})")
     if setting.last == NEVER:
@@ -120,27 +118,27 @@ def by_count(setting: Setting, rule: Any) -> Subject:
         return _followed(setting, map(rule, days, days))
     read = _chance_reader(setting)
     chance = cache(lambda day, goods: read(rule(day + shift, goods + shift), day, goods))
-    return watching(setting, CountPolicy(setting.game, "audited", chance), rule)
+    return weather_rule(setting, CountPolicy(setting.game, "audited", chance), rule)
 
 
-def by_history(setting: Setting, rule: Any) -> Subject:
+def by_history(setting: Setting, rule: Any) -> AuditedRule:
     setting.assume("the rule sees the weather up to and including today, 1 for good and 0 for bad")
     if setting.last == NEVER:
         forewarn(setting.game.ceil**2 / 2e8, "showing the rule each history")
         return _followed(setting, (rule((1,) * day) for day in range(1, NEVER)))
     read = _chance_reader(setting)
     chance = cache(lambda history: read(rule(tuple(map(int, history))), len(history), history.count("1")))
-    return watching(setting, HistoryPolicy(setting.game, "audited", chance), rule)
+    return weather_rule(setting, HistoryPolicy(setting.game, "audited", chance), rule)
 
 
 def _chance_reader(setting: Setting) -> Callable[[Any, int, int], mpq]:
     """Reads the answers of a rule that sees the weather."""
     _require_plain_timing(setting)
-    cells = setting.cells
+    numbers = setting.numbers
 
     def read(value: Any, day: int, goods: int) -> mpq:
-        precision = cells.notice(precision_of(value))
-        return cells.conditional_chance(value, f"the chance on day {day}", precision, max(goods, 1))
+        precision = numbers.notice(precision_of(value))
+        return numbers.conditional_chance(value, f"the chance on day {day}", precision, max(goods, 1))
 
     return read
 
@@ -151,16 +149,16 @@ def _require_plain_timing(setting: Setting) -> None:
     setting.price()
 
 
-def policy(setting: Setting, given: Any) -> Subject:
+def policy(setting: Setting, given: Any) -> AuditedRule:
     player = policy_for(setting.game, given)
     _require_plain_timing(setting)
     if isinstance(player, Schedule) and _knows_its_mix(player):
         setting.refuse_days()
-        return Known(setting, listed(setting.game.B, Mix(player.mix().total, partial(_atoms_of, player))))
+        return known_mix(setting, Mix(player.mix().total, partial(_atoms_of, player)))
     if setting.last == NEVER or isinstance(player, Schedule):
         return _followed(setting, (chance for chance, _ in player.steps(repeat("1"), player.start)))
     setting.refuse_days()
-    return Watcher(setting, player)
+    return WeatherRule(setting, player, 0, player)
 
 
 def _knows_its_mix(player: Schedule) -> bool:
@@ -169,10 +167,11 @@ def _knows_its_mix(player: Schedule) -> bool:
 
 
 def _atoms_of(player: Schedule) -> Atoms:
+    """A solver's mix is streamed by a local function. Going through its policy lets a report pickle."""
     return player.mix().atoms()
 
 
-def stepper(setting: Setting, fresh: Callable[[], Any]) -> Subject:
+def stepper(setting: Setting, fresh: Callable[[], Any]) -> AuditedRule:
     if setting.last == NEVER:
         return _followed(setting, _decisions(fresh))
 
@@ -197,7 +196,7 @@ def _decisions(fresh: Callable[[], Any]) -> Iterator[bool]:
         yield answer if answer is False else decision(answer)
 
 
-def random_stepper(setting: Setting, fresh: Callable[[], Any]) -> Subject:
+def random_stepper(setting: Setting, fresh: Callable[[], Any]) -> AuditedRule:
     if setting.last < NEVER:
         raise InputError("a random stepper cannot be sampled on all weathers; give its chances as by_history")
     days = setting.followed_days()
@@ -209,7 +208,7 @@ def random_stepper(setting: Setting, fresh: Callable[[], Any]) -> Subject:
                 return day + setting.delay
         return NEVER
 
-    return Sampler(setting, wait, sampling.in_days(setting, int, days), guided=False)
+    return random_waits(setting, wait, scale_in_days(setting, int, days), guided=False)
 
 
 if sys.version_info >= (3, 14):
@@ -236,23 +235,32 @@ def _require_rng(draw: Any) -> None:
         raise InputError("a sampler is given a random.Random to draw from; write it as lambda rng: ...")
 
 
-def sampler(setting: Setting, draw: Any) -> Subject:
+def sampler(setting: Setting, draw: Any) -> AuditedRule:
     setting.origin()
     _require_rng(draw)
-    return Sampler(setting, draw, sampling.in_days(setting, sampling.remembering(setting.wait_before)), guided=True)
+    return random_waits(setting, draw, scale_in_days(setting, remembering(setting.wait_before)), guided=True)
 
 
-def buy_time(setting: Setting, given: Any) -> Subject:
+def buy_time(setting: Setting, given: Any) -> AuditedRule:
     if callable(given):
         raise InputError("buy_time must be a time or a dict of chances; pass a function as time_sampler or time_cdf")
     setting.refuse_days()
     pairs = given.items() if hasattr(given, "items") else [(given, 1)]
-    timed = sorted(((read_time(setting, time), chance) for time, chance in pairs), key=lambda pair: pair[0])
+    timed = sorted(((setting.wait_until(time), chance) for time, chance in pairs), key=lambda pair: pair[0])
     if sum(time == NEVER for time, _ in timed) > 1:
         raise InputError("buy_time lists never twice; give it once")
-    return Times(setting, [time for time, _ in timed], [chance for _, chance in timed])
+
+    def mix() -> Mix[Length]:
+        # Two keys, such as 0.5 and "1/2", may be one time. So chances are read by their place, and then added up.
+        places = [NEVER if time == NEVER else place for place, (time, _) in enumerate(timed)]
+        weights: dict[mpq, mpz] = defaultdict(mpz)
+        for place, weight in read_probabilities(setting, places, [chance for _, chance in timed]).atoms():
+            weights[mpq(NEVER) if place == NEVER else timed[place][0]] += weight
+        return mix_of(weights)
+
+    return WaitingRule(setting, timed, 2, Later(mix))
 
 
-def time_sampler(setting: Setting, draw: Any) -> Subject:
+def time_sampler(setting: Setting, draw: Any) -> AuditedRule:
     _require_rng(draw)
-    return Sampler(setting, draw, sampling.in_real_time(setting), guided=True)
+    return random_waits(setting, draw, scale_in_real_time(setting), guided=True)

@@ -13,9 +13,9 @@ from gmpy2 import mpq
 
 from exactski.exact.lazy_results import Result, _table
 from exactski.exact.write import decimal, fraction
-from exactski.oracle.clocks import shown, simply
-from exactski.oracle.finding import Later, Mistake, Witness
-from exactski.oracle.limits import Limit, Ratio
+from exactski.model.policy import Policy
+from exactski.oracle.limits import Limit, Ratio, shown, simply
+from exactski.oracle.measurement import Later, Mistake, Witness
 from exactski.oracle.statistics import FALSE_ALARMS
 
 Figure: TypeAlias = Fraction | float
@@ -109,6 +109,7 @@ class Report(BaseReport):
             after which the ratio is approached.
         ratios: The worst ratio by the number of good days, or the season's length.
         first_mistake, hint: Where a rule that is not optimal goes wrong, and a likely cause.
+        policy: The rule as a `Policy`, with costs in rents. None unless its every decision was read exactly.
         rounded: It passed as optimal because an optimal rule rounds to the table, whose own ratio is within 1%.
         season_ratio, best_season_ratio: Given `season`, E[cost] / E[hindsight] on it, and the least possible.
         tail_chance, tail_witness: Given `tail`, the worst chance that the realised ratio exceeds it, and where.
@@ -137,6 +138,7 @@ class Report(BaseReport):
     _optimum: Limit = field(repr=False)
     _mistake: Later[Mistake | None] = field(repr=False, compare=False)
     _hint: Later[str | None] = field(repr=False, compare=False)
+    _policy: Later[Policy | None] = field(repr=False, compare=False)
 
     @property
     def optimum(self) -> Fraction:
@@ -153,6 +155,10 @@ class Report(BaseReport):
     @property
     def hint(self) -> str | None:
         return self._hint.value
+
+    @property
+    def policy(self) -> Policy | None:
+        return self._policy.value
 
     def __bool__(self) -> bool:
         return self.passed

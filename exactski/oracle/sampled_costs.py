@@ -1,13 +1,11 @@
-"""Bounds the ratio of random code that gives only a season's cost.
+"""RatioBounds the ratio of random code that gives only a season's cost.
 
 One season's cost says nothing of another's, so each length is sampled for itself.
 """
 
 import math
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from typing import Any
@@ -17,98 +15,93 @@ from gmpy2 import mpq
 from exactski.exact.write import decimal
 from exactski.model.policy import ZERO
 from exactski.oracle import statistics
-from exactski.oracle.bands import Band
-from exactski.oracle.cells import SINGLE, exact, scalar
-from exactski.oracle.clocks import DAYS, Length
-from exactski.oracle.costs import require_online, too_low
-from exactski.oracle.finding import Finding, Subject, best_cost
-from exactski.oracle.generators import seeded
-from exactski.oracle.limits import game_value
-from exactski.oracle.sampling import Pace, note_sampling, unsettled
-from exactski.oracle.statistics import PASSING_STRENGTH, Moments
-from exactski.support.errors import InputError, quoted, within
+from exactski.oracle.clocks import DAYS, best_cost, game_value
+from exactski.oracle.cost_bounds import CostBounds
+from exactski.oracle.cost_rules import CostCurve, CostRule, require_online, sampled_rule, too_low
+from exactski.oracle.measurement import Measurement
+from exactski.oracle.precision import SINGLE, exact, scalar
+from exactski.oracle.random_generators import seeded
+from exactski.oracle.sampled_waits import Pace, note_sampling, unsettled
+from exactski.oracle.setting import Setting
+from exactski.oracle.statistics import PASSING_EXPONENT, Moments
+from exactski.support.errors import FaultyCode, InputError, quoted, within
 from exactski.support.progress import progress
 
 MAX_SAMPLED_PRICE = 5000
 _FIRST_RUNS = 100
 
 
-@dataclass(frozen=True)
-class RandomCosts(Subject):
-    cost_of: Callable[[int], Any]
-
-    def findings(self) -> Iterator[Finding]:
-        setting, game = self.setting, self.setting.game
-        within(min(game.ceil, game.T), MAX_SAMPLED_PRICE, "B, for a random total_cost,", "pass a sampler of buy days")
-        note_sampling(setting)
-        setting.assume("no run costs more than renting throughout and buying too")
-        reach = setting.sampled_days()
-        every = range(1, min(reach, 2 * game.ceil + 1) + 1)
-        seasons = [_Season(self, length) for length in sorted({*every, min(reach, 10 * game.ceil), reach})]
-        width, pace = mpq(1), Pace()
-        for look in count(1):
-            # Narrowing all lengths together spends the runs where the ratio is least known.
-            width, ratio = width * mpq(4, 5), max(season.ratio for season in seasons)
-            with seeded(setting.sampling.seed, look):
-                spare = setting.sampling.most - sum(season.moments.runs for season in seasons)
-                for season in progress(seasons, "seasons", len(seasons)):
-                    spare = season.narrow(width * ratio, spare)
-            yield self._finding(seasons, every)
-            if spare < 0:
-                return
-            pace.forewarn()
-
-    def _finding(self, seasons: Sequence["_Season"], every: range) -> Finding:
-        setting, game = self.setting, self.setting.game
-        strength, lengths = statistics.strength(len(seasons)), [season.length for season in seasons]
-        least = [max(ZERO, season.moments.mean - season.moments.radius(strength)) for season in seasons]
-        most = [season.moments.mean + season.moments.radius(PASSING_STRENGTH) for season in seasons]
-        band, ratios = Band(game, 1, lengths, least, most), [season.ratio for season in seasons]
-        surely_most = [season.moments.mean + season.moments.radius(strength) for season in seasons]
-        if not any(season.overcharged for season in seasons):
-            require_online(game, zip(lengths, least, surely_most, strict=True))
-        ceiling = max(cost / season.best for cost, season in zip(surely_most, seasons, strict=True))
-        optimum, margin = game_value(game).low, setting.margin or statistics.MARGIN
-        if ceiling < optimum:
-            raise too_low(game, min(ratios), max(ratios))
-        bounds, runs = band.worst(), sum(season.moments.runs for season in seasons)
-        doubt = unsettled(runs)
-        if max(ratios) < optimum * (1 - margin):
-            # It seems to look ahead. More runs will show whether it does.
-            bounds = bounds._replace(high=math.inf)
-        if overcharged := next((season for season in seasons if season.overcharged), None):
-            bounds = bounds._replace(high=math.inf)
-            doubt = f"{DAYS.season(overcharged.length)} once cost more than all its rents and the price; check B"
-        longer = "".join(f", {length:,}" for length in lengths[len(every) :])
-        witness = lengths[ratios.index(max(ratios))]
-        return Finding(
-            ratio=max(ratios),
-            bounds=bounds,
-            witness=witness,
-            worst_input=DAYS.season(witness),
-            scope=f"{runs:,} runs, on seasons of 1 to {len(every):,}{longer} good days",
-            ratio_at=partial(_ratio_at, lengths, ratios),
-            longest=lengths[-1],
-            lengths=every,
-            complete=len(every) == setting.last,
-            doubt=doubt,
-            margin=margin,
-            confidence=statistics.CONFIDENCE,
-            band=band.at,
-        )
+def random_costs(setting: Setting, cost_of: Callable[[int], Any]) -> CostRule:
+    return sampled_rule(setting, partial(_measurements, setting, cost_of))
 
 
-def _ratio_at(lengths: Sequence[int], ratios: Sequence[mpq], length: Length) -> mpq:
-    """That of the next length sampled."""
-    return ratios[bisect_left(lengths, length)]
+def _measurements(setting: Setting, cost_of: Callable[[int], Any]) -> Iterator[Measurement]:
+    game = setting.game
+    within(min(game.ceil, game.T), MAX_SAMPLED_PRICE, "B, for a random total_cost,", "pass a sampler of buy days")
+    note_sampling(setting)
+    setting.assume("no run costs more than renting throughout and buying too")
+    reach = setting.sampled_days()
+    every = range(1, min(reach, 2 * game.ceil + 1) + 1)
+    seasons = [_Season(setting, cost_of, length) for length in sorted({*every, min(reach, 10 * game.ceil), reach})]
+    width, pace = mpq(1), Pace()
+    for look in count(1):
+        # Narrowing all lengths together spends the runs where the ratio is least known.
+        width, ratio = width * mpq(4, 5), max(season.ratio for season in seasons)
+        with seeded(setting.sampling.seed, look):
+            spare = setting.sampling.most - sum(season.moments.runs for season in seasons)
+            for season in progress(seasons, "seasons", len(seasons)):
+                spare = season.narrow(width * ratio, spare)
+        yield _measure(setting, seasons, every)
+        if spare < 0:
+            return
+        pace.forewarn()
+
+
+def _measure(setting: Setting, seasons: Sequence["_Season"], every: range) -> Measurement:
+    game = setting.game
+    exponent, lengths = statistics.failing_exponent(len(seasons)), [season.length for season in seasons]
+    least = [max(ZERO, season.moments.mean - season.moments.radius(exponent)) for season in seasons]
+    most = [season.moments.mean + season.moments.radius(PASSING_EXPONENT) for season in seasons]
+    cost_bounds, ratios = CostBounds(game, 1, lengths, least, most), [season.ratio for season in seasons]
+    surely_most = [season.moments.mean + season.moments.radius(exponent) for season in seasons]
+    if not any(season.overcharged for season in seasons):
+        require_online(game, zip(lengths, least, surely_most, strict=True))
+    ceiling = max(cost / season.best for cost, season in zip(surely_most, seasons, strict=True))
+    optimum, margin = game_value(game).low, setting.margin or statistics.MARGIN
+    if ceiling < optimum:
+        raise too_low(game, min(ratios), max(ratios))
+    bounds, runs = cost_bounds.worst(), sum(season.moments.runs for season in seasons)
+    doubt = unsettled(runs)
+    if max(ratios) < optimum * (1 - margin):
+        # It seems to look ahead. More runs will show whether it does.
+        bounds = bounds._replace(high=math.inf)
+    if overcharged := next((season for season in seasons if season.overcharged), None):
+        bounds = bounds._replace(high=math.inf)
+        doubt = f"{DAYS.season(overcharged.length)} once cost more than all its rents and the price; check B"
+    longer = "".join(f", {length:,}" for length in lengths[len(every) :])
+    witness = lengths[ratios.index(max(ratios))]
+    return Measurement(
+        ratio=max(ratios),
+        bounds=bounds,
+        witness=witness,
+        worst_input=DAYS.season(witness),
+        scope=f"{runs:,} runs, on seasons of 1 to {len(every):,}{longer} good days",
+        curve=CostCurve(game, lengths, ratios, lengths[-1], every),
+        complete=len(every) == setting.last,
+        doubt=doubt,
+        margin=margin,
+        confidence=statistics.CONFIDENCE,
+        cost_bounds=cost_bounds,
+    )
 
 
 class _Season:
     """The costs drawn for one length."""
 
-    def __init__(self, subject: RandomCosts, length: int) -> None:
-        game = subject.setting.game
-        self.subject, self.length, self.best = subject, length, best_cost(game, length)
+    def __init__(self, setting: Setting, cost_of: Callable[[int], Any], length: int) -> None:
+        game = setting.game
+        self.cost_of, self.rent, self.length = cost_of, setting.rent, length
+        self.best = best_cost(game, length)
         self.moments = Moments((game.B + length) * (1 + SINGLE.tolerance), 0, ZERO, ZERO)
         self.overcharged = False
 
@@ -121,7 +114,7 @@ class _Season:
         if not self.moments.runs:
             self._add(_FIRST_RUNS)
             return spare - _FIRST_RUNS
-        while self.moments.radius(PASSING_STRENGTH) > width * self.best:
+        while self.moments.radius(PASSING_EXPONENT) > width * self.best:
             more = self.moments.runs // 2
             if more > spare:
                 return -1
@@ -130,12 +123,12 @@ class _Season:
         return spare
 
     def _add(self, more: int) -> None:
-        cost_of, length = self.subject.cost_of, self.length
+        cost_of, length = self.cost_of, self.length
         cap, runs, total, squares = self.moments
         for drawn, times in Counter(_one_number(scalar(cost_of(length))) for _ in range(more)).items():
-            cost = exact(drawn, "a season's cost") / self.subject.setting.rent
+            cost = exact(drawn, "a season's cost") / self.rent
             if cost < self.best * (1 - SINGLE.tolerance):
-                raise InputError(f"{DAYS.season(length)} cost {decimal(cost)} rents, less than in hindsight; check B")
+                raise FaultyCode(f"{DAYS.season(length)} cost {decimal(cost)} rents, less than in hindsight; check B")
             # A cost cut down to the cap still bounds the mean from below.
             self.overcharged |= cost > cap
             total, squares = total + min(cost, cap) * times, squares + min(cost, cap) ** 2 * times

@@ -1,15 +1,20 @@
 """The problem that a rule plays, and how its code counts days and money. Whatever is used goes into the report."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from gmpy2 import mpq
 
 from exactski.exact import read
 from exactski.exact.argument_types import Number
-from exactski.model.game import Game, read_game
-from exactski.oracle.cells import Cells, intended, is_bool, scalar
-from exactski.oracle.clocks import MAX_PRICE, NEVER, Clock, shown
+from exactski.exact.write import decimal
+from exactski.model.game import read_game
+from exactski.model.mix import NEVER
+from exactski.oracle.clocks import MAX_PRICE, Clock
+from exactski.oracle.limits import shown
+from exactski.oracle.precision import NumberReader, intended, is_bool, scalar
+from exactski.oracle.statistics import read_sampling
 from exactski.support.errors import InputError, one_of, quoted, within
 
 Buys = Literal["before-rent", "after-rent", "next-day"]
@@ -19,56 +24,26 @@ BUYS: dict[Buys, str] = {
     "next-day": "buying on a day means renting it and buying on the next good day, if one comes",
 }
 MAX_FOLLOWED_DAYS = 2_000_000
-MAX_SAMPLES = 10**9
 REACH = 100
 """Unless the caller says otherwise, code that cannot be read to its end is examined up to this many times B."""
 
 
-class Sampling(NamedTuple):
-    first: int
-    most: int
-    seed: int
-
-
-DEFAULT_SAMPLING = Sampling(10_000, 30_000_000, 0)
-
-
-def read_sampling(samples: Number, max_samples: Number, seed: Number) -> Sampling:
-    first = read.integer(samples, "samples", 1000, MAX_SAMPLES)
-    most = read.integer(max_samples, "max_samples", 1000, MAX_SAMPLES)
-    return Sampling(min(first, most), most, read.integer(seed, "seed", 0, 2**32 - 1))
-
-
-def until(game: Game, days: int) -> Game:
-    return Game(days, game.B, game.floor, game.ceil)
-
-
 class Setting:
-    """`game.B` is the price in rents, and `last` the longest season that there is."""
+    """The options of one audit. `game.B` is the price in rents, and `last` the longest season: T, or NEVER."""
 
-    def __init__(
-        self,
-        clock: Clock,
-        *,
-        B: Number,
-        T: Number | None,
-        rent: Number,
-        first_day: int | None,
-        buys: Buys,
-        never: Number | None,
-        days: Number | None,
-        tolerance: Number | None,
-        margin: Number | None,
-        sampling: Sampling,
-    ) -> None:
+    def __init__(self, clock: Clock, options: Mapping[str, Any]) -> None:
+        """`options` are the arguments of `audit` or `audit_predictions`, by name."""
+        sampling = read_sampling(options["samples"], options["max_samples"], options["seed"])
+        B, T, rent, days, margin = (options[name] for name in ("B", "T", "rent", "days", "margin"))
+        first_day, buys, never = (options[name] for name in ("first_day", "buys", "never"))
         one_of(buys, BUYS, "value of buys")
         if first_day not in (None, 0, 1):
             raise InputError(f"first_day must be 0 or 1, not {quoted(first_day)}")
         self.clock, self.first_day, self.buys, self.never, self.sampling = clock, first_day, buys, never, sampling
-        self.cells = Cells(tolerance)
+        self.numbers = NumberReader(options["tolerance"])
         self.assumed: dict[str, None] = {}
-        self.rent = read.positive(self.cells.amount(rent, "rent"), "rent")
-        price = read.positive(self.cells.amount(B, "B"), "B")
+        self.rent = read.positive(self.numbers.amount(rent, "rent"), "rent")
+        price = read.positive(self.numbers.amount(B, "B"), "B")
         if T is None or read.is_infinite(T):
             if not 1 / mpq(MAX_PRICE) <= price / self.rent <= MAX_PRICE:
                 raise InputError("with no T, B divided by the rent must lie between 1e-90 and 1e90; use other units")
@@ -96,9 +71,10 @@ class Setting:
         self.assumed[text] = None
 
     def assumptions(self) -> tuple[str, ...]:
-        return (*self.assumed, *sorted(self.cells.repairs))
+        return (*self.assumed, *sorted(self.numbers.repairs))
 
     def origin(self, counted: str = "good days") -> int:
+        """The number that the code gives its first day."""
         if self.first_day is None:
             raise InputError("say how your code numbers its first day: pass first_day=0 or first_day=1")
         self.assume(f"{counted} are counted from {self.first_day}")
@@ -106,11 +82,13 @@ class Setting:
 
     def price(self) -> mpq:
         """What the day of buying costs, in rents."""
-        self.assume(BUYS[self.buys])
+        if self.clock.step:
+            self.assume(BUYS[self.buys])
         return self.game.B + 1 if self.buys == "after-rent" else self.game.B
 
     @property
     def delay(self) -> int:
+        """The days from the one that the code names to the one on which it buys."""
         return 1 if self.buys == "next-day" else 0
 
     def means_never(self, when: Any) -> bool:
@@ -137,8 +115,18 @@ class Setting:
             raise InputError(f"buy day {quoted(int(number))} {counted}; check first_day, buys and never")
         return wait
 
+    def wait_until(self, time: Any) -> mpq:
+        """The wait of a rule that buys at this real time."""
+        time = scalar(time)
+        if self.means_never(time):
+            return mpq(NEVER)
+        wait = self.numbers.amount(time, "a buy time")
+        if not 0 <= wait < NEVER:
+            raise InputError(f"a buy time is {decimal(wait)}; it must be at least 0, and math.inf for never")
+        return wait
+
     def refuse_days(self) -> None:
-        """For a rule that is read whole."""
+        """The option `days` cuts short the questions to a rule, so it is an error for one that is read whole."""
         if self.days and self.days < self.last:
             raise InputError("days is for code that is followed day by day, and this rule is read whole; leave it out")
 

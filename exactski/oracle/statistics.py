@@ -1,10 +1,10 @@
 """Confidence bounds that stay valid however often they are looked at. All arithmetic is exact.
 
-A bound of strength L is wrong with chance at most exp(-L). A sample is looked at, at most MAX_LOOKS times,
-at sizes that are fixed in advance, so the chances of error simply add up.
+A bound with *exponent* L is wrong with chance at most exp(-L). A sample is looked at no more than MAX_LOOKS times,
+at sizes that are fixed in advance, so by the union bound the chances of error add up.
 
-- To fail a good rule, any one of the bounds at any season length may be wrong. All have `strength`.
-- To pass a bad rule, the bound at its truly worst season must be wrong. That one has PASSING_STRENGTH.
+- A good rule fails if any one bound, on any input, is wrong. So all of them use `failing_exponent`.
+- A bad rule passes only if the bound on its truly worst input is wrong. So there PASSING_EXPONENT is enough.
 """
 
 from collections.abc import Iterator
@@ -12,13 +12,32 @@ from typing import NamedTuple
 
 from gmpy2 import isqrt, mpq, mpz
 
-from exactski.oracle.setting import Sampling
+from exactski.exact import read
+from exactski.exact.argument_types import Number
 
 MARGIN = mpq(1, 20)
 CONFIDENCE = mpq(999, 1000)
 FALSE_ALARMS = mpq(1, 10**6)
 MAX_LOOKS = 50
-PASSING_STRENGTH = 12  # 3 bounds at each of 50 looks: 150·exp(-12) + FALSE_ALARMS < 1 - CONFIDENCE.
+PASSING_EXPONENT = 12  # 3 bounds at each of 50 looks: 150·exp(-12) + FALSE_ALARMS < 1 - CONFIDENCE.
+MAX_SAMPLES = 10**9
+
+
+class Sampling(NamedTuple):
+    """The runs before the first look at a sample, the runs after which to give up, and the seed."""
+
+    first: int
+    most: int
+    seed: int
+
+
+DEFAULT_SAMPLING = Sampling(10_000, 30_000_000, 0)
+
+
+def read_sampling(samples: Number, max_samples: Number, seed: Number) -> Sampling:
+    first = read.integer(samples, "samples", 1000, MAX_SAMPLES)
+    most = read.integer(max_samples, "max_samples", 1000, MAX_SAMPLES)
+    return Sampling(min(first, most), most, read.integer(seed, "seed", 0, 2**32 - 1))
 
 
 def sizes(first: int, most: int) -> Iterator[int]:
@@ -29,26 +48,26 @@ def sizes(first: int, most: int) -> Iterator[int]:
     yield most
 
 
-def strength(lengths: int) -> int:
-    """Enough for six bounds at each length and look. 7/10 is above ln 2."""
-    return int(6 * lengths * MAX_LOOKS / FALSE_ALARMS).bit_length() * 7 // 10 + 1
+def failing_exponent(inputs: int) -> int:
+    """Enough for six bounds at each input and look. 7/10 is above ln 2."""
+    return int(6 * inputs * MAX_LOOKS / FALSE_ALARMS).bit_length() * 7 // 10 + 1
 
 
-def most_expected(count: int, strength: int) -> int:
-    """Bounds the expected number of independent runs that have an outcome, from the number that did (Chernoff)."""
-    return count + int(isqrt(2 * count * strength)) + 1 + strength
+def most_expected(count: int, exponent: int) -> int:
+    """RatioBounds the expected number of independent runs that have an outcome, from the number that did (Chernoff)."""
+    return count + int(isqrt(2 * count * exponent)) + 1 + exponent
 
 
-def least_expected(count: int, strength: int) -> mpq:
+def least_expected(count: int, exponent: int) -> mpq:
     """The same from below. For a small count, count / e^(1 + L/count) is the closer form."""
     if not count:
         return mpq(0)
-    return max(mpq(count - isqrt(2 * count * strength) - 1), mpq(count, 3 ** (2 + strength // count)))
+    return max(mpq(count - isqrt(2 * count * exponent) - 1), mpq(count, 3 ** (2 + exponent // count)))
 
 
 def hopeless(sampling: Sampling, rarest: mpq) -> bool:
     """Whether an outcome of this chance could hide from the largest sample allowed."""
-    return rarest * sampling.most < PASSING_STRENGTH
+    return rarest * sampling.most < PASSING_EXPONENT
 
 
 class Moments(NamedTuple):
@@ -63,9 +82,9 @@ class Moments(NamedTuple):
     def mean(self) -> mpq:
         return self.total / self.runs
 
-    def radius(self, strength: int) -> mpq:
+    def radius(self, exponent: int) -> mpq:
         """Maurer and Pontil's empirical Bernstein bound, whose error is 2·exp(-L) on each side."""
         variance = (self.squares - self.total * self.mean) / (self.runs - 1)
         scale = mpz(2) ** 64
-        spread = mpq(isqrt(int(2 * variance * strength * scale**2 / self.runs)) + 1, scale)
-        return spread + 7 * self.cap * strength / (3 * (self.runs - 1))
+        spread = mpq(isqrt(int(2 * variance * exponent * scale**2 / self.runs)) + 1, scale)
+        return spread + 7 * self.cap * exponent / (3 * (self.runs - 1))

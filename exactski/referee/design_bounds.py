@@ -1,4 +1,4 @@
-"""Rules under limits: what a mix of the A^l achieves, and what a set of prices forces on every algorithm.
+"""Rules under limits: what a mix of the A^l achieves, and what Lagrange multipliers prove of every algorithm.
 
 Costs here are whole numbers: each is multiplied by B's denominator.
 """
@@ -13,11 +13,16 @@ from typing import NamedTuple, TypeAlias
 from gmpy2 import mpq, mpz
 
 from exactski.model.game import Game, hindsight
-from exactski.model.mix import Mix
-from exactski.referee.reduced_game import season_costs, worst_season
+from exactski.model.mix import Mix, held_mix
+from exactski.referee.reduced_game import costs_by_wait, tail_risk, worst_season
 
 Weights: TypeAlias = Mapping[int, mpz]
 """Whole numbers, by days rented or by season length."""
+
+
+def as_mix(weights: Weights) -> Mix[int]:
+    waits = sorted(weights)
+    return held_mix(waits, [weights[wait] for wait in waits])
 
 
 class Tail(NamedTuple):
@@ -57,13 +62,9 @@ class Problem:
 
     def total_costs(self, weights: Weights, rents: Iterable[int]) -> Iterator[mpz]:
         """For rising l, the sum over k of weights[k] times the cost of A^l on k good days."""
-        lengths = sorted(weights, reverse=True)
-        longer, rented = sum(weights.values(), mpz(0)), mpz(0)
-        for l in rents:
-            while lengths and lengths[-1] <= l:
-                k = lengths.pop()
-                longer, rented = longer - weights[k], rented + weights[k] * self.cost(l, k)
-            yield rented + longer * self.cost(l, l + 1)
+        wanted = dict.fromkeys(rents, mpz(0))
+        costs = costs_by_wait(self.game.B, as_mix(wanted | dict(weights)))
+        return (mpz(cost) for l, cost in costs if l in wanted)
 
     def risky(self, tail: Tail, k: int) -> range:
         """The l for which the ratio of A^l on k good days exceeds the tail's."""
@@ -72,7 +73,7 @@ class Problem:
         return range(min(first, k), self.longest + 1 if k > allowed else k)
 
 
-class Prices(NamedTuple):
+class Multipliers(NamedTuple):
     """Lagrange multipliers: of the season's cost, of the cost on each length, and of each tail on each length."""
 
     season: mpz
@@ -84,8 +85,7 @@ def achieved(problem: Problem, rule: Weights) -> tuple[mpq, mpq]:
     """The ratio and the robustness of the rule that plays each A^l in proportion to its weight."""
     if not rule or not all(weight > 0 and 0 <= l <= problem.most_rents for l, weight in rule.items()):
         raise ArithmeticError("the designed rule is not a mix of the A^l")
-    atoms = sorted(rule.items())
-    mix = Mix(sum(rule.values(), mpz(0)), lambda: iter(atoms))
+    mix = as_mix(rule)
     robustness, _ = worst_season(replace(problem.game, T=problem.longest), mix)
     if problem.robustness is not None and robustness > problem.robustness:
         raise ArithmeticError("the designed rule is not as robust as was asked")
@@ -93,56 +93,52 @@ def achieved(problem: Problem, rule: Weights) -> tuple[mpq, mpq]:
         raise ArithmeticError("the designed rule breaks a tail limit")
     if not problem.season:
         return robustness, robustness
-    costs = season_costs(mix, problem.game.B, sorted(problem.season))
-    cost = sum(problem.season[k] * cost for k, _, cost in costs)
+    lengths = sorted(problem.season)
+    outcomes = zip(lengths, mix.scaled_outcomes(problem.game.B, lengths), strict=True)
+    cost = sum(problem.season[k] * cost for k, (_, cost) in outcomes)
     return mpq(cost, mix.total * problem.total_hindsight(problem.season)), robustness
 
 
 def tail_chance(problem: Problem, rule: Weights, tail: Tail) -> mpq:
-    """The largest chance, on any season, that the realised ratio exceeds the tail's.
-
-    A ratio rises only on a day of buying, or while renting past B days, so few lengths need a look.
-    """
-    rents = sorted(rule)
-    below = list(accumulate((rule[l] for l in rents), initial=mpz(0)))
-    spans = (problem.risky(tail, min(l + 1, problem.longest)) for l in [*rents, problem.longest])
-    most = max(below[bisect_left(rents, span.stop)] - below[bisect_left(rents, span.start)] for span in spans)
-    return mpq(most, below[-1])
+    """The largest chance, on any season, that a single run's ratio exceeds the tail's."""
+    B = problem.game.B
+    return tail_risk(B, as_mix(rule), B, 1, problem.longest, tail.ratio)[0]
 
 
-def forced(problem: Problem, prices: Prices) -> mpq:
+def forced(problem: Problem, multipliers: Multipliers) -> mpq:
     """A ratio that no algorithm within the limits can beat, by weak duality.
 
-    On good days in a row any algorithm acts as a mix of the A^l, and it can only pay more after them. So its
-    priced cost is at least that of the cheapest A^l, while the limits bound all of that but the objective.
+    Add to the objective each limited quantity times its multiplier. On good days in a row any algorithm acts as a mix
+    of the A^l, and it can only pay more after them, so this sum is at least that of the cheapest A^l. For an algorithm
+    within the limits, each added term is at most its limit times its multiplier. Subtracting those leaves the bound.
     """
-    tables = [prices.lengths, *prices.tails]
-    if prices.season < 0 or not all(w >= 0 and 1 <= k <= problem.longest for t in tables for k, w in t.items()):
-        raise ArithmeticError("a price is negative, or is on no season")
-    # Renting longer is cheaper only where it sees out one more of the priced lengths.
+    tables = [multipliers.lengths, *multipliers.tails]
+    if multipliers.season < 0 or not all(w >= 0 and 1 <= k <= problem.longest for t in tables for k, w in t.items()):
+        raise ArithmeticError("a multiplier is negative, or is on no season")
+    # Renting longer is cheaper only where it sees out one more of the lengths that have a multiplier.
     rents = sorted(l for l in {0, *problem.season}.union(*tables) if l <= problem.most_rents)
-    weights = dict(prices.lengths)
+    weights = dict(multipliers.lengths)
     for k, weight in problem.season.items():
-        weights[k] = weights.get(k, 0) + prices.season * weight
-    parts = zip(problem.total_costs(weights, rents), _priced_risks(problem, prices, rents), strict=True)
+        weights[k] = weights.get(k, 0) + multipliers.season * weight
+    parts = zip(problem.total_costs(weights, rents), _weighted_risks(problem, multipliers, rents), strict=True)
     least = mpq(min(cost + risk * problem.game.B.denominator for cost, risk in parts))
-    for tail, table in zip(problem.tails, prices.tails, strict=True):
+    for tail, table in zip(problem.tails, multipliers.tails, strict=True):
         least -= tail.chance * sum(table.values()) * problem.game.B.denominator
     if not problem.season:
-        return least / problem.total_hindsight(prices.lengths)
-    if prices.lengths:
+        return least / problem.total_hindsight(multipliers.lengths)
+    if multipliers.lengths:
         if problem.robustness is None:
-            raise ArithmeticError("a limit that was not set has a price")
-        least -= problem.robustness * problem.total_hindsight(prices.lengths)
-    return least / (prices.season * problem.total_hindsight(problem.season))
+            raise ArithmeticError("a limit that was not set has a multiplier")
+        least -= problem.robustness * problem.total_hindsight(multipliers.lengths)
+    return least / (multipliers.season * problem.total_hindsight(problem.season))
 
 
-def _priced_risks(problem: Problem, prices: Prices, rents: list[int]) -> Iterator[mpz]:
-    """For each l, the sum of the prices of the tail limits that A^l counts against."""
+def _weighted_risks(problem: Problem, multipliers: Multipliers, rents: list[int]) -> Iterator[mpz]:
+    """For each l, the sum of the multipliers of the tail limits that A^l counts against."""
     changes = [mpz(0)] * (len(rents) + 1)
-    for tail, table in zip(problem.tails, prices.tails, strict=True):
-        for k, price in table.items():
+    for tail, table in zip(problem.tails, multipliers.tails, strict=True):
+        for k, multiplier in table.items():
             span = problem.risky(tail, k)
-            changes[bisect_left(rents, span.start)] += price
-            changes[bisect_left(rents, span.stop)] -= price
+            changes[bisect_left(rents, span.start)] += multiplier
+            changes[bisect_left(rents, span.stop)] -= multiplier
     return accumulate(changes[:-1])

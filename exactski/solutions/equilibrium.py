@@ -106,18 +106,18 @@ def listed_bits(game: Game) -> int:
     return int(_run_length(game) ** 2 * game.B.numerator.bit_length())
 
 
-def algorithm_mix(game: Game) -> Mix:
+def algorithm_mix(game: Game) -> Mix[int]:
     m = _run_length(game)
     return _geometric_mix(game, partial(forms.algorithm, game), range(m), [_last_buy(game)], rising=True)
 
 
-def adversary_mix(game: Game) -> Mix:
+def adversary_mix(game: Game) -> Mix[int]:
     m = _run_length(game)
     last_seasons = [m, game.T] if m else [game.T]
     return _geometric_mix(game, partial(forms.adversary, game), range(1, m), last_seasons, rising=False)
 
 
-def _geometric_mix(game: Game, form: Callable[[int], mpq], run: range, rest: list[int], rising: bool) -> Mix:
+def _geometric_mix(game: Game, form: Callable[[int], mpq], run: range, rest: list[int], rising: bool) -> Mix[int]:
     """Expands a closed form in integers: on `run` it is a multiple of growth(l), or else of k / growth(k)."""
     within(listed_bits(game), MAX_STREAMED_BITS, "the length of the mix in bits", "`prove theorem-22` covers all B")
     step, ends = ONE, [ZERO, ZERO]
@@ -148,7 +148,7 @@ class WorstCase(Schedule):
     def __init__(self, game: Game, name: str = "worst-case") -> None:
         super().__init__(game, name, partial(_eta, game))
 
-    def mix(self) -> Mix:
+    def mix(self) -> Mix[int]:
         return algorithm_mix(self.game)
 
 

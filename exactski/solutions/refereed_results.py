@@ -12,7 +12,6 @@ from exactski.exact.write import fraction
 from exactski.model.game import Game, hindsight
 from exactski.model.policy import ONE, ZERO, HistoryPolicy, Policy, expected_cost
 from exactski.referee.best_response import best_response
-from exactski.referee.reduced_game import season_costs
 from exactski.referee.worst import Method, Position, worst_against, worst_sequence
 from exactski.solutions import forms
 from exactski.solutions.equilibrium import WorstCase, within_horizon
@@ -56,9 +55,7 @@ def cost_on(policy: Policy, weather: str) -> Cost:
         bits = min(hedged, goods) * hedged * game.B.numerator.bit_length()
         within(bits, MAX_CHANCE_BITS[policy.name], "the length of the days' chances in bits", "use a smaller T or B")
     if isinstance(policy, WorstCase) and _costs_by_whole_mix(hedged, goods):
-        mix = policy.mix()
-        _, _, scaled = next(season_costs(mix, game.B, [goods]))
-        paid = mpq(scaled, mix.total * game.B.denominator)
+        _, paid = next(policy.mix().outcomes(game.B, [goods]))
     else:
         paid = expected_cost(policy, weather)
     best = hindsight(game, goods)

@@ -8,6 +8,13 @@ class InputError(ValueError):
     """Input that exactski cannot use. The message names the cause and the fix."""
 
 
+class FaultyCode(InputError):
+    """The code tosses coins that it did not declare, or has costs that no online rule has.
+
+    Unlike a badly formed answer, this is never excused by the question having been an odd one.
+    """
+
+
 class GapNotReached(ArithmeticError):
     """A search ended before its two bounds came as close as was asked."""
 

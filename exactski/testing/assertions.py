@@ -8,15 +8,15 @@ from gmpy2 import mpq
 from exactski.api.audit import audit
 from exactski.api.predictions import audit_predictions
 from exactski.exact.argument_types import FileName
-from exactski.oracle.clocks import simply
-from exactski.oracle.kinds import Bound
+from exactski.oracle.limits import simply
+from exactski.oracle.prediction_report import Tradeoff
 from exactski.oracle.report import Report
-from exactski.oracle.tradeoff import Tradeoff
+from exactski.oracle.shapes import Bound
 from exactski.support.errors import InputError
-from exactski.testing.keywords import Rule, RuleWithPrediction
+from exactski.testing.keywords import AuditKeywords, PredictionKeywords
 
 
-def assert_optimal(file: FileName | None = None, **rule: Unpack[Rule]) -> Report:
+def assert_optimal(file: FileName | None = None, **rule: Unpack[AuditKeywords]) -> Report:
     """Asserts that no rule does better under the objective.
 
     Args:
@@ -43,7 +43,7 @@ def assert_optimal(file: FileName | None = None, **rule: Unpack[Rule]) -> Report
     return report
 
 
-def assert_ratio_at_most(bound: Bound, file: FileName | None = None, **rule: Unpack[Rule]) -> Report:
+def assert_ratio_at_most(bound: Bound, file: FileName | None = None, **rule: Unpack[AuditKeywords]) -> Report:
     """Asserts a bound on the worst ratio, for a rule that need not be optimal.
 
     Args:
@@ -77,7 +77,7 @@ def assert_tradeoff(
     consistency: Bound | None = None,
     robustness: Bound | None = None,
     cost: Callable[[Any, Any], Bound] | None = None,
-    **rule: Unpack[RuleWithPrediction],
+    **rule: Unpack[PredictionKeywords],
 ) -> Tradeoff:
     """Asserts the guarantees of a rule that is told a predicted season length.
 

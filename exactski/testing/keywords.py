@@ -6,9 +6,9 @@ from typing import Any, Required, TypedDict
 
 from exactski.exact.argument_types import Number
 from exactski.files.season_argument import Season
-from exactski.oracle.kinds import Answer, Chances, Step, Times
 from exactski.oracle.objectives import ObjectiveName
 from exactski.oracle.setting import Buys
+from exactski.oracle.shapes import Answer, Chances, Step, Times
 from exactski.solutions.named_policies import PolicyLike
 
 
@@ -28,7 +28,7 @@ class _Shared(TypedDict, total=False):
     seed: Number
 
 
-class Rule(_Shared, total=False):
+class AuditKeywords(_Shared, total=False):
     buy_day: Number | None
     probabilities: Chances
     hazard: Chances | Callable[[int], Answer]
@@ -46,7 +46,7 @@ class Rule(_Shared, total=False):
     tail: Number | None
 
 
-class RuleWithPrediction(_Shared, total=False):
+class PredictionKeywords(_Shared, total=False):
     buy_day: Callable[[Any], Answer | None]
     probabilities: Callable[[Any], Chances]
     hazard: Callable[[Any], Chances] | Callable[[Any, int], Answer]

@@ -16,7 +16,7 @@ from rules import buys_on, cost, karlin, karlin_hazard
 import exactski
 from exactski import InputError, audit
 from exactski.model.game import read_game
-from exactski.oracle.limits import game_value
+from exactski.oracle.clocks import game_value
 from exactski.testing import EDGE_CASES
 from exactski.testing.strategies import chances, instances, policies
 

@@ -86,23 +86,26 @@ def test_the_bounds_hold_the_true_ratio(instance, days, guided):
 
 
 @pytest.mark.parametrize("chance", [Fraction(1, 500), Fraction(1, 20), Fraction(1, 2)])
-@pytest.mark.parametrize("strength", [1, 3, 12])
-def test_a_bound_is_wrong_no_more_often_than_its_strength_allows(chance, strength):
+@pytest.mark.parametrize("exponent", [1, 3, 12])
+def test_a_bound_is_wrong_no_more_often_than_its_strength_allows(chance, exponent):
     runs = 600
     odds = [
         math.comb(runs, seen) * float(chance) ** seen * float(1 - chance) ** (runs - seen) for seen in range(runs + 1)
     ]
-    too_low = sum(odd for seen, odd in enumerate(odds) if statistics.most_expected(seen, strength) < runs * chance)
-    too_high = sum(odd for seen, odd in enumerate(odds) if statistics.least_expected(seen, strength) > runs * chance)
-    assert max(too_low, too_high) <= math.exp(-strength)
+    too_low = sum(odd for seen, odd in enumerate(odds) if statistics.most_expected(seen, exponent) < runs * chance)
+    too_high = sum(odd for seen, odd in enumerate(odds) if statistics.least_expected(seen, exponent) > runs * chance)
+    assert max(too_low, too_high) <= math.exp(-exponent)
 
 
 def test_the_chances_of_error_add_up_to_those_stated():
     assert list(islice(statistics.sizes(100, 10**9), statistics.MAX_LOOKS))[-1] == 10**9
-    passing = 3 * statistics.MAX_LOOKS * math.exp(-statistics.PASSING_STRENGTH)
+    passing = 3 * statistics.MAX_LOOKS * math.exp(-statistics.PASSING_EXPONENT)
     assert passing + statistics.FALSE_ALARMS < 1 - statistics.CONFIDENCE
     for lengths in (1, 500, 10**5):
-        assert 6 * lengths * statistics.MAX_LOOKS * math.exp(-statistics.strength(lengths)) < statistics.FALSE_ALARMS
+        assert (
+            6 * lengths * statistics.MAX_LOOKS * math.exp(-statistics.failing_exponent(lengths))
+            < statistics.FALSE_ALARMS
+        )
 
 
 def test_random_objects_and_costs_are_sampled_and_the_global_generator_is_left_alone():

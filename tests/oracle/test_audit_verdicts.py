@@ -20,7 +20,7 @@ import exactski
 from exactski import InputError, audit
 from exactski.model.game import read_game
 from exactski.model.mix import Mix
-from exactski.oracle.limits import game_value
+from exactski.oracle.clocks import game_value
 from exactski.referee.reduced_game import best_buy_day, worst_season
 from exactski.testing import assert_optimal, assert_ratio_at_most
 from exactski.testing.strategies import instances

@@ -253,9 +253,9 @@ def test_the_referee_refuses_what_is_not_shown(monkeypatch):
     with pytest.raises(ArithmeticError, match="tail"):
         achieved(problem, {1: 1, 5: 3})
     with pytest.raises(ArithmeticError, match="negative"):
-        forced(problem, best.prices._replace(lengths={1: mpz(-1)}))
-    assert forced(problem, best.prices._replace(tails=({},))) < best.ratio
-    monkeypatch.setattr(optimum, "_proposed", lambda problem: ({5: mpz(1)}, best.prices))
+        forced(problem, best.multipliers._replace(lengths={1: mpz(-1)}))
+    assert forced(problem, best.multipliers._replace(tails=({},))) < best.ratio
+    monkeypatch.setattr(optimum, "_proposed", lambda problem: ({5: mpz(1)}, best.multipliers))
     with pytest.raises(ArithmeticError, match="not shown to be optimal"):
         optimum.best_rule(problem)
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import exactski
 from exactski.testing import EDGE_CASES, assert_optimal, assert_ratio_at_most
-from exactski.testing.keywords import Rule, RuleWithPrediction
+from exactski.testing.keywords import AuditKeywords, PredictionKeywords
 from exactski.testing.strategies import instances, policies, weather
 
 SEARCH = settings(max_examples=2000)
@@ -56,8 +56,8 @@ def test_there_is_no_pytest_plugin_to_slow_other_runs():
 @pytest.mark.parametrize(
     ("keywords", "call", "named_apart"),
     [
-        (Rule, exactski.audit, {"file", "at_most"}),
-        (RuleWithPrediction, exactski.audit_predictions, {"consistency", "robustness", "cost"}),
+        (AuditKeywords, exactski.audit, {"file", "at_most"}),
+        (PredictionKeywords, exactski.audit_predictions, {"consistency", "robustness", "cost"}),
     ],
 )
 def test_the_assertions_declare_every_keyword_of_their_audit(keywords, call, named_apart):

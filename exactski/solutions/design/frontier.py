@@ -74,9 +74,9 @@ def _tangent(game: Game, robustness: mpq, season: Weights | None) -> Tangent:
     if not season:
         return _worst_prediction(game, robustness)
     problem = Problem(game, season, robustness)
-    ratio, _, _, prices = best_rule(problem)
-    assert prices is not None
-    slope = -mpq(problem.total_hindsight(prices.lengths), prices.season * problem.total_hindsight(season))
+    ratio, _, _, multipliers = best_rule(problem)
+    assert multipliers is not None
+    slope = -mpq(problem.total_hindsight(multipliers.lengths), multipliers.season * problem.total_hindsight(season))
     return Tangent(robustness, ratio, slope)
 
 

@@ -6,11 +6,11 @@ from gmpy2 import mpq, mpz
 
 from exactski.exact.write import brief, fixed, round_up, text
 from exactski.model.mix import over_one_denominator
-from exactski.referee.design_bounds import Prices, Problem, Weights, achieved, forced
+from exactski.referee.design_bounds import Multipliers, Problem, Weights, achieved, forced
 from exactski.solutions import forms
-from exactski.solutions.design.chain import solve_chain
-from exactski.solutions.design.days import best_day, worst_ratio
-from exactski.solutions.design.tails import TailProgramme
+from exactski.solutions.design.buy_days import best_day, worst_ratio
+from exactski.solutions.design.column_generation import solve_by_columns
+from exactski.solutions.design.tail_programme import TailProgramme
 from exactski.solutions.equilibrium import adversary_mix, algorithm_mix
 from exactski.support.errors import InputError, within
 
@@ -19,21 +19,21 @@ MAX_RULE_BITS = 4 * 10**9
 
 
 class Optimum(NamedTuple):
-    """A best rule, what the referee found it to achieve, and for a randomised rule the prices that prove it best."""
+    """A best rule, what the referee found it to achieve, and if randomised, the multipliers that prove it best."""
 
     ratio: mpq
     robustness: mpq
     rule: Weights
-    prices: Prices | None
+    multipliers: Multipliers | None
 
 
 def best_rule(problem: Problem) -> Optimum:
     """The best of all randomised algorithms. Limits that none meets raise InputError, which names the nearest."""
-    rule, prices = _proposed(problem)
+    rule, multipliers = _proposed(problem)
     ratio, robustness = achieved(problem, rule)
-    if forced(problem, prices) != ratio:
+    if forced(problem, multipliers) != ratio:
         raise ArithmeticError(f"the designed rule was not shown to be optimal at {problem.game}")
-    return Optimum(ratio, robustness, rule, prices)
+    return Optimum(ratio, robustness, rule, multipliers)
 
 
 def best_deterministic_rule(problem: Problem) -> Optimum:
@@ -51,16 +51,16 @@ def _sure_cap(problem: Problem) -> mpq | None:
     return min(caps if problem.robustness is None else [problem.robustness, *caps], default=None)
 
 
-def _proposed(problem: Problem) -> tuple[Weights, Prices]:
+def _proposed(problem: Problem) -> tuple[Weights, Multipliers]:
     game, cap = problem.game, problem.robustness
     # No coins are needed if the day that is best without limits meets them.
     day, sure_cap = best_day(problem), _sure_cap(problem)
     if day is not None and (sure_cap is None or worst_ratio(problem, day) <= sure_cap):
-        unpriced: tuple[Weights, ...] = tuple({} for _ in problem.tails)
+        no_tails: tuple[Weights, ...] = tuple({} for _ in problem.tails)
         if problem.season:
-            return {day: mpz(1)}, Prices(mpz(1), {}, unpriced)
+            return {day: mpz(1)}, Multipliers(mpz(1), {}, no_tails)
         if forms.trivial(game):
-            return {day: mpz(1)}, Prices(mpz(0), {1: mpz(1)}, unpriced)
+            return {day: mpz(1)}, Multipliers(mpz(0), {1: mpz(1)}, no_tails)
     if forms.trivial(game):
         raise _too_robust(mpq(1))
 
@@ -72,20 +72,20 @@ def _proposed(problem: Problem) -> tuple[Weights, Prices]:
     if cap is not None and cap < forms.value(game):
         raise _too_robust(forms.value(game))
     if cap is not None and problem.season:
-        return solve_chain(problem, cap)
+        return solve_by_columns(problem, cap)
     return _equilibrium(problem)
 
 
-def _equilibrium(problem: Problem) -> tuple[Weights, Prices]:
-    """Theorem 22's mixes. Dividing the adversary's by hindsight turns weights on ratios into prices of costs."""
+def _equilibrium(problem: Problem) -> tuple[Weights, Multipliers]:
+    """Theorem 22's mixes. The adversary's weights on ratios, divided by hindsight, are multipliers of costs."""
     game = problem.game
     seasons = {problem.longest if k == game.T else k: weight for k, weight in adversary_mix(game).atoms()}
-    prices, _ = over_one_denominator(mpq(weight, problem.hindsight(k)) for k, weight in seasons.items())
+    multipliers, _ = over_one_denominator(mpq(weight, problem.hindsight(k)) for k, weight in seasons.items())
     rule = {l: weight for l, weight in algorithm_mix(game).atoms() if weight}
-    return rule, Prices(mpz(0), dict(zip(seasons, prices, strict=True)), ())
+    return rule, Multipliers(mpz(0), dict(zip(seasons, multipliers, strict=True)), ())
 
 
-def _under_tails(problem: Problem) -> tuple[Weights, Prices]:
+def _under_tails(problem: Problem) -> tuple[Weights, Multipliers]:
     """Unless one buy day meets the limits, first finds how near a rule can come to them."""
     programme, cap = TailProgramme(problem), problem.robustness
     tails_alone = Problem(problem.game, tails=problem.tails)
@@ -96,12 +96,12 @@ def _under_tails(problem: Problem) -> tuple[Weights, Prices]:
         )
         raise InputError(f"no rule meets the tail limits; the nearest that one meets is {nearest}")
     if cap is not None and best_day(problem, _sure_cap(problem)) is None:
-        rule, prices = TailProgramme(tails_alone).best()
+        rule, multipliers = TailProgramme(tails_alone).best()
         least, _ = achieved(tails_alone, rule)
         if least > cap:
             raise _too_robust(least)
         if not problem.season:
-            return rule, prices
+            return rule, multipliers
     return programme.best()
 
 

@@ -1,20 +1,18 @@
 """A designed rule and a frontier, as users read them."""
 
-from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
-from itertools import accumulate
+from functools import partial
 
-from gmpy2 import mpq, mpz
+from gmpy2 import mpq
 
 from exactski.exact.lazy_results import Entries, Result
 from exactski.exact.write import fraction
 from exactski.model.game import Game, read_index
 from exactski.model.mix import Mix
-from exactski.model.policy import ONE, Policy, Schedule
-from exactski.referee.design_bounds import Problem, Weights, tail_chance
+from exactski.model.policy import MixPolicy, Policy
+from exactski.referee.design_bounds import Problem, Weights, as_mix, tail_chance
 from exactski.solutions.design.optimum import Optimum
 
 
@@ -55,17 +53,17 @@ class Frontier(Result):
 
 
 def design_of(problem: Problem, optimum: Optimum) -> Design:
-    game, rule = problem.game, _Rule(problem.game, optimum.rule)
+    game, rule = problem.game, as_mix(optimum.rule)
     return Design(
         game.horizon,
         fraction(game.B),
         _chances(problem.season),
-        optimum.prices is None,
+        optimum.multipliers is None,
         fraction(optimum.ratio),
         fraction(optimum.robustness),
         {fraction(tail.ratio): fraction(tail_chance(problem, optimum.rule, tail)) for tail in problem.tails},
-        Entries(rule.chance, range(0), *rule.rents),
-        _Designed(rule),
+        Entries(partial(_chance_of_wait, game, rule), range(0), *sorted(optimum.rule)),
+        MixPolicy(game, "designed", rule),
     )
 
 
@@ -79,30 +77,5 @@ def _chances(season: Weights) -> dict[int, Fraction] | None:
     return {k: fraction(mpq(season[k], total)) for k in sorted(season)} or None
 
 
-class _Rule:
-    """Whole weights on the A^l. Reducing a long fraction is slow, so each chance waits until it is read."""
-
-    def __init__(self, game: Game, weights: Weights) -> None:
-        self.game, self.weights, self.rents = game, weights, sorted(weights)
-        self.total = sum(weights.values(), mpz(0))
-
-    @cached_property
-    def bought(self) -> list[mpz]:
-        return list(accumulate((self.weights[l] for l in self.rents), initial=mpz(0)))
-
-    def chance(self, l: object) -> mpq:
-        return mpq(self.weights.get(read_index(self.game, l, "l", 0), 0), self.total)
-
-    def eta(self, k: int) -> mpq:
-        renting = self.total - self.bought[bisect_left(self.rents, k - 1)]
-        return mpq(self.weights.get(k - 1, 0), renting) if renting else ONE
-
-
-class _Designed(Schedule):
-    def __init__(self, rule: _Rule) -> None:
-        super().__init__(rule.game, "designed", rule.eta)
-        self._rule = rule
-
-    def mix(self) -> Mix:
-        rule = self._rule
-        return Mix(rule.total, lambda: ((l, rule.weights[l]) for l in rule.rents))
+def _chance_of_wait(game: Game, rule: Mix[int], l: object) -> mpq:
+    return rule.chance(read_index(game, l, "l", 0))

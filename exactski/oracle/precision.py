@@ -1,4 +1,7 @@
-"""Numbers that come out of other people's code, and the rounding that their kind may carry."""
+"""How precise is this number? Reads what other people's code returns, and says how much rounding it may carry.
+
+A number is exact, a double or a single, and a table of decimals may also have been rounded when it was written.
+"""
 
 import math
 from array import array
@@ -19,6 +22,9 @@ NEAR_ONE = 0.9999
 _MOST_OVERSHOOT = mpq(1, 1000)
 MOST_ROUNDING = mpq(1, 100)
 """Rounding that moves a ratio or a sum by a larger share has left too little of the rule to judge."""
+LEAST_PLACES = 4
+"""Shorter decimals, such as 0.25, are taken to mean just what they say."""
+_FULL_DIGITS = 16  # A double printed in full, which the tolerance covers.
 
 
 class Precision(NamedTuple):
@@ -56,7 +62,7 @@ def precision_of(value: Any) -> Precision:
 
 
 def precision_of_all(values: Sequence[Any]) -> Precision:
-    """The coarsest. Numbers that were float32 once, as after `tolist()` or in a file, show it in their digits."""
+    """The coarsest precision among them. Numbers that were float32 once, as in a file, show it in their digits."""
     if _were_single(values):
         return SINGLE
     kinds = set(map(type, values))
@@ -80,7 +86,7 @@ def _were_single(values: Sequence[Any]) -> bool:
 
 
 def exact(value: Any, name: str) -> mpq:
-    """The value that it really holds."""
+    """The number as it is held: the float 0.1 is a little more than 1/10."""
     if isinstance(value, mpq):
         return value
     value = scalar(value)
@@ -110,7 +116,7 @@ def decision(value: Any) -> bool:
     return bool(value)
 
 
-class Cells:
+class NumberReader:
     """Reads one audit's numbers, and keeps the repairs and the tolerance that they called for.
 
     Repairs depend on a number's precision alone, so a tolerance that the caller chose never changes the rule.
@@ -149,9 +155,10 @@ class Cells:
         raise InputError(f"{name} is {decimal(chance)}; a probability must lie between 0 and 1")
 
     def conditional_chance(self, value: Any, name: str, precision: Precision, terms: int, alive: float = 0) -> mpq:
-        """The last of n conditional chances is a quotient by `alive`, the chance of coming to it, if that is known.
+        """A hazard, taken as 1 if only rounding keeps it below. Otherwise a sure purchase would read as never buying.
 
-        That chance is seldom below 1/n, and a sum of n floats leaves it off by up to n units.
+        Code computes it as a day's probability over `alive`, the chance of still renting (0 if unknown). That divisor
+        is seldom below 1/terms, and a sum of so many floats leaves it off by up to as many units.
         """
         chance = self.chance(value, name, precision, terms)
         nearly_sure = NEAR_ONE < float(chance) and chance != 1 and precision_of(value) != EXACT
@@ -159,3 +166,57 @@ class Cells:
             self.repairs.add("a chance within rounding of 1 was taken as 1")
             return ONE
         return chance
+
+
+class Rounded(NamedTuple):
+    """A rounded decimal: the number that it was rounded from is within `radius` of `value`."""
+
+    value: mpq
+    radius: mpq
+
+
+UNLISTED = Rounded(ZERO, ZERO)
+
+
+def rounded_entries(values: Sequence[Any], least_places: int = LEAST_PLACES) -> list[Rounded] | None:
+    """Each entry with its rounding, or None unless the table has decimals of at least `least_places` places.
+
+    Writers round to a number of places or of significant digits, and may drop trailing zeros. So the
+    longest entries tell how the table was rounded.
+    """
+    typed: dict[int, Decimal] = {}
+    for index, value in enumerate(values):
+        if precision_of(value) != EXACT:
+            typed[index] = Decimal(str(value).strip())
+            if len(typed[index].as_tuple().digits) >= _FULL_DIGITS:
+                return None
+    places = max((-int(number.as_tuple().exponent) for number in typed.values()), default=0)
+    if places < least_places:
+        return None
+    digits = max(len(number.as_tuple().digits) for number in typed.values())
+
+    def radius(value: mpq, number: Decimal | None) -> mpq:
+        if number is None and value.denominator != 1:
+            return ZERO
+        kept = min(places, digits - 1 - (number.adjusted() if number else 0)) if value else places
+        return mpq(1, 2 * 10 ** max(kept, least_places)) + DOUBLE.unit * value
+
+    numbers = [exact(value, "a chance") for value in values]
+    return [Rounded(value, radius(value, typed.get(index))) for index, value in enumerate(numbers)]
+
+
+def is_left_over(values: Sequence[Any], precision: Precision) -> bool:
+    """Whether the last value is what `1 - sum(the others)` leaves in floats, when it should leave nothing."""
+    last = values[-1]
+    if not isinstance(last, float) or not math.isfinite(last) or not last:
+        return False
+    return abs(mpq(last)) <= precision.drift(len(values) - 1) and (mpq(last) / precision.unit).denominator == 1
+
+
+def rounding_in_sum(values: Sequence[Any], tolerance: mpq) -> mpq:
+    """How far rounding the decimals can have moved their sum. Short decimals count only up to `tolerance`."""
+
+    def in_all(least_places: int) -> mpq:
+        return sum((radius for value, radius in rounded_entries(values, least_places) or () if value), ZERO)
+
+    return max(min(in_all(LEAST_PLACES), MOST_ROUNDING), min(in_all(1), tolerance))

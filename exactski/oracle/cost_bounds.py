@@ -1,5 +1,6 @@
-"""Bounds on a rule's ratio, from bounds on its costs at a grid of season lengths."""
+"""RatioBounds on a rule's ratio, from bounds on its costs at a grid of season lengths."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,17 +9,18 @@ from typing import NamedTuple
 from gmpy2 import mpq
 
 from exactski.model.game import Game
+from exactski.model.mix import Length
 from exactski.model.policy import ONE, ZERO
-from exactski.oracle.clocks import Length
-from exactski.oracle.finding import best_cost
-from exactski.oracle.limits import Bounds
+from exactski.oracle.clocks import best_cost
+from exactski.oracle.limits import RatioBounds
 
 
 @dataclass(frozen=True)
-class Band:
+class CostBounds:
     """A season of `lengths[i]` costs from `least[i]` to `most[i]`, and a longer one never costs less.
 
     Seasons shorter than `shortest` can raise the lower bound, but the upper one does not cover them.
+    If `given_up`, a run was stopped before it bought, and nothing is known.
     """
 
     game: Game
@@ -27,26 +29,35 @@ class Band:
     least: Sequence[mpq]
     most: Sequence[mpq]
     shortest: Length = 1
+    given_up: bool = False
 
-    def worst(self) -> Bounds:
-        """Over all seasons up to the last length."""
+    def worst(self) -> RatioBounds:
+        """Over all seasons up to the last length.
+
+        A season between two lengths costs at most what the longer one does, and at least as much in hindsight as
+        one that is just longer than the shorter. So the upper bound covers the seasons off the grid too.
+        """
+        if self.given_up:
+            return RatioBounds(ONE, math.inf)
         low = max(cost / best_cost(self.game, length) for cost, length in zip(self.least, self.lengths, strict=True))
         high, previous = low, self.shortest - self.step
         for cost, length in zip(self.most, self.lengths, strict=True):
             if length >= self.shortest:
                 high, previous = max(high, cost / best_cost(self.game, previous + self.step)), length
-        return Bounds(low, high)
+        return RatioBounds(low, high)
 
-    def at(self, length: Length) -> Bounds:
+    def at(self, length: Length) -> RatioBounds:
         """A season outside the lengths is taken to cost what the nearest one does."""
+        if self.given_up:
+            return self.worst()
         length = max(length, self.shortest)
         above = min(bisect_left(self.lengths, length), len(self.lengths) - 1)
         below = above if self.lengths[above] <= length else above - 1
         best = best_cost(self.game, length)
-        return Bounds(self.least[below] / best, self.most[above] / best)
+        return RatioBounds(self.least[below] / best, self.most[above] / best)
 
 
-class Bought(NamedTuple):
+class ChanceBought(NamedTuple):
     """The chance of having bought in a season of one length lies from `low` to `high`.
 
     `likely` is an upper bound that need hold only at the worst season, and so may be closer.
@@ -57,10 +68,13 @@ class Bought(NamedTuple):
     high: mpq
 
 
-def band_of(
-    game: Game, step: int, price: mpq, lengths: Sequence[Length], chances: Iterable[Bought], shortest: Length
-) -> Band:
-    """A season costs the price times the chance of having bought, plus the rent of those who have not."""
+def bound_costs(
+    game: Game, step: int, price: mpq, lengths: Sequence[Length], chances: Iterable[ChanceBought], shortest: Length
+) -> CostBounds:
+    """A season costs the price times the chance of having bought, plus the rent of those who have not.
+
+    Between two lengths, the share that rents lies between the shares at the two ends.
+    """
     least, most = [], []
     least_rent, most_rent, renting = ZERO, ZERO, ONE
     previous: Length = 0
@@ -70,7 +84,7 @@ def band_of(
         least.append(least_rent + price * bought.low)
         most.append(most_rent + price * bought.likely)
         previous, renting = length, 1 - bought.low
-    return Band(game, step, lengths, least, most, shortest)
+    return CostBounds(game, step, lengths, least, most, shortest)
 
 
 def spaced_days(growth: mpq, last: int) -> list[int]:

@@ -1,4 +1,4 @@
-"""The best rule under tail limits: one linear programme, with a column a buy day and a row a limit and length."""
+"""The best rule under tail limits: a linear programme with a column for each wait, and a row per limit and length."""
 
 from typing import NamedTuple
 
@@ -6,8 +6,8 @@ from gmpy2 import mpq, mpz
 
 from exactski.exact.simplex import Programme, minimise
 from exactski.model.mix import over_one_denominator
-from exactski.referee.design_bounds import Prices, Problem, Tail, Weights
-from exactski.solutions.design.days import late_days
+from exactski.referee.design_bounds import Multipliers, Problem, Tail, Weights
+from exactski.solutions.design.buy_days import late_days
 from exactski.support.errors import within
 from exactski.support.progress import forewarn
 
@@ -42,7 +42,7 @@ class TailProgramme:
         self.rents = [*range(floor), *late]
         self.lengths = [*range(1, floor + 1), problem.longest]
 
-    def best(self) -> tuple[Weights, Prices]:
+    def best(self) -> tuple[Weights, Multipliers]:
         """For limits that some rule meets. With no season, the worst ratio is one more unknown, and is minimised."""
         problem = self.problem
         if problem.season:
@@ -55,17 +55,19 @@ class TailProgramme:
             costs = [0] * len(self.rents) + [1]
             caps = {k: _Limit(self.costs(k), [-int(problem.hindsight(k))], mpq(0)) for k in self.lengths}
             tails = [_Limit(row, [0], tail.chance) for tail in problem.tails for row in self.risks(tail)]
-        x, prices = self.solve(costs, [*caps.values(), *tails])
+        x, multipliers = self.solve(costs, [*caps.values(), *tails])
 
         weights, _ = over_one_denominator(x[: len(self.rents)])
         rule = {l: weight for l, weight in zip(self.rents, weights, strict=True) if weight}
-        # The costs were multiplied by B's denominator and the chances were not, which their prices make up for.
+        # The costs were multiplied by B's denominator and the chances were not, which their multipliers make up for.
         bottom = problem.game.B.denominator
-        whole, scale = over_one_denominator([*prices[: len(caps)], *(price / bottom for price in prices[len(caps) :])])
+        whole, scale = over_one_denominator(
+            [*multipliers[: len(caps)], *(multiplier / bottom for multiplier in multipliers[len(caps) :])]
+        )
         unread = iter(whole)
         by_length = {k: next(unread) for k in caps}
         by_tail = tuple({k: next(unread) for k in self.lengths} for _ in problem.tails)
-        return rule, Prices(scale if problem.season else mpz(0), by_length, by_tail)
+        return rule, Multipliers(scale if problem.season else mpz(0), by_length, by_tail)
 
     def shortfalls(self) -> list[mpq]:
         """What to add to each tail's chance for some rule to meet them all, with the least sum."""
@@ -84,7 +86,7 @@ class TailProgramme:
         return [[int(l in span) for l in self.rents] for span in spans]
 
     def solve(self, costs: list[int], limits: list[_Limit]) -> tuple[list[mpq], list[mpq]]:
-        """The unknowns, and the limits' prices. The chances sum to at least 1, and more would never help."""
+        """The unknowns, and the limits' multipliers. The chances sum to at least 1, and more would never help."""
         forewarn(self.seconds, "designing under tail limits")
         whole = _Limit([-1] * len(self.rents), [0] * (len(costs) - len(self.rents)), mpq(-1))
         rows = [limit.by_day + limit.by_other for limit in [*limits, whole]]

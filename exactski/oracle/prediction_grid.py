@@ -1,15 +1,14 @@
-"""Which predictions to examine."""
+"""Which predictions to examine. By default they are dense up to a few times B, and thin out from there."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from gmpy2 import mpq
 
-from exactski.oracle.cells import intended
-from exactski.oracle.clocks import NEVER, Length
-from exactski.oracle.generators import HOW_TO_DECLARE
+from exactski.model.mix import NEVER, Length
+from exactski.oracle.precision import intended
 from exactski.oracle.setting import Setting
-from exactski.support.errors import InputError, quoted, within
+from exactski.support.errors import FaultyCode, InputError, quoted, within
 
 MAX_PREDICTIONS = 100_000
 _NEAR, _FAR = 4, 1000  # Times B. Predictions are evenly spaced up to the first, and grow by a share up to the second.
@@ -19,6 +18,7 @@ _FEW_STEPS, _FEW_GROWTH = 40, mpq(1, 4)
 
 
 def many(setting: Setting) -> list[Any]:
+    """The default predictions for code that is quick to measure."""
     if not setting.clock.step:
         return _times(setting, _MANY_STEPS, _MANY_GROWTH)
     near = min(_NEAR * setting.game.ceil, setting.last)
@@ -74,7 +74,7 @@ def may_decline(setting: Setting, prediction: Any, error: Exception) -> bool:
     Code may raise on a length that no season has. An answer that is no rule is a fault, except to a fraction of a day.
     """
     if setting.clock.step and isinstance(prediction, float):
-        return HOW_TO_DECLARE not in str(error)  # Undeclared random code is refused on any prediction.
+        return not isinstance(error, FaultyCode)
     return not 0 < prediction <= setting.last and not isinstance(error, InputError)
 
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from random import Random
 from typing import Any, NoReturn, TypeVar
 
-from exactski.support.errors import InputError
+from exactski.support.errors import FaultyCode
 
 HOW_TO_DECLARE = "give its chances, or have it sampled: as sampler, or as stepper or total_cost with random=True"
 _ATTEMPTS = 4
@@ -22,7 +22,7 @@ _TURN = threading.RLock()
 Value = TypeVar("Value")
 
 
-class Steered(Random):
+class SteeredRandom(Random):
     """An ordinary generator, except that `run` chooses what the first call of `random()` gives."""
 
     _first: float | None = None
@@ -89,7 +89,7 @@ class DrawGuard:
         message = f"{self._name} draws random numbers; {HOW_TO_DECLARE}"
         if threading.active_count() > 1:
             message += "; if it was another thread that drew, give that one its own generator"
-        raise InputError(message)
+        raise FaultyCode(message)
 
 
 def _another_thread_draws() -> bool:

@@ -10,8 +10,8 @@ from gmpy2 import mpq, mpz
 
 from exactski.exact.write import fraction
 from exactski.model.game import Game
+from exactski.model.mix import Length
 from exactski.model.policy import ONE
-from exactski.oracle.clocks import Length
 from exactski.oracle.limits import Ratio
 from exactski.oracle.setting import Setting
 from exactski.solutions import forms

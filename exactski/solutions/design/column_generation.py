@@ -1,10 +1,16 @@
-"""The best rule for a season at a given robustness r, by a few passes over the days.
+"""The best rule for a season at a given robustness r, by column generation (Dantzig and Wolfe's method).
 
-On k ≤ B good days a rule pays k, plus l + B - k for each purchase after l < k rents. So its limits there form a
-chain: each bounds that day's chance of buying, given those before. Call a *plan* a set of such days, on each of
-which the rule buys as much as the chain allows. At any prices for the two other limits (the chances sum to 1, and
-the longest season's ratio is at most r), one pass backwards finds the best plan. A programme of three rows mixes
-the plans found so far and sets new prices, until no plan improves on them. That is Dantzig and Wolfe's method.
+On k ≤ B good days a rule pays k, plus l + B - k for each purchase after l < k rents. So the limit on k days bounds
+the chance of buying on day k, given those on earlier days. A *plan* is a set of such days, on each of which the rule
+buys as much as its limit allows. Every way to meet these limits is a mix of plans, so only three limits are left:
+the plans' shares, that the chances sum to 1, and that the longest season's ratio is at most r.
+
+A linear programme with those three rows mixes the plans found so far. At its dual values, one pass backwards over
+the days finds the plan that would lower the cost most. That plan is added as a column, until none would lower it.
+
+Why the answer can be trusted: nothing here needs to be right. The last pass also gives a Lagrange multiplier for every
+limit. `optimum.best_rule` has the referee cost the rule and compute the lower bound that the multipliers prove, both
+from the definitions, and it raises an error unless the two are equal.
 """
 
 from collections.abc import Iterator
@@ -14,19 +20,19 @@ from gmpy2 import mpq, mpz
 
 from exactski.exact.simplex import Basis, Programme, Vertex, minimise
 from exactski.model.mix import over_one_denominator
-from exactski.referee.design_bounds import Prices, Problem, Weights
-from exactski.solutions.design.days import late_days
+from exactski.referee.design_bounds import Multipliers, Problem, Weights
+from exactski.solutions.design.buy_days import late_days
 from exactski.support.progress import progress
 
 Plan: TypeAlias = tuple[int, ...]
-"""The l < ⌊B⌋ after which it buys, in rising order; or one later l, which the chain does not limit."""
+"""The l < ⌊B⌋ after which it buys, in rising order; or one later l, which no short season limits."""
 
 _ROUGH_UNIT = mpz(2) ** 96
 _ROUGH_SLACK = mpq(1, 2**48)  # Keeps rounding from putting the least robustness out of reach.
 
 
 class _Column(NamedTuple):
-    """A plan, or one late day. `room` is how much of r - 1 it takes up in the chain."""
+    """A plan, or one late day. `room` is how much of r - 1 it takes up on the short seasons."""
 
     days: Plan
     season_cost: int
@@ -35,23 +41,23 @@ class _Column(NamedTuple):
     longest_cost: int
 
 
-def solve_chain(problem: Problem, robustness: mpq) -> tuple[Weights, Prices]:
+def solve_by_columns(problem: Problem, robustness: mpq) -> tuple[Weights, Multipliers]:
     """For 1 < B < T, and a robustness that some rule has."""
     game = problem.game
     # Passes in rounded numbers find the plans. Then each division is made exact, and they mostly only confirm.
-    rough = _Chain(problem, _ROUGH_UNIT)
+    rough = _Plans(problem, _ROUGH_UNIT)
     # The optimal worst-case rule is made of these, so they meet every robustness that can be met.
     hedging = tuple(range(min(game.floor, problem.longest - game.floor)))
     safe = [hedging, (min(rough.late, key=rough.longest_cost.__getitem__),)]
     columns, vertex, _ = rough.optimise(robustness + _ROUGH_SLACK, safe)
     used = [columns[j].days for j in vertex.basis.columns]
-    exact = _Chain(problem, (game.B.numerator - game.B.denominator) ** game.floor)
+    exact = _Plans(problem, (game.B.numerator - game.B.denominator) ** game.floor)
     start = Basis(vertex.basis.rows, tuple(range(len(used))))
-    columns, vertex, prices = exact.optimise(robustness, [*used, *safe], start)
-    return exact.rule(columns, vertex), prices
+    columns, vertex, multipliers = exact.optimise(robustness, [*used, *safe], start)
+    return exact.rule(columns, vertex), multipliers
 
 
-class _Chain:
+class _Plans:
     """Counts in multiples of 1/unit. Each pass divides by B - 1 at most once a day, rounding down."""
 
     def __init__(self, problem: Problem, unit: mpz) -> None:
@@ -64,17 +70,17 @@ class _Chain:
 
     def optimise(
         self, robustness: mpq, first: list[Plan], basis: Basis | None = None
-    ) -> tuple[list[_Column], Vertex, Prices]:
+    ) -> tuple[list[_Column], Vertex, Multipliers]:
         columns = {days: self.column(days) for days in dict.fromkeys(first)}
         (room, mass, longest_cost), _ = over_one_denominator([robustness - 1, mpq(1), robustness * self.top])
         while True:
             _, costs, rooms, masses, longest_costs = zip(*columns.values(), strict=True)
             rows = [rooms, [-mass for mass in masses], longest_costs]
             vertex = minimise(Programme(costs, rows, [int(room), -int(mass), int(longest_cost)]), basis)
-            better, prices = self.priced(vertex)
+            better, multipliers = self.improvements(vertex)
             new = [days for days in better if days not in columns]
             if not new:
-                return list(columns.values()), vertex, prices
+                return list(columns.values()), vertex, multipliers
             columns |= {days: self.column(days) for days in new}
             basis = vertex.basis
 
@@ -98,23 +104,23 @@ class _Chain:
             longest_cost += weight * self.longest_cost[l]
         return _Column(days, int(season_cost), int(self.unit) if early else 0, int(mass), int(longest_cost))
 
-    def priced(self, vertex: Vertex) -> tuple[list[Plan], Prices]:
-        """The plan and the late day that would lower the cost at these prices, if any; and prices for every limit."""
+    def improvements(self, vertex: Vertex) -> tuple[list[Plan], Multipliers]:
+        """The plan and the late day that would lower the cost, if any; and a multiplier for every limit."""
         whole, common = over_one_denominator(vertex.prices)
         per_season, per_room, per_mass, per_longest = (value * self.unit for value in [common, *whole])
 
         def loss(l: int) -> mpz:
             return per_season * self.season_cost[l] + per_longest * self.longest_cost[l] - per_mass
 
-        # The least price for the limit on l + 1 days that leaves no gain in buying after l rents.
+        # The least multiplier for the limit on l + 1 days that leaves no gain in buying after l rents.
         lengths: dict[int, mpz] = {}
         later, penalty, gap = mpz(0), mpz(0), self.top - self.bottom
         for l in progress(reversed(range(self.floor)), "designing", self.floor):
             penalty -= later * self.bottom
             gain = -loss(l) - penalty
             if gain > 0:
-                lengths[l + 1] = price = gain // gap
-                later, penalty = later + price, penalty + price * gap
+                lengths[l + 1] = multiplier = gain // gap
+                later, penalty = later + multiplier, penalty + multiplier * gap
 
         better: list[Plan] = []
         if self.problem.total_hindsight(lengths) > per_room:
@@ -122,7 +128,7 @@ class _Chain:
         late = min(self.late, key=loss)
         if loss(late) < 0:
             better.append((late,))
-        return better, Prices(per_season, lengths | {self.problem.longest: per_longest}, ())
+        return better, Multipliers(per_season, lengths | {self.problem.longest: per_longest}, ())
 
     def rule(self, columns: list[_Column], vertex: Vertex) -> Weights:
         rule: dict[int, mpz] = {}

@@ -9,14 +9,14 @@ from gmpy2 import mpq
 
 from exactski.exact.argument_types import Number
 from exactski.exact.write import fraction
-from exactski.oracle.finding import Later, Witness
+from exactski.oracle.measurement import Later, Witness
 from exactski.oracle.report import BaseReport, Figure, written
 from exactski.support.errors import InputError
 
 Ratios = Callable[[Any], mpq]
 
 
-class Case(NamedTuple):
+class Scenario(NamedTuple):
     """A prediction, and the season that is played with it."""
 
     prediction: Any
@@ -54,8 +54,8 @@ class Tradeoff(BaseReport):
 
     consistency: Fraction
     robustness: Figure
-    consistency_witness: Case
-    robustness_witness: Case
+    consistency_witness: Scenario
+    robustness_witness: Scenario
     consistency_bounds: tuple[Figure, ...]
     robustness_bounds: tuple[Figure, ...]
     predictions: tuple[Any, ...] = field(repr=False)

@@ -36,9 +36,9 @@ from .formulas.formula import Formula as Formula
 from .formulas.tables import Table as Table
 from .model.policy import Policy as Policy
 from .model.policy import Run as Run
-from .oracle.finding import Mistake as Mistake
+from .oracle.measurement import Mistake as Mistake
+from .oracle.prediction_report import Tradeoff as Tradeoff
 from .oracle.report import Report as Report
-from .oracle.tradeoff import Tradeoff as Tradeoff
 from .prover.export.terminal import Proofs as Proofs
 from .prover.results import Claim as Claim
 from .prover.results import Comparison as Comparison

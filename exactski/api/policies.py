@@ -9,9 +9,7 @@ from exactski.exact import read
 from exactski.exact.argument_types import Horizon, Number
 from exactski.model.game import read_game
 from exactski.model.policy import CountPolicy, HistoryPolicy, Policy, Remembered, Schedule
-from exactski.oracle.cells import Cells
-from exactski.oracle.precision import precision_of
-from exactski.oracle.shapes import Answer
+from exactski.oracle.precision import Answer, NumberReader, precision_of
 from exactski.support.errors import InputError
 
 
@@ -64,8 +62,8 @@ class _Answers:
     """Asks a user's function for its chances, and reads them as `audit` does."""
 
     def __init__(self, rule: Callable[..., Answer]) -> None:
-        self.rule, self.cells = rule, Cells()
-        self.cells.repairs = AnnouncedRepairs()
+        self.rule, self.numbers = rule, NumberReader()
+        self.numbers.repairs = AnnouncedRepairs()
 
     def by_good_day(self, goods: int) -> mpq:
         return self._read(self.rule(goods), goods)
@@ -80,4 +78,4 @@ class _Answers:
         name = "the policy's chance"
         if isinstance(answer, read.StandIn):  # In a formula, the answer is a function of the price.
             return read.probability(answer, name)
-        return self.cells.conditional_chance(answer, name, precision_of(answer), max(goods, 1))
+        return self.numbers.conditional_chance(answer, name, precision_of(answer), max(goods, 1))

@@ -1,6 +1,5 @@
 """The `policy` argument, which may name a policy file."""
 
-import math
 import os
 from collections.abc import Iterable
 from copy import copy
@@ -77,23 +76,13 @@ class FilePolicy:
 
 def _read_as_audit_does(file: str, T: int, B: Fraction | int) -> Policy:
     # The oracle is slow to load, and most calls name no file.
-    from exactski.api.audit import _from_file
+    from exactski.api.audit import _from_file, audit
     from exactski.oracle.setting import Setting
-    from exactski.oracle.statistics import DEFAULT_SAMPLING
+    from exactski.oracle.shapes import Code
 
-    code = chosen(_from_file(file, T)[0], random=False)
-    setting = Setting(
-        code.shape.clock,
-        B=B,
-        T=T,
-        rent=1,
-        first_day=1,
-        buys="before-rent",
-        never=math.inf,
-        days=None,
-        tolerance=None,
-        margin=None,
-        sampling=DEFAULT_SAMPLING,
-    )
-    setting.cells.repairs = AnnouncedRepairs()
-    return code.shape.read(setting, code.given).policy()
+    code = Code(_from_file(file, T)[0], random=False)
+    setting = Setting(code.shape.clock, {**(audit.__kwdefaults__ or {}), "B": B, "T": T, "first_day": 1})
+    setting.numbers.repairs = AnnouncedRepairs()
+    player = code.read(setting).policy()
+    assert player is not None  # A file gives every decision, in days.
+    return player

@@ -65,9 +65,9 @@ class Mix(Generic[Wait]):
         return mpq(self._by_wait[wait][0], self.total) if wait in self._by_wait else mpq(0)
 
     def hazard(self, wait: Length) -> mpq:
-        """The chance of buying after this wait, having rented until then. It is 1 from the longest wait on."""
+        """The chance of buying after this wait, having rented until then."""
         weight, renting = self._by_wait.get(wait, (0, 1))
-        return mpq(weight, renting) if renting and wait < self.extremes[1] else mpq(1)
+        return mpq(weight, renting) if weight else mpq(0)
 
     def scaled_outcomes(self, price: mpq, lengths: Iterable[Length]) -> Iterator[tuple[mpz, mpz | mpq]]:
         """`outcomes` unreduced: the chance times `total`, and the cost times `total * price.denominator`."""
@@ -128,7 +128,7 @@ class HazardMix(Mix[int]):
         return min(self.hazards), max(self.hazards)
 
     def hazard(self, wait: Length) -> mpq:
-        return self.hazards.get(int(wait), mpq(int(wait > self.extremes[1])))
+        return self.hazards.get(int(wait), mpq(0))
 
     def outcomes(self, price: mpq, lengths: Iterable[Length]) -> Iterator[tuple[mpq, mpq]]:
         waits, renting, paid, done = list(self.hazards), mpq(1), mpq(0), 0

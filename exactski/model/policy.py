@@ -123,10 +123,13 @@ class Schedule(CountPolicy):
 
 
 class MixPolicy(Schedule):
-    """Plays a mix whose waits are known in advance, and so may lie past any day that could be asked about."""
+    """Plays a mix whose waits are known in advance, and so may lie past any day that could be asked about.
 
-    def __init__(self, game: Game, name: str, mix: Mix[int]) -> None:
-        super().__init__(game, name, partial(_hazard_on_day, mix))
+    `afterwards` is the chance to show for the days after its last purchase, which no run reaches.
+    """
+
+    def __init__(self, game: Game, name: str, mix: Mix[int], afterwards: mpq = ZERO) -> None:
+        super().__init__(game, name, partial(_hazard_on_day, mix, afterwards))
         self._mix = mix
 
     def mix(self) -> Mix[int]:
@@ -139,8 +142,8 @@ class MixPolicy(Schedule):
         return mix_of(in_time | {T: mix.total - sum(in_time.values())})
 
 
-def _hazard_on_day(mix: Mix[int], k: int) -> mpq:
-    return mix.hazard(k - 1)
+def _hazard_on_day(mix: Mix[int], afterwards: mpq, k: int) -> mpq:
+    return mix.hazard(k - 1) if k - 1 <= mix.extremes[1] else afterwards
 
 
 def _by_goods_alone(eta: Callable[[int], mpq], day: int, goods: int) -> mpq:

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, SupportsFloat, TypeAlias
 
 from gmpy2 import mpq
 
 from exactski.exact import read
+from exactski.exact.argument_types import Number
 from exactski.exact.write import brief, decimal, round_down
 from exactski.model.policy import ZERO
 from exactski.oracle.precision import SINGLE, precision_of
 from exactski.support.errors import InputError, quoted
+
+Bound: TypeAlias = Number | SupportsFloat
+"""A claimed ratio. It may be a float, or an irrational number from sympy."""
 
 Ratio: TypeAlias = mpq | float
 """The only float is math.inf."""

@@ -8,14 +8,18 @@ from array import array
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsFloat, TypeAlias
 
 from gmpy2 import mpq
 
 from exactski.exact import read
+from exactski.exact.argument_types import Number
 from exactski.exact.write import decimal
 from exactski.model.policy import ONE, ZERO
 from exactski.support.errors import InputError, quoted
+
+Answer: TypeAlias = Number | SupportsFloat
+"""A number from the audited code. True and False, numpy's too, stand for 1 and 0."""
 
 NEAR_ONE = 0.9999
 """No chance below this is taken as 1, whatever its precision."""

@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable, Collection, Mapping
 from enum import Enum
 from functools import partial
-from typing import Any, NamedTuple, SupportsFloat, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from exactski.exact.argument_types import Number
 from exactski.oracle import readers
 from exactski.oracle.clocks import DAYS, REAL_TIME, Clock
 from exactski.oracle.cost_rules import ask_costs
 from exactski.oracle.measurement import AuditedRule, Value
-from exactski.oracle.precision import is_bool
+from exactski.oracle.precision import Answer, is_bool
 from exactski.oracle.random_generators import HOW_TO_DECLARE, DrawGuard
 from exactski.oracle.sampled_costs import random_costs
 from exactski.oracle.setting import Setting
@@ -31,10 +31,6 @@ class Absent(Enum):
 
 
 ABSENT = Absent.ABSENT
-Answer: TypeAlias = Number | SupportsFloat
-"""A number from the audited code. True and False, numpy's too, stand for 1 and 0."""
-Bound: TypeAlias = Number | SupportsFloat
-"""A claimed ratio. It may be a float, or an irrational number from sympy."""
 Chances: TypeAlias = Collection[Answer] | Mapping[Any, Answer]
 """By position, or by day."""
 Times: TypeAlias = Number | Mapping[Any, Answer] | None

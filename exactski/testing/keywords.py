@@ -7,8 +7,9 @@ from typing import Any, Required, TypedDict
 from exactski.exact.argument_types import Number
 from exactski.files.season_argument import Season
 from exactski.oracle.objectives import ObjectiveName
+from exactski.oracle.precision import Answer
 from exactski.oracle.setting import Buys
-from exactski.oracle.shapes import Answer, Chances, Step, Times
+from exactski.oracle.shapes import Chances, Step, Times
 from exactski.solutions.named_policies import PolicyLike
 
 

@@ -11,6 +11,8 @@ from rules import buys_on, cost, deterministic_day, randomised_chances
 
 import exactski
 from exactski import InputError, audit_predictions
+from exactski.oracle.random_generators import HOW_TO_DECLARE
+from exactski.oracle.shapes import SHAPES
 from exactski.testing import assert_tradeoff
 
 HALF = Fraction(1, 2)
@@ -332,3 +334,29 @@ def test_code_that_is_random_only_after_a_bad_day_is_refused():
 
     with pytest.raises(InputError, match="draws random numbers"):
         audit_predictions(B=3, T=6, by_count=rule, first_day=1)
+
+
+@pytest.mark.parametrize("random_code", [False, True])
+def test_impossible_costs_are_refused_on_a_fraction_of_a_day_too(random_code):
+    def total_cost(prediction, days):
+        if isinstance(prediction, float):
+            return min(days, 10) / 2  # Half the cost in hindsight.
+        return days if days < 10 else 19
+
+    with pytest.raises(InputError, match=r"no online rule|less than in hindsight") as refusal:
+        audit_predictions(B=10, total_cost=total_cost, random=random_code)
+    assert "The prediction was 0.5" in refusal.value.__notes__[0]
+
+
+def test_an_error_is_not_taken_for_a_refusal_by_its_words():
+    def buy_day(prediction):
+        if isinstance(prediction, float):
+            raise TypeError(HOW_TO_DECLARE)
+        return 10
+
+    assert 0.5 not in audit_predictions(B=10, buy_day=buy_day, first_day=1).predictions
+
+
+def test_every_shape_is_a_keyword_of_both_audits():
+    for call in (exactski.audit, audit_predictions):
+        assert set(SHAPES) <= set(call.__kwdefaults__)

@@ -11,7 +11,7 @@ from exactski.exact.lazy_results import Entries, Result
 from exactski.exact.write import fraction
 from exactski.model.game import Game, read_index
 from exactski.model.mix import Mix
-from exactski.model.policy import MixPolicy, Policy
+from exactski.model.policy import ONE, MixPolicy, Policy
 from exactski.referee.design_bounds import Problem, Weights, as_mix, tail_chance
 from exactski.solutions.design.optimum import Optimum
 
@@ -63,7 +63,7 @@ def design_of(problem: Problem, optimum: Optimum) -> Design:
         fraction(optimum.robustness),
         {fraction(tail.ratio): fraction(tail_chance(problem, optimum.rule, tail)) for tail in problem.tails},
         Entries(partial(_chance_of_wait, game, rule), range(0), *sorted(optimum.rule)),
-        MixPolicy(game, "designed", rule),
+        MixPolicy(game, "designed", rule, afterwards=ONE),
     )
 
 

@@ -7,7 +7,7 @@ from os import PathLike
 from random import Random
 
 from exactski.exact.argument_types import FileName, Number
-from exactski.files.policy_files import BY_COUNT, BY_GOOD_DAY, BY_HISTORY, PROBABILITIES, read_policy
+from exactski.files.policy_files import BY_COUNT, BY_GOOD_DAY, BY_HISTORY, PROBABILITIES, names_a_file, read_policy
 from exactski.files.season_argument import Season, season_weights
 from exactski.model.game import read_game
 from exactski.oracle.judge import judge, with_season, with_tail
@@ -35,7 +35,7 @@ def audit(
     stepper: Callable[[], Step] | None = None,
     sampler: Callable[[Random], Answer | None] | None = None,
     total_cost: Callable[[int], Answer] | None = None,
-    policy: PolicyLike | None = None,
+    policy: PolicyLike | PathLike[str] | None = None,
     buy_time: Times | Absent = ABSENT,
     time_sampler: Callable[[Random], Answer | None] | None = None,
     time_cdf: Callable[[float], Answer] | None = None,
@@ -102,11 +102,13 @@ def audit(
     """
     arguments = dict(locals())
     one_of(objective, OBJECTIVES, "objective")
+    if file is None and names_a_file(policy):
+        file, arguments["policy"] = policy, None
     passed = shapes_passed(audit, arguments)
     if file is not None:
         if passed or first_day is not None or buys != "before-rent" or never != math.inf:
             raise InputError("a file is the whole rule, with days from 1; leave out shapes, first_day, buys and never")
-        passed, arguments["T"] = _from_file(file, T)
+        passed, arguments["T"] = shape_of_file(file, T)
         arguments["first_day"] = 1
     code = Code(passed, random)
     setting = Setting(code.shape.clock, arguments)
@@ -124,14 +126,14 @@ def audit(
     return report if gamma is None else with_tail(report, measurement, gamma)
 
 
-def _from_file(file: object, T: Number | None) -> tuple[dict[str, object], Number]:
+def shape_of_file(file: object, T: Number | None) -> tuple[dict[str, object], Number]:
     """The file's rule as a shape, and its horizon."""
     if not isinstance(file, str | PathLike):
         raise InputError("name the shape of your rule with a keyword, such as buy_day=10 or probabilities=vector")
     layout, chances, days = read_policy(file)
     horizons = {read_game(given, 1).horizon for given in (T, days) if given is not None}
     if len(horizons) > 1:
-        raise InputError(f"the file is for T = {days}; leave T out or give the same one")
+        raise InputError(f"the file is for T = {days}; give that T, or a file that names none")
     horizon = min(horizons, default=math.inf)
     if layout in (PROBABILITIES, BY_GOOD_DAY):
         by_day = {day: chance for (day,), chance in chances.items()}

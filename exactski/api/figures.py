@@ -21,7 +21,7 @@ from exactski.model.game import read_game, require_finite
 from exactski.model.policy import Policy
 from exactski.referee.subgames import Reading
 from exactski.solutions.named_policies import Expression
-from exactski.solutions.subgame import standings
+from exactski.solutions.subgame import subgame_gaps
 from exactski.support.errors import InputError, one_of, quoted, within
 
 if TYPE_CHECKING:
@@ -173,7 +173,7 @@ def tree(
     if reading is None:
         return root(player, days, {})
     require_finite(game, "a subgame")
-    return root(player, days, {row.history: row for row in standings(player, reading)})
+    return root(player, days, {row.history: row for row in subgame_gaps(player, reading)})
 
 
 def _require_matplotlib() -> None:

@@ -11,7 +11,6 @@ from gmpy2 import mpq
 from exactski.api.policy_argument import (
     PolicyOrFile,
     files_among,
-    names_a_file,
     read_player,
 )
 from exactski.exact import read
@@ -19,6 +18,7 @@ from exactski.exact.argument_types import FileName, Horizon, Number, Weather
 from exactski.exact.write import fraction
 from exactski.files.certificates import write_certificate
 from exactski.files.output import protect_inputs
+from exactski.files.policy_files import names_a_file
 from exactski.model import game as rules
 from exactski.model.game import MAX_MATRIX_DAYS, read_game, read_index, require_finite
 from exactski.model.weather import read_history, read_weather

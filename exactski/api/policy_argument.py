@@ -4,28 +4,17 @@ import os
 from collections.abc import Iterable
 from copy import copy
 from fractions import Fraction
-from typing import TypeAlias, TypeGuard, cast
+from typing import TypeAlias, cast
 
 from exactski.exact.argument_types import FileName
+from exactski.files.policy_files import RESERVED_NAMES, names_a_file
 from exactski.model.game import Game, read_game
 from exactski.model.policy import Policy
-from exactski.solutions.named_policies import POLICIES, PolicyLike, policy_for
+from exactski.solutions.named_policies import PolicyLike, policy_for
 from exactski.support.progress import notify
 
 PolicyOrFile: TypeAlias = PolicyLike | os.PathLike[str]
 """Text may be a path too. The type leaves that out, so that a type checker still catches a misspelt name."""
-
-_NAMES = (*POLICIES, "hindsight")
-
-
-def names_a_file(given: object) -> TypeGuard[FileName]:
-    """A name such as subgame always means our policy; a file of that name is given as ./subgame.
-
-    Other text is a path if the file exists, or if it has a suffix or a folder. What is left is a misspelt name.
-    """
-    if not isinstance(given, str):
-        return isinstance(given, os.PathLike)
-    return given not in _NAMES and (os.path.exists(given) or "." in given or os.sep in given)
 
 
 def files_among(policies: Iterable[object]) -> list[FileName]:
@@ -58,7 +47,7 @@ class FilePolicy:
     def __init__(self, file: FileName) -> None:
         self.file = os.fspath(file)
         # Certificates know our own policies by their names, so a file must not go by one.
-        self.name = os.path.join(os.curdir, self.file) if self.file in _NAMES else self.file
+        self.name = os.path.join(os.curdir, self.file) if self.file in RESERVED_NAMES else self.file
         self._by_horizon: dict[float, Policy] = {}
 
     def __reduce__(self) -> tuple[type, tuple[str]]:
@@ -76,11 +65,11 @@ class FilePolicy:
 
 def _read_as_audit_does(file: str, T: int, B: Fraction | int) -> Policy:
     # The oracle is slow to load, and most calls name no file.
-    from exactski.api.audit import _from_file, audit
+    from exactski.api.audit import audit, shape_of_file
     from exactski.oracle.setting import Setting
     from exactski.oracle.shapes import Code
 
-    code = Code(_from_file(file, T)[0], random=False)
+    code = Code(shape_of_file(file, T)[0], random=False)
     setting = Setting(code.shape.clock, {**(audit.__kwdefaults__ or {}), "B": B, "T": T, "first_day": 1})
     setting.numbers.repairs = AnnouncedRepairs()
     player = code.read(setting).policy()

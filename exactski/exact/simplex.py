@@ -40,10 +40,10 @@ class Basis(NamedTuple):
 
 
 class Vertex(NamedTuple):
-    """An optimal x, and each row's price: how fast the minimum falls as its bound rises."""
+    """An optimal x, and each row's dual variable: how fast the minimum falls as its bound rises."""
 
     x: list[mpq]
-    prices: list[mpq]
+    duals: list[mpq]
     basis: Basis
 
 
@@ -169,8 +169,8 @@ def _guessed(programme: Programme, primal: _System, dual: _System) -> Basis:
     basis, units = Basis(), [1] * width + scales
     for _ in range(_MOST_GUESSES):
         values, _ = primal.values(tuple(programme.bounds), basis)
-        prices, _ = dual.values(tuple(programme.costs), basis.transposed())
-        reduced_costs = prices[height:] + prices[:height]
+        duals, _ = dual.values(tuple(programme.costs), basis.transposed())
+        reduced_costs = duals[height:] + duals[:height]
         if min(values) >= 0 and min(reduced_costs) >= 0:
             break
         room = _magnified([mpq(int(value), unit) for value, unit in zip(values, units, strict=True)])

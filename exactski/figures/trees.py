@@ -27,7 +27,7 @@ TreeFormat = Literal["text", "json", "dot", "tikz"]
 class _Tree(NamedTuple):
     policy: Policy
     depth: int
-    standings: Mapping[str, SubgameGap]
+    subgame_gaps: Mapping[str, SubgameGap]
 
 
 class _Play(NamedTuple):
@@ -113,12 +113,12 @@ class Node:
         return {name: number for name, number in numbers.items() if number is not None}
 
 
-def root(policy: Policy, depth: int, standings: Mapping[str, SubgameGap]) -> Node:
-    return _node(_Tree(policy, depth, standings), "", ZERO, ONE, _Play(ONE, ZERO, policy.start))
+def root(policy: Policy, depth: int, subgame_gaps: Mapping[str, SubgameGap]) -> Node:
+    return _node(_Tree(policy, depth, subgame_gaps), "", ZERO, ONE, _Play(ONE, ZERO, policy.start))
 
 
 def _node(tree: _Tree, history: str, stop: mpq, reached: mpq, play: _Play) -> Node:
-    row = tree.standings.get(history)
+    row = tree.subgame_gaps.get(history)
     value, gap = (fraction(row.value), fraction(row.achieved - row.value)) if row else (None, None)
     return Node(history, fraction(stop), fraction(reached), fraction(play.spent), value, gap, tree, play)
 

@@ -57,15 +57,15 @@ def write_design_certificate(problem: Problem, optimum: "Optimum", file: FileNam
         return
     from exactski import checker
 
-    prices = optimum.multipliers or Multipliers(mpz(0), {}, tuple({} for _ in problem.tails))
-    digits = sum(value.num_digits() for table in (optimum.rule, prices.lengths) for value in table.values())
+    multipliers = optimum.multipliers or Multipliers(mpz(0), {}, tuple({} for _ in problem.tails))
+    digits = sum(value.num_digits() for table in (optimum.rule, multipliers.lengths) for value in table.values())
     within(digits, checker.MAX_FILE_BYTES, "the certificate's size in bytes", _INSTEAD)
 
     def by_length(weights: Weights) -> dict[str, str]:
         endless = problem.longest if problem.game.endless else None
         return {"inf" if k == endless else str(k): text(weight) for k, weight in weights.items() if weight}
 
-    tails = zip(problem.tails, prices.tails, strict=True)
+    tails = zip(problem.tails, multipliers.tails, strict=True)
     fields = {
         "T": plain(problem.game.horizon),
         "B": text(problem.game.B),
@@ -75,8 +75,8 @@ def write_design_certificate(problem: Problem, optimum: "Optimum", file: FileNam
         "among": "deterministic" if optimum.multipliers is None else "randomised",
         "ratio": text(optimum.ratio),
         "algorithm": {str(l): text(weight) for l, weight in optimum.rule.items()},
-        "season_price": text(prices.season),
-        "prices": by_length(prices.lengths),
+        "season_price": text(multipliers.season),
+        "prices": by_length(multipliers.lengths),
     }
     _write("design", fields, file)
 

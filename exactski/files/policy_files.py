@@ -1,11 +1,12 @@
 """Policies as CSV or JSON tables, which `export` writes, and `audit` and `--policy` read."""
 
 import json
+import os
 import re
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from gmpy2 import mpq
 
@@ -17,6 +18,7 @@ from exactski.files.table_reader import MAX_CELL_LENGTH, MAX_ROWS, MAX_TABLE_BYT
 from exactski.model.all_sequences import chances_by_history
 from exactski.model.policy import CountPolicy, Policy, Schedule
 from exactski.referee.dynamic_programme import MAX_PROGRAMME_DAYS
+from exactski.solutions.named_policies import POLICIES
 from exactski.support.errors import InputError, quoted, within
 from exactski.support.progress import progress
 
@@ -26,6 +28,7 @@ PROBABILITIES, BY_COUNT = ("day", "probability"), ("day", "good_days", "eta")
 BY_GOOD_DAY, BY_HISTORY = ("day", "eta"), ("history", "eta")
 _LAYOUTS = (PROBABILITIES, BY_COUNT, BY_GOOD_DAY, BY_HISTORY)
 _HEADERS = "day,probability or day,eta"
+RESERVED_NAMES = (*POLICIES, "hindsight")
 
 Key = tuple[Any, ...]
 """A row's cells but the last: whole numbers, "never", or a history."""
@@ -35,6 +38,16 @@ class PolicyFile(NamedTuple):
     layout: Layout
     chances: dict[Key, mpq | Decimal]
     T: object = None
+
+
+def names_a_file(given: object) -> TypeGuard[FileName]:
+    """A name such as subgame always means our policy; a file of that name is given as ./subgame.
+
+    Other text is a path if the file exists, or if it has a suffix or a folder. What is left is a misspelt name.
+    """
+    if not isinstance(given, str):
+        return isinstance(given, os.PathLike)
+    return given not in RESERVED_NAMES and (os.path.exists(given) or "." in given or os.sep in given)
 
 
 def read_policy(file: FileName) -> PolicyFile:

@@ -19,7 +19,7 @@ from exactski.oracle.setting import Setting
 from exactski.oracle.weather_rules import buys_for_nothing, measured_on_weather
 from exactski.referee.subgames import READINGS, Reading, position_after
 from exactski.referee.worst import Position
-from exactski.solutions.subgame import standings
+from exactski.solutions.subgame import subgame_gaps
 from exactski.support.errors import InputError
 
 ObjectiveName = Literal["worst-case", "deterministic", "conditional", "reordered", "committed", "prior-independent"]
@@ -95,7 +95,7 @@ def _on_weather(name: str, measure: Callable[[Setting, Policy], Comparison], rul
 
 
 def _in_subgames(reading: Reading, setting: Setting, policy: Policy) -> Comparison:
-    rows = [row for row in standings(policy, reading) if row.reached]
+    rows = [row for row in subgame_gaps(policy, reading) if row.reached]
     furthest = max(rows, key=lambda row: (row.achieved / row.value, -len(row.history)))
     worst = max(row.achieved for row in rows)
     measurement = measured_on_weather(
@@ -111,9 +111,9 @@ def _in_subgames(reading: Reading, setting: Setting, policy: Policy) -> Comparis
 def _over_p(setting: Setting, policy: Policy) -> Comparison:
     # These load FLINT and numpy.
     from exactski.solutions.iid.prior import solve_prior
-    from exactski.solutions.iid.ratio_curve import Curve, cost_polynomial
+    from exactski.solutions.iid.ratio_curve import RatioCurve, cost_polynomial
 
-    curve = Curve(policy.game, cost_polynomial(policy), ZERO)
+    curve = RatioCurve(policy.game, cost_polynomial(policy), ZERO)
     # The optimum is seldom rational, so even exact code is judged within a tolerance.
     setting.numbers.notice(DOUBLE)
     eps = min(setting.numbers.tolerance or DOUBLE.tolerance, DOUBLE.tolerance) / 16

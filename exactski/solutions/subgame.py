@@ -89,7 +89,7 @@ class SubgameGap(NamedTuple):
     value: mpq
 
 
-def standings(policy: Policy, reading: Reading) -> Iterator[SubgameGap]:
+def subgame_gaps(policy: Policy, reading: Reading) -> Iterator[SubgameGap]:
     """The policy's worst ratio in every subgame, beside the subgame's value."""
     value = cache(lambda position: Hedge(policy.game, position).value)
     return (SubgameGap(*row, value(row.position)) for row in worst_in_each(policy, reading))

@@ -45,6 +45,7 @@ def test_a_solution_has_a_policy_that_attains_its_ratio(instance):
         lambda policy: exactski.tree(5, 3, policy).render("json"),
         lambda policy: exactski.iid(5, 3, policy, "1/2"),
         lambda policy: exactski.worst_p(5, 3, policy),
+        lambda policy: exactski.audit(T=5, B=3, policy=policy).ratio,
         lambda policy: exactski.policy(5, 3, policy).chances("1111"),
         lambda policy: exactski.export("policy", 5, 3, policy),
         lambda policy: exactski.plot(4, T=5, B=[2, 3], policy={"mine": policy}),

@@ -311,4 +311,4 @@ def test_matrix_games(height, width, data):
 def test_the_simplex_method_starts_anywhere(start):
     # Minimise 2x + 3y, for x + y ≥ 4, x + 3y ≥ 6 and x - y ≤ 9.
     vertex = minimise(Programme([2, 3], [[-1, -1], [-1, -3], [1, -1]], [-4, -6, 9]), start)
-    assert (vertex.x, vertex.prices) == ([3, 1], [mpq(3, 2), mpq(1, 2), 0])
+    assert (vertex.x, vertex.duals) == ([3, 1], [mpq(3, 2), mpq(1, 2), 0])

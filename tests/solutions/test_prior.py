@@ -90,7 +90,7 @@ def test_worst_p_brackets_every_ratio(instance, data, p):
 @given(instances(max_T=24), st.data(), st.sampled_from([0, "1e-30", "1/3"]), st.sampled_from(["1e-3", "1e-25"]))
 def test_the_bound_from_balls_holds_by_exact_signs(instance, data, delta, eps):
     policy = data.draw(policies(*instance, by="count") | policies(*instance, by="good_day"))
-    exact = ratio_curve.Curve(policy.game, ratio_curve.cost_polynomial(policy), rational(delta, "delta"))
+    exact = ratio_curve.RatioCurve(policy.game, ratio_curve.cost_polynomial(policy), rational(delta, "delta"))
     with patch.multiple(ratio_curve, _EXACT_WORK=-1, _QUICK_WORK=-1):
         p, ratio, bound = exact.peak(rational(eps, "eps"))
     assert p >= exact.delta and exact.ratio(p) == ratio <= bound <= ratio + Fraction(eps)

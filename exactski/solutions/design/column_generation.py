@@ -106,7 +106,7 @@ class _Plans:
 
     def improvements(self, vertex: Vertex) -> tuple[list[Plan], Multipliers]:
         """The plan and the late day that would lower the cost, if any; and a multiplier for every limit."""
-        whole, common = over_one_denominator(vertex.prices)
+        whole, common = over_one_denominator(vertex.duals)
         per_season, per_room, per_mass, per_longest = (value * self.unit for value in [common, *whole])
 
         def loss(l: int) -> mpz:

@@ -93,4 +93,4 @@ class TailProgramme:
         bounds, scale = over_one_denominator(limit.bound for limit in [*limits, whole])
         programme = Programme(costs, rows, [int(bound) for bound in bounds])
         vertex = minimise(programme, guess=len(costs) > _MOST_COLUMNS_UNGUESSED)
-        return [value / scale for value in vertex.x], vertex.prices[:-1]
+        return [value / scale for value in vertex.x], vertex.duals[:-1]

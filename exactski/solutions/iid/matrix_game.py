@@ -20,9 +20,9 @@ def exact_mixes(matrix: Matrix) -> Mixes:
     scales = [int(scale) for _, scale in columns]
     rows = [[-int(payoffs[i]) for payoffs, _ in columns] for i in range(len(matrix))]
     vertex = minimise(Programme(scales, rows, [-1] * len(rows)))
-    total = sum(vertex.prices)
+    total = sum(vertex.duals)
     weights = [y * scale / total for y, scale in zip(vertex.x, scales, strict=True)]
-    return [price / total for price in vertex.prices], weights
+    return [dual / total for dual in vertex.duals], weights
 
 
 def float_mixes(matrix: Sequence[Sequence[float]]) -> tuple[list[float], list[float]]:

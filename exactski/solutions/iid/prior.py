@@ -35,7 +35,7 @@ from exactski.solutions.iid.framework import (
     tightest,
 )
 from exactski.solutions.iid.matrix_game import Matrix, Mixes, exact_mixes
-from exactski.solutions.iid.ratio_curve import MAX_SIMPLE_DENOMINATOR, Curve, cost_polynomial, places
+from exactski.solutions.iid.ratio_curve import MAX_SIMPLE_DENOMINATOR, RatioCurve, cost_polynomial, places
 from exactski.support.errors import GapNotReached, InputError, one_of, within
 from exactski.support.progress import progress
 
@@ -135,8 +135,8 @@ class _Solver:
         short[max(short, key=short.__getitem__)] += 1 - sum(short.values())
         return short
 
-    def curve(self, mix: Weights[mpq]) -> Curve:
-        return Curve(self.game, cost_polynomial(ThresholdMix(self.game, "mix", mix)), self.delta)
+    def curve(self, mix: Weights[mpq]) -> RatioCurve:
+        return RatioCurve(self.game, cost_polynomial(ThresholdMix(self.game, "mix", mix)), self.delta)
 
     def certified(self, prior: Weights[mpq], mix: Weights[mpq], peaks: list[mpq] | None = None) -> Bracket[mpq]:
         _, _, upper = self.curve(mix).peak(min(self.eps, DEFAULT_EPS) / 4, peaks or [])

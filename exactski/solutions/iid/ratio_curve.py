@@ -60,7 +60,7 @@ def places(eps: mpq) -> int:
     return int((eps.denominator // eps.numerator).num_digits()) + 2
 
 
-class Curve:
+class RatioCurve:
     """cost(p) / OPT_p(p) on [delta, 1], where p = 0 stands for the limit."""
 
     def __init__(self, game: Game, cost: fmpq_poly, delta: mpq) -> None:
@@ -117,7 +117,7 @@ def worst_p(policy: Policy, eps: mpq, delta: mpq) -> WorstP:
             return WorstP(fraction(ONE), fraction(ratio), fraction(ratio))
     largest_ratio = (game.T + game.B) / min(game.B, ONE)
     totals, factor = cost_by_count_within(policy, eps / 1000 / largest_ratio, MAX_EXACT_COUNTED_DAYS)
-    p, lower, upper = Curve(game, _in_p(totals), delta).peak(eps)
+    p, lower, upper = RatioCurve(game, _in_p(totals), delta).peak(eps)
     if factor != 1:
         lower, upper = round_down(lower, places(eps)), round_up(upper * factor, places(eps))
     return WorstP(fraction(p), fraction(lower), fraction(upper))
@@ -126,7 +126,7 @@ def worst_p(policy: Policy, eps: mpq, delta: mpq) -> WorstP:
 def ratio_bounds(policy: Policy, priors: Sequence[Prior]) -> list[tuple[mpq, mpq]]:
     """Bounds on the expected ratio against each prior over p: equal if the exact cost is short, else very close."""
     totals, factor = cost_by_count_within(policy, mpq(1, 10**20), _QUICK_EXACT_DAYS)
-    curve = Curve(policy.game, _in_p(totals), min(map(min, priors)))
+    curve = RatioCurve(policy.game, _in_p(totals), min(map(min, priors)))
     bounds = []
     for prior in progress(priors, "values of p", len(priors)):
         ratio = sum((weight * curve.ratio(p) for p, weight in prior.items()), ZERO)

@@ -10,13 +10,13 @@ from exactski.exact.argument_types import FileName, Number
 from exactski.files.policy_files import BY_COUNT, BY_GOOD_DAY, BY_HISTORY, PROBABILITIES, names_a_file, read_policy
 from exactski.files.season_argument import Season, season_weights
 from exactski.model.game import read_game
-from exactski.oracle.judge import judge, with_season, with_tail
 from exactski.oracle.limits import Bound, read_limit
 from exactski.oracle.objectives import OBJECTIVES, ObjectiveName
 from exactski.oracle.precision import SINGLE, Answer, intended
 from exactski.oracle.report import Report
 from exactski.oracle.setting import Buys, Setting
 from exactski.oracle.shapes import ABSENT, Absent, Chances, Code, Step, Times, shapes_passed
+from exactski.oracle.verdict import judge, with_season, with_tail
 from exactski.oracle.weather_rules import ChanceTable
 from exactski.solutions.named_policies import PolicyLike
 from exactski.support.errors import InputError, one_of

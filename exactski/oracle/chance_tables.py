@@ -31,7 +31,7 @@ from exactski.oracle.precision import (
     UNLISTED,
     NumberReader,
     Precision,
-    Rounded,
+    RoundedDecimal,
     is_left_over,
     precision_of_all,
     rounded_entries,
@@ -136,7 +136,7 @@ def _read_hazards(numbers: NumberReader, waits: Sequence[int], values: Sequence[
     return HazardMix(hazards)
 
 
-def _rounded_like_an_optimum(game: Game, values: Sequence[Any]) -> list[Rounded] | None:
+def _rounded_like_an_optimum(game: Game, values: Sequence[Any]) -> list[RoundedDecimal] | None:
     """The entries, if they are rounded and the optimal rule is random, fits the table, and can be written out."""
     if forms.trivial(game) or forms.hedging_days(game) > len(values) or listed_bits(game) > MAX_STREAMED_BITS:
         return None
@@ -147,18 +147,18 @@ def _optimal_probabilities(setting: Setting, waits: Sequence[int], values: Seque
     game = setting.game
     if (entries := _rounded_like_an_optimum(game, values)) is None:
         return
-    by_wait: dict[int, Rounded] = {}
+    by_wait: dict[int, RoundedDecimal] = {}
     for wait, (value, radius) in zip(waits, entries, strict=True):
         # Every wait past the horizon is never buying.
         before = by_wait.get(min(wait, game.T), UNLISTED)
-        by_wait[min(wait, game.T)] = Rounded(before.value + value, before.radius + radius)
+        by_wait[min(wait, game.T)] = RoundedDecimal(before.value + value, before.radius + radius)
     if setting.never == "rest" and setting.last < NEVER:
         rest = 1 - sum(entry.value for wait, entry in by_wait.items() if wait < game.T)
-        by_wait[game.T] = Rounded(max(ZERO, ZERO + rest), sum((radius for _, radius in entries), ZERO))
+        by_wait[game.T] = RoundedDecimal(max(ZERO, ZERO + rest), sum((radius for _, radius in entries), ZERO))
     yield from _optimal_mixes(game, by_wait, conditional=False)
 
 
-def _optimal_mixes(game: Game, entries: Mapping[int, Rounded], conditional: bool) -> Iterator[Mix[int]]:
+def _optimal_mixes(game: Game, entries: Mapping[int, RoundedDecimal], conditional: bool) -> Iterator[Mix[int]]:
     """Those of the candidates for an optimal mix that round to these chances, which are keyed by the wait."""
     ours = algorithm_mix(game)
     for mix in (ours, *_with_a_tie_broken(game, ours, entries, conditional)):
@@ -167,7 +167,7 @@ def _optimal_mixes(game: Game, entries: Mapping[int, Rounded], conditional: bool
 
 
 def _with_a_tie_broken(
-    game: Game, ours: Mix[int], entries: Mapping[int, Rounded], conditional: bool
+    game: Game, ours: Mix[int], entries: Mapping[int, RoundedDecimal], conditional: bool
 ) -> Iterator[Mix[int]]:
     """When buying after the hedging days costs the same as never buying, some weight may move from one to the other."""
     tie = forms.hedging_days(game)
@@ -190,7 +190,7 @@ def _with_a_tie_broken(
         yield Mix(ours.total * scale, atoms)
 
 
-def _rounds_to(game: Game, mix: Mix[int], entries: Mapping[int, Rounded], conditional: bool) -> bool:
+def _rounds_to(game: Game, mix: Mix[int], entries: Mapping[int, RoundedDecimal], conditional: bool) -> bool:
     unmatched, alive = dict(entries), mix.total
     for wait, weight in mix.atoms():
         if conditional and wait == game.T:

@@ -1,4 +1,4 @@
-"""RatioBounds on a rule's ratio, from bounds on its costs at a grid of season lengths."""
+"""Bounds on a rule's ratio, from bounds on its costs at a grid of season lengths."""
 
 import math
 from bisect import bisect_left

@@ -1,4 +1,4 @@
-"""Rules that are known by what seasons cost, and not by their decisions.
+"""RatiosByPrediction that are known by what seasons cost, and not by their decisions.
 
 Here is the exact case, `total_cost`. The others are `sampled_costs`, `sampled_waits` and `time_cdf`, which bound the
 costs with `cost_bounds`.

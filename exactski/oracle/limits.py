@@ -1,4 +1,4 @@
-"""RatioBounds on a ratio, and the limit that they are judged against: an optimum, or a bound that the caller claims."""
+"""Bounds on a ratio, and the limit that they are judged against: an optimum, or a bound that the caller claims."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

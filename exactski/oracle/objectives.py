@@ -25,7 +25,7 @@ from exactski.support.errors import InputError
 ObjectiveName = Literal["worst-case", "deterministic", "conditional", "reordered", "committed", "prior-independent"]
 
 
-class Comparison(NamedTuple):
+class AgainstOptimum(NamedTuple):
     """A measurement, and the optimum that it is compared with. A claimed bound applies to `worst` instead.
 
     They differ only for subgames: the one furthest from its optimum need not have the largest ratio.
@@ -42,18 +42,18 @@ class Objective(NamedTuple):
     A first mistake and a stray draw are departures from the best randomised rule, so they count only if `randomised`.
     """
 
-    measure: Callable[[AuditedRule], Iterator[Comparison]]
-    advise: Callable[[Setting, Comparison], str | None] = lambda setting, comparison: None
+    measure: Callable[[AuditedRule], Iterator[AgainstOptimum]]
+    advise: Callable[[Setting, AgainstOptimum], str | None] = lambda setting, comparison: None
     randomised: bool = True
 
 
-def _worst_case(rule: AuditedRule) -> Iterator[Comparison]:
+def _worst_case(rule: AuditedRule) -> Iterator[AgainstOptimum]:
     optimum = rule.setting.clock.optimum(rule.setting.game)
     for measurement in rule.measurements():
-        yield Comparison(measurement, optimum, measurement.bounds)
+        yield AgainstOptimum(measurement, optimum, measurement.bounds)
 
 
-def _deterministic(rule: AuditedRule) -> Iterator[Comparison]:
+def _deterministic(rule: AuditedRule) -> Iterator[AgainstOptimum]:
     optimum = rule.setting.clock.deterministic_optimum(rule.setting.game)
     for measurement in rule.measurements():
         rounding = rule.setting.numbers.coarsest.tolerance
@@ -62,10 +62,10 @@ def _deterministic(rule: AuditedRule) -> Iterator[Comparison]:
                 f"the ratio is below {shown(optimum.low)}, which no deterministic rule's is; "
                 'the rule tosses coins, so leave out objective="deterministic"'
             )
-        yield Comparison(measurement, optimum, measurement.bounds)
+        yield AgainstOptimum(measurement, optimum, measurement.bounds)
 
 
-def _off_by_a_day(setting: Setting, comparison: Comparison) -> str | None:
+def _off_by_a_day(setting: Setting, comparison: AgainstOptimum) -> str | None:
     if comparison.measurement.cost_bounds:
         return None
     for days, word in ((-1, "earlier"), (1, "later")):
@@ -75,7 +75,7 @@ def _off_by_a_day(setting: Setting, comparison: Comparison) -> str | None:
     return None
 
 
-def _advise_worst_case(setting: Setting, comparison: Comparison) -> str | None:
+def _advise_worst_case(setting: Setting, comparison: AgainstOptimum) -> str | None:
     measurement, best = comparison.measurement, setting.clock.deterministic_optimum(setting.game).low
     if advice := _off_by_a_day(setting, comparison):
         return advice
@@ -84,17 +84,19 @@ def _advise_worst_case(setting: Setting, comparison: Comparison) -> str | None:
     return measurement.stray_draw
 
 
-def _on_weather(name: str, measure: Callable[[Setting, Policy], Comparison], rule: AuditedRule) -> Iterator[Comparison]:
+def _on_weather(
+    name: str, measure: Callable[[Setting, Policy], AgainstOptimum], rule: AuditedRule
+) -> Iterator[AgainstOptimum]:
     require_finite(rule.setting.game, f"the {name} objective")
     if (policy := rule.policy()) is None:
         raise InputError("this objective needs the rule's chance on every day, buying before the rent")
     if measurement := buys_for_nothing(policy):
-        yield Comparison(measurement, game_value(policy.game), measurement.bounds)
+        yield AgainstOptimum(measurement, game_value(policy.game), measurement.bounds)
     else:
         yield measure(rule.setting, policy)
 
 
-def _in_subgames(reading: Reading, setting: Setting, policy: Policy) -> Comparison:
+def _in_subgames(reading: Reading, setting: Setting, policy: Policy) -> AgainstOptimum:
     rows = [row for row in subgame_gaps(policy, reading) if row.reached]
     furthest = max(rows, key=lambda row: (row.achieved / row.value, -len(row.history)))
     worst = max(row.achieved for row in rows)
@@ -105,10 +107,10 @@ def _in_subgames(reading: Reading, setting: Setting, policy: Policy) -> Comparis
         f"all {len(rows):,} subgames it can reach, where its largest ratio is {shown(worst)}; "
         f"the figures are for history '{furthest.history}'"
     )
-    return Comparison(replace(measurement, scope=scope), exactly(furthest.value), RatioBounds(worst, worst))
+    return AgainstOptimum(replace(measurement, scope=scope), exactly(furthest.value), RatioBounds(worst, worst))
 
 
-def _over_p(setting: Setting, policy: Policy) -> Comparison:
+def _over_p(setting: Setting, policy: Policy) -> AgainstOptimum:
     # These load FLINT and numpy.
     from exactski.solutions.iid.prior import solve_prior
     from exactski.solutions.iid.ratio_curve import RatioCurve, cost_polynomial
@@ -127,7 +129,7 @@ def _over_p(setting: Setting, policy: Policy) -> Comparison:
         doubt="the ratio is within the search's precision of the limit; raise the tolerance",
         curve=_NoLengths(policy.game.T),
     )
-    return Comparison(measurement, Limit(mpq(best.lower), mpq(best.upper)), measurement.bounds)
+    return AgainstOptimum(measurement, Limit(mpq(best.lower), mpq(best.upper)), measurement.bounds)
 
 
 @dataclass

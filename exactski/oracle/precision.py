@@ -76,6 +76,7 @@ def precision_of_all(values: Sequence[Any]) -> Precision:
 
 
 def _were_single(values: Sequence[Any]) -> bool:
+    """Whether each float is a float32, or one printed, and at least one is too long to be so by accident."""
     telling = False
     for value in (float(value) for value in values if isinstance(value, float | Decimal)):
         held = array("f", [value])[0]
@@ -114,6 +115,7 @@ def is_bool(value: Any) -> bool:
 
 
 def decision(value: Any) -> bool:
+    """A yes or no answer: a bool, or an exact 0 or 1."""
     value = scalar(value)
     if not is_bool(value) and not (hasattr(value, "denominator") and value in (0, 1)):
         raise InputError(f"a step returned {quoted(value)}; it must return True to buy and False to rent")
@@ -136,17 +138,19 @@ class NumberReader:
         return self.coarsest.tolerance if self.chosen is None else self.chosen
 
     def notice(self, precision: Precision) -> Precision:
+        """Notes that a number of this precision went into the rule."""
         self.coarsest = max(self.coarsest, precision)
         return precision
 
     def amount(self, value: Any, name: str) -> mpq:
+        """A price or a time, read as `intended` does. If that changes it, the audit is no longer exact."""
         number = intended(value, name)
         if read.is_float(value) and number != read.float_value(value, name):
             self.notice(precision_of(value))
         return number
 
     def chance(self, value: Any, name: str, precision: Precision, terms: int) -> mpq:
-        """`terms` is how many chances it may have been computed from."""
+        """A probability, pulled into [0, 1] if rounding in a sum of `terms` chances can have pushed it out."""
         chance = exact(value, name)
         if 0 <= chance <= 1:
             return chance
@@ -172,17 +176,17 @@ class NumberReader:
         return chance
 
 
-class Rounded(NamedTuple):
+class RoundedDecimal(NamedTuple):
     """A rounded decimal: the number that it was rounded from is within `radius` of `value`."""
 
     value: mpq
     radius: mpq
 
 
-UNLISTED = Rounded(ZERO, ZERO)
+UNLISTED = RoundedDecimal(ZERO, ZERO)
 
 
-def rounded_entries(values: Sequence[Any], least_places: int = LEAST_PLACES) -> list[Rounded] | None:
+def rounded_entries(values: Sequence[Any], least_places: int = LEAST_PLACES) -> list[RoundedDecimal] | None:
     """Each entry with its rounding, or None unless the table has decimals of at least `least_places` places.
 
     Writers round to a number of places or of significant digits, and may drop trailing zeros. So the
@@ -206,7 +210,7 @@ def rounded_entries(values: Sequence[Any], least_places: int = LEAST_PLACES) -> 
         return mpq(1, 2 * 10 ** max(kept, least_places)) + DOUBLE.unit * value
 
     numbers = [exact(value, "a chance") for value in values]
-    return [Rounded(value, radius(value, typed.get(index))) for index, value in enumerate(numbers)]
+    return [RoundedDecimal(value, radius(value, typed.get(index))) for index, value in enumerate(numbers)]
 
 
 def is_left_over(values: Sequence[Any], precision: Precision) -> bool:

@@ -23,14 +23,14 @@ class Scenario(NamedTuple):
     season: Witness
 
 
-class Rules(NamedTuple):
+class RatiosByPrediction(NamedTuple):
     """The ratios by season of the rule for each prediction. `ask` runs the user's code, and so is not pickled."""
 
     examined: Mapping[Any, Ratios]
     ask: Callable[[Any], Ratios] | None = None
 
-    def __reduce__(self) -> tuple[type["Rules"], tuple[Mapping[Any, Ratios]]]:
-        return Rules, (self.examined,)
+    def __reduce__(self) -> tuple[type["RatiosByPrediction"], tuple[Mapping[Any, Ratios]]]:
+        return RatiosByPrediction, (self.examined,)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +67,7 @@ class Tradeoff(BaseReport):
     _cost_claimed: bool = field(repr=False)
     _needs_robustness: Later[bool | None] = field(repr=False, compare=False)
     _best: Later[Fraction | None] = field(repr=False, compare=False)
-    _rules: Rules = field(repr=False, compare=False)
+    _rules: RatiosByPrediction = field(repr=False, compare=False)
 
     @property
     def best_consistency(self) -> Fraction | None:

@@ -1,4 +1,4 @@
-"""RatioBounds the ratio of random code that gives only a season's cost.
+"""Bounds the ratio of random code that gives only a season's cost.
 
 One season's cost says nothing of another's, so each length is sampled for itself.
 """
@@ -21,11 +21,10 @@ from exactski.oracle.cost_rules import CostCurve, CostRule, require_online, samp
 from exactski.oracle.measurement import Measurement
 from exactski.oracle.precision import SINGLE, exact, scalar
 from exactski.oracle.random_generators import seeded
-from exactski.oracle.sampled_waits import Pace, note_sampling, unsettled
 from exactski.oracle.setting import Setting
-from exactski.oracle.statistics import PASSING_EXPONENT, Moments
+from exactski.oracle.statistics import PASSING_EXPONENT, Moments, unsettled
 from exactski.support.errors import FaultyCode, InputError, quoted, within
-from exactski.support.progress import progress
+from exactski.support.progress import Pace, progress
 
 MAX_SAMPLED_PRICE = 5000
 _FIRST_RUNS = 100
@@ -38,11 +37,13 @@ def random_costs(setting: Setting, cost_of: Callable[[int], Any]) -> CostRule:
 def _measurements(setting: Setting, cost_of: Callable[[int], Any]) -> Iterator[Measurement]:
     game = setting.game
     within(min(game.ceil, game.T), MAX_SAMPLED_PRICE, "B, for a random total_cost,", "pass a sampler of buy days")
-    note_sampling(setting)
+    setting.assume_sampled()
     setting.assume("no run costs more than renting throughout and buying too")
     reach = setting.sampled_days()
     every = range(1, min(reach, 2 * game.ceil + 1) + 1)
-    seasons = [_Season(setting, cost_of, length) for length in sorted({*every, min(reach, 10 * game.ceil), reach})]
+    seasons = [
+        _SampledLength(setting, cost_of, length) for length in sorted({*every, min(reach, 10 * game.ceil), reach})
+    ]
     width, pace = mpq(1), Pace()
     for look in count(1):
         # Narrowing all lengths together spends the runs where the ratio is least known.
@@ -57,7 +58,7 @@ def _measurements(setting: Setting, cost_of: Callable[[int], Any]) -> Iterator[M
         pace.forewarn()
 
 
-def _measure(setting: Setting, seasons: Sequence["_Season"], every: range) -> Measurement:
+def _measure(setting: Setting, seasons: Sequence["_SampledLength"], every: range) -> Measurement:
     game = setting.game
     exponent, lengths = statistics.failing_exponent(len(seasons)), [season.length for season in seasons]
     least = [max(ZERO, season.moments.mean - season.moments.radius(exponent)) for season in seasons]
@@ -95,7 +96,7 @@ def _measure(setting: Setting, seasons: Sequence["_Season"], every: range) -> Me
     )
 
 
-class _Season:
+class _SampledLength:
     """The costs drawn for one length."""
 
     def __init__(self, setting: Setting, cost_of: Callable[[int], Any], length: int) -> None:

@@ -1,4 +1,4 @@
-"""RatioBounds the ratio of random code from the waits that it draws, in days or in real time.
+"""Bounds the ratio of random code from the waits that it draws, in days or in real time.
 
 The sample bounds the chance of having bought at each length of a grid (`sampler_guide`), and those chances bound
 the costs (`cost_bounds`). The figures shown are those of the sample itself, taken as a mix.
@@ -6,7 +6,6 @@ the costs (`cost_bounds`). The figures shown are those of the sample itself, tak
 
 import math
 import random
-import time
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -27,9 +26,10 @@ from exactski.oracle.measurement import Measurement
 from exactski.oracle.random_generators import seeded
 from exactski.oracle.sampler_guide import DrawnWait, GuidedSample
 from exactski.oracle.setting import REACH, Setting
+from exactski.oracle.statistics import unsettled
 from exactski.oracle.waiting_rules import measure_mix
 from exactski.solutions import forms
-from exactski.support.progress import forewarn
+from exactski.support.progress import Pace
 
 SHORTEST_TIME = mpq(1, 1000)
 """Of B. No sample can vouch for seasons that are arbitrarily short."""
@@ -37,7 +37,7 @@ _GUESSES_A_DAY = 32
 _HOPELESS_RUNS = 300_000
 
 
-class Scale(NamedTuple):
+class DrawScale(NamedTuple):
     """How draws are read and measured, in days or in real time.
 
     A pass vouches for the seasons from `shortest` to `reach`, and for longer ones that a draw calls for.
@@ -56,7 +56,7 @@ class Scale(NamedTuple):
     """A run that is still renting at the last length leaves the ratio undecided."""
 
 
-def scale_in_days(setting: Setting, wait: Callable[[Any], int], known_days: int | None = None) -> Scale:
+def scale_in_days(setting: Setting, wait: Callable[[Any], int], known_days: int | None = None) -> DrawScale:
     """With `known_days`, a wait of NEVER means only that the run was given up on that day."""
     reach, price = min(setting.sampled_days(), known_days or NEVER), setting.price()
     last = setting.days or known_days or setting.last
@@ -69,7 +69,7 @@ def scale_in_days(setting: Setting, wait: Callable[[Any], int], known_days: int 
         return measure_mix(setting, price, mix, last if mix.extremes[1] >= last and last < setting.last else None)
 
     gives_up = known_days is not None and not setting.days
-    return Scale(lengths, 1, reach, price, wait, measured, partial(_is_stray_day, setting.game, price), gives_up)
+    return DrawScale(lengths, 1, reach, price, wait, measured, partial(_is_stray_day, setting.game, price), gives_up)
 
 
 def _is_stray_day(game: Game, price: mpq, wait: DrawnWait) -> bool:
@@ -82,7 +82,7 @@ def _is_stray_day(game: Game, price: mpq, wait: DrawnWait) -> bool:
     return price != game.B or wait > hedged or (wait == hedged and game.T - hedged < game.B)
 
 
-def scale_in_real_time(setting: Setting) -> Scale:
+def scale_in_real_time(setting: Setting) -> DrawScale:
     game = setting.game
     shortest, reach = game.B * SHORTEST_TIME, setting.days or REACH * game.B
     grid = [0.0, *spaced_times(_margin(setting) / 10, shortest, game.B, reach)]
@@ -106,7 +106,7 @@ def scale_in_real_time(setting: Setting) -> Scale:
     # One step of the grid is allowed for rounding.
     latest = grid[grid.index(float(game.B)) + 1]
     lengths = [mpq(time) for time in grid[1:]]
-    return Scale(lengths, shortest, reach, game.B, wait, measured, lambda wait: wait > latest)
+    return DrawScale(lengths, shortest, reach, game.B, wait, measured, lambda wait: wait > latest)
 
 
 def _margin(setting: Setting) -> mpq:
@@ -119,16 +119,16 @@ def remembering(wait: Callable[[Any], int]) -> Callable[[Any], int]:
     return lambda drawn: wait(drawn) if drawn.__hash__ is None else remembered(drawn)
 
 
-def random_waits(setting: Setting, draw: Callable[[random.Random], Any], scale: Scale, guided: bool) -> CostRule:
+def random_waits(setting: Setting, draw: Callable[[random.Random], Any], scale: DrawScale, guided: bool) -> CostRule:
     """`draw(rng)` runs the code once. A guide is worth making only if the code may use `rng`."""
     return sampled_rule(setting, partial(_measurements, setting, draw, scale, guided))
 
 
 def _measurements(
-    setting: Setting, draw: Callable[[random.Random], Any], scale: Scale, guided: bool
+    setting: Setting, draw: Callable[[random.Random], Any], scale: DrawScale, guided: bool
 ) -> Iterator[Measurement]:
     sampling = setting.sampling
-    note_sampling(setting)
+    setting.assume_sampled()
     days = setting.game.B / scale.shortest
     most = sampling.most
     if statistics.hopeless(sampling, 2 * _margin(setting) / days):
@@ -144,7 +144,7 @@ def _measurements(
         pace.forewarn()
 
 
-def _measure(setting: Setting, scale: Scale, sample: GuidedSample) -> Measurement:
+def _measure(setting: Setting, scale: DrawScale, sample: GuidedSample) -> Measurement:
     runs = sample.drawn.total()
     seen = scale.measure(sample.drawn)
     longest_wait = mpq(max(sample.drawn)) + setting.clock.step
@@ -172,27 +172,3 @@ def _measure(setting: Setting, scale: Scale, sample: GuidedSample) -> Measuremen
 def _stray_draw(wait: DrawnWait) -> str:
     what = "never bought" if wait == NEVER else f"rented for {wait:.6g} and then bought"
     return f"one run {what}, which no optimal rule does; check first_day and buys"
-
-
-def note_sampling(setting: Setting) -> None:
-    seed = setting.sampling.seed
-    setting.assume(
-        f"runs are independent, from seed {seed}, which also seeds the global generators of random and numpy"
-    )
-
-
-def unsettled(runs: int) -> str:
-    return f"{runs:,} runs do not settle it; raise max_samples or margin, or give the rule's chances"
-
-
-class Pace:
-    """Warns once, when work of unknown length has taken long and is not done."""
-
-    def __init__(self, job: str = "sampling until the verdict is settled") -> None:
-        self._job, self._start, self._warned = job, time.monotonic(), False
-
-    def forewarn(self) -> None:
-        spent = time.monotonic() - self._start
-        if spent > 10 and not self._warned:
-            self._warned = True
-            forewarn(6 * spent, self._job)

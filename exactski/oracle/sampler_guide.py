@@ -1,4 +1,4 @@
-"""RatioBounds the chance that random code has bought by each length, from far fewer runs than counting would need.
+"""Bounds the chance that random code has bought by each length, from far fewer runs than counting would need.
 
 An error of ε in the chance of buying on day 1 moves the ratio by ε·(B-1), so plain counting needs millions of runs
 at B = 1000. But most samplers turn one uniform number u into a wait. The *guide* is a table of the wait that the code
@@ -94,7 +94,7 @@ class GuidedSample:
 
 
 def _most_chance(runs: int, seen: int, guide: mpq, missed: int, invented: int, exponent: int) -> mpq:
-    """RatioBounds the chance of an event that `seen` runs had, and that the guide gives the chance `guide`.
+    """Bounds the chance of an event that `seen` runs had, and that the guide gives the chance `guide`.
 
     The guide `missed` it in some runs, and `invented` it in others.
     """

@@ -142,3 +142,9 @@ class Setting:
         """The longest season that a sample is asked to vouch for."""
         reach = REACH * self.game.ceil
         return self.days or (self.last if self.last <= 10 * reach else reach)
+
+    def assume_sampled(self) -> None:
+        seed = self.sampling.seed
+        self.assume(
+            f"runs are independent, from seed {seed}, which also seeds the global generators of random and numpy"
+        )

@@ -10,9 +10,9 @@ from exactski.exact.argument_types import Number
 from exactski.oracle import readers
 from exactski.oracle.clocks import DAYS, REAL_TIME, Clock
 from exactski.oracle.cost_rules import ask_costs
-from exactski.oracle.measurement import AuditedRule, Value
+from exactski.oracle.measurement import AuditedRule
 from exactski.oracle.precision import Answer, is_bool
-from exactski.oracle.random_generators import HOW_TO_DECLARE, DrawGuard
+from exactski.oracle.random_generators import HOW_TO_DECLARE, DrawGuard, Value
 from exactski.oracle.sampled_costs import random_costs
 from exactski.oracle.setting import Setting
 from exactski.oracle.statistics import DEFAULT_SAMPLING

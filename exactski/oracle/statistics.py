@@ -54,7 +54,7 @@ def failing_exponent(inputs: int) -> int:
 
 
 def most_expected(count: int, exponent: int) -> int:
-    """RatioBounds the expected number of independent runs that have an outcome, from the number that did (Chernoff)."""
+    """Bounds the expected number of independent runs that have an outcome, from the number that did (Chernoff)."""
     return count + int(isqrt(2 * count * exponent)) + 1 + exponent
 
 
@@ -88,3 +88,7 @@ class Moments(NamedTuple):
         scale = mpz(2) ** 64
         spread = mpq(isqrt(int(2 * variance * exponent * scale**2 / self.runs)) + 1, scale)
         return spread + 7 * self.cap * exponent / (3 * (self.runs - 1))
+
+
+def unsettled(runs: int) -> str:
+    return f"{runs:,} runs do not settle it; raise max_samples or margin, or give the rule's chances"

@@ -1,4 +1,4 @@
-"""RatioBounds the ratio of a real-time rule from its distribution function, F(t) = the chance of having bought by t.
+"""Bounds the ratio of a real-time rule from its distribution function, F(t) = the chance of having bought by t.
 
 F never falls, so its values on a grid of times bound it everywhere between them.
 """

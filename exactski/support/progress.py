@@ -45,3 +45,16 @@ def _watched(items: Iterator[Item], label: str, total: int | None) -> Iterator[I
             return
         if now - start > _TRIAL_SECONDS and now > _warned_until.get():
             forewarn((now - start) * (total or done) / done, f"this step ({label})")
+
+
+class Pace:
+    """Warns once, when work of unknown length has taken long and is not done."""
+
+    def __init__(self, job: str = "sampling until the verdict is settled") -> None:
+        self._job, self._start, self._warned = job, time.monotonic(), False
+
+    def forewarn(self) -> None:
+        spent = time.monotonic() - self._start
+        if spent > 10 and not self._warned:
+            self._warned = True
+            forewarn(6 * spent, self._job)

@@ -31,7 +31,7 @@ _ROUGH_UNIT = mpz(2) ** 96
 _ROUGH_SLACK = mpq(1, 2**48)  # Keeps rounding from putting the least robustness out of reach.
 
 
-class _Column(NamedTuple):
+class _PlanColumn(NamedTuple):
     """A plan, or one late day. `room` is how much of r - 1 it takes up on the short seasons."""
 
     days: Plan
@@ -70,7 +70,7 @@ class _Plans:
 
     def optimise(
         self, robustness: mpq, first: list[Plan], basis: Basis | None = None
-    ) -> tuple[list[_Column], Vertex, Multipliers]:
+    ) -> tuple[list[_PlanColumn], Vertex, Multipliers]:
         columns = {days: self.column(days) for days in dict.fromkeys(first)}
         (room, mass, longest_cost), _ = over_one_denominator([robustness - 1, mpq(1), robustness * self.top])
         while True:
@@ -95,14 +95,14 @@ class _Plans:
             room, paid = room + weight, paid + weight * self.longest_cost[l]
             yield l, weight
 
-    def column(self, days: Plan) -> _Column:
+    def column(self, days: Plan) -> _PlanColumn:
         early = days[0] < self.floor
         season_cost = mass = longest_cost = mpz(0)
         for l, weight in self.purchases(days, mpz(1)):
             season_cost += weight * self.season_cost[l]
             mass += weight
             longest_cost += weight * self.longest_cost[l]
-        return _Column(days, int(season_cost), int(self.unit) if early else 0, int(mass), int(longest_cost))
+        return _PlanColumn(days, int(season_cost), int(self.unit) if early else 0, int(mass), int(longest_cost))
 
     def improvements(self, vertex: Vertex) -> tuple[list[Plan], Multipliers]:
         """The plan and the late day that would lower the cost, if any; and a multiplier for every limit."""
@@ -130,7 +130,7 @@ class _Plans:
             better.append((late,))
         return better, Multipliers(per_season, lengths | {self.problem.longest: per_longest}, ())
 
-    def rule(self, columns: list[_Column], vertex: Vertex) -> Weights:
+    def rule(self, columns: list[_PlanColumn], vertex: Vertex) -> Weights:
         rule: dict[int, mpz] = {}
         shares, _ = over_one_denominator(vertex.x)
         for column, share in zip(columns, shares, strict=True):

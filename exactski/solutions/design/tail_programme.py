@@ -18,7 +18,7 @@ MAX_TAIL_BITS = 100_000
 _MOST_COLUMNS_UNGUESSED = 30  # A smaller programme is solved before HiGHS has loaded.
 
 
-class _Limit(NamedTuple):
+class _Constraint(NamedTuple):
     """The chances of the A^l times `by_day`, plus the other unknowns times `by_other`, are at most `bound`."""
 
     by_day: list[int]
@@ -49,12 +49,14 @@ class TailProgramme:
             costs = [int(cost) for cost in problem.total_costs(problem.season, self.rents)]
             caps = {}
             if problem.robustness is not None:
-                caps = {k: _Limit(self.costs(k), [], problem.robustness * problem.hindsight(k)) for k in self.lengths}
-            tails = [_Limit(row, [], tail.chance) for tail in problem.tails for row in self.risks(tail)]
+                caps = {
+                    k: _Constraint(self.costs(k), [], problem.robustness * problem.hindsight(k)) for k in self.lengths
+                }
+            tails = [_Constraint(row, [], tail.chance) for tail in problem.tails for row in self.risks(tail)]
         else:
             costs = [0] * len(self.rents) + [1]
-            caps = {k: _Limit(self.costs(k), [-int(problem.hindsight(k))], mpq(0)) for k in self.lengths}
-            tails = [_Limit(row, [0], tail.chance) for tail in problem.tails for row in self.risks(tail)]
+            caps = {k: _Constraint(self.costs(k), [-int(problem.hindsight(k))], mpq(0)) for k in self.lengths}
+            tails = [_Constraint(row, [0], tail.chance) for tail in problem.tails for row in self.risks(tail)]
         x, multipliers = self.solve(costs, [*caps.values(), *tails])
 
         weights, _ = over_one_denominator(x[: len(self.rents)])
@@ -74,7 +76,7 @@ class TailProgramme:
         tails, limits = self.problem.tails, []
         for number, tail in enumerate(tails):
             added = [-1 if other == number else 0 for other in range(len(tails))]
-            limits += [_Limit(row, added, tail.chance) for row in self.risks(tail)]
+            limits += [_Constraint(row, added, tail.chance) for row in self.risks(tail)]
         x, _ = self.solve([0] * len(self.rents) + [1] * len(tails), limits)
         return x[len(self.rents) :]
 
@@ -85,10 +87,10 @@ class TailProgramme:
         spans = (self.problem.risky(tail, k) for k in self.lengths)
         return [[int(l in span) for l in self.rents] for span in spans]
 
-    def solve(self, costs: list[int], limits: list[_Limit]) -> tuple[list[mpq], list[mpq]]:
+    def solve(self, costs: list[int], limits: list[_Constraint]) -> tuple[list[mpq], list[mpq]]:
         """The unknowns, and the limits' multipliers. The chances sum to at least 1, and more would never help."""
         forewarn(self.seconds, "designing under tail limits")
-        whole = _Limit([-1] * len(self.rents), [0] * (len(costs) - len(self.rents)), mpq(-1))
+        whole = _Constraint([-1] * len(self.rents), [0] * (len(costs) - len(self.rents)), mpq(-1))
         rows = [limit.by_day + limit.by_other for limit in [*limits, whole]]
         bounds, scale = over_one_denominator(limit.bound for limit in [*limits, whole])
         programme = Programme(costs, rows, [int(bound) for bound in bounds])

@@ -15,7 +15,7 @@ from exactski.model.policy import ZERO, Policy
 from exactski.oracle.clocks import best_cost
 from exactski.oracle.limits import Limit
 from exactski.oracle.measurement import AuditedRule, Later, Measurement, Mistake, RatioCurve
-from exactski.oracle.objectives import OBJECTIVES, Comparison, Objective
+from exactski.oracle.objectives import OBJECTIVES, AgainstOptimum, Objective
 from exactski.oracle.precision import MOST_ROUNDING
 from exactski.oracle.report import Report, figure
 from exactski.oracle.setting import Setting
@@ -24,10 +24,10 @@ from exactski.referee.reduced_game import cheapest_wait
 from exactski.support.errors import InputError
 
 
-class Verdict(NamedTuple):
+class _Decision(NamedTuple):
     """Whether the rule is optimal, and whether it passes what was asked. None is undecided."""
 
-    comparison: Comparison
+    comparison: AgainstOptimum
     optimal: bool | None
     passed: bool | None
     tolerance: mpq
@@ -36,22 +36,17 @@ class Verdict(NamedTuple):
 def judge(rule: AuditedRule, objective_name: str, at_most: Limit | None) -> tuple[Report, Measurement]:
     setting, objective = rule.setting, OBJECTIVES[objective_name]
     comparison, optimal, passed, tolerance = _settle(rule, objective, at_most)
-    rounded = False
+    measurement, rounded = comparison.measurement, False
     # A rounded table is optimal if an optimal rule rounds to it. A claimed bound is judged on the table as typed.
     rounds_from_optimum = (
         at_most is None and passed is False and any(_settle(each, objective, None).passed for each in rule.unrounded())
     )
-    if rounds_from_optimum and not comparison.optimum.admits(comparison.measurement.ratio, MOST_ROUNDING):
+    if rounds_from_optimum and not comparison.optimum.admits(measurement.ratio, MOST_ROUNDING):
         doubt = "an optimal rule rounds to this table, but as typed it is over 1% worse; give more decimal places"
-        comparison, optimal, passed = (
-            comparison._replace(measurement=replace(comparison.measurement, doubt=doubt)),
-            None,
-            None,
-        )
+        measurement, optimal, passed = replace(measurement, doubt=doubt), None, None
     elif rounds_from_optimum:
         optimal, passed, rounded = True, True, True
         setting.assume("its decimals stand for an optimal rule that rounds to them; the figures are as typed")
-    measurement = comparison.measurement
 
     def mistake() -> Mistake | None:
         known_exactly = measurement.cost_bounds is None and comparison.optimum.bits <= MAX_POWER_BITS
@@ -96,7 +91,7 @@ def judge(rule: AuditedRule, objective_name: str, at_most: Limit | None) -> tupl
     return report, measurement
 
 
-def _settle(rule: AuditedRule, objective: Objective, at_most: Limit | None) -> Verdict:
+def _settle(rule: AuditedRule, objective: Objective, at_most: Limit | None) -> _Decision:
     """Tightens the bounds on the ratio until they fall on one side of the limit, or can get no tighter."""
     for comparison in objective.measure(rule):
         # Only now is the tolerance known, since the rule's answers set it.
@@ -109,7 +104,7 @@ def _settle(rule: AuditedRule, objective: Objective, at_most: Limit | None) -> V
             passed = False  # No rule meets a bound below the optimum, though the margin may reach that far.
         if passed is not None:
             break
-    return Verdict(comparison, optimal, passed, tolerance)
+    return _Decision(comparison, optimal, passed, tolerance)
 
 
 def _tolerance(setting: Setting, objective: Objective, at_most: Limit | None) -> mpq:

@@ -12,17 +12,16 @@ from exactski.exact.write import fraction
 from exactski.model.mix import Length
 from exactski.oracle import prediction_grid
 from exactski.oracle.clocks import best_cost
-from exactski.oracle.judge import RatioReader
 from exactski.oracle.limits import Limit, RatioBounds, exactly, read_limit, simply
 from exactski.oracle.measurement import AuditedRule, Later, Measurement
 from exactski.oracle.prediction_frontier import best_consistency, needs_its_robustness
-from exactski.oracle.prediction_report import Rules, Scenario, Tradeoff
+from exactski.oracle.prediction_report import RatiosByPrediction, Scenario, Tradeoff
 from exactski.oracle.report import figure, written
-from exactski.oracle.sampled_waits import Pace
 from exactski.oracle.setting import Setting
 from exactski.oracle.shapes import Code
+from exactski.oracle.verdict import RatioReader
 from exactski.support.errors import InputError
-from exactski.support.progress import forewarn, progress
+from exactski.support.progress import Pace, forewarn, progress
 
 _ENDLESS = 10**18  # Times B: the season on which a cost bound is checked for a rule that may never buy.
 
@@ -254,7 +253,7 @@ def _report(setting: Setting, rules: list[_SharedRule], claims: Claims, ask: Cal
         _needs_robustness=Later(
             partial(needs_its_robustness, setting, can_be_right, worst, setting.numbers.tolerance + margin)
         ),
-        _rules=Rules(
+        _rules=RatiosByPrediction(
             {prediction: _ratios(setting, rule.measurement) for rule in rules for prediction in rule.predictions},
             lambda prediction: _ratios(setting, next(ask(prediction).measurements())),
         ),

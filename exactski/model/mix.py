@@ -33,7 +33,8 @@ Atoms = Iterator[tuple[int, mpz]]
 class Mix(Generic[Wait]):
     """Gives each wait the chance weight / total.
 
-    `atoms()` yields (wait, weight) by rising wait, afresh each time, so that a long mix need never be held whole.
+    `atoms()` yields (wait, weight) by rising wait, afresh each time, so that a long mix need not fit in memory.
+    Whoever builds a mix sees to it that the weights sum to `total`; this class does not check.
     """
 
     def __init__(self, total: mpz, atoms: Callable[[], Iterator[tuple[Wait, mpz]]]) -> None:
@@ -95,7 +96,9 @@ class Mix(Generic[Wait]):
 
 
 class HazardMix(Mix[int]):
-    """A mix given by its hazards, as rising (wait, chance). Whoever passes them all waits `never` days.
+    """A mix given by its hazards, as (wait, chance of buying then if still renting), by rising wait.
+
+    The chance of still renting after the last of them goes to the wait `never`. A finite game passes its horizon.
 
     Its weights are products of all the hazards before them, so n floats make n weights of 53n bits each. They are
     multiplied out only if `atoms` is called; costs come from the hazards themselves.
@@ -134,7 +137,10 @@ class HazardMix(Mix[int]):
         waits, renting, paid, done = list(self.hazards), mpq(1), mpq(0), 0
 
         def between(start: int, stop: int) -> tuple[mpq, mpq]:
-            """Of those who come to waits[start:stop]: the share that rents on, and what the others pay in all."""
+            """If still renting at waits[start]: the chance of renting past waits[:stop], and the mean cost of buying.
+
+            That cost includes the rent since the first day, and counts as 0 in a run that rents on.
+            """
             if stop - start == 1:
                 chance = self.hazards[waits[start]]
                 return 1 - chance, chance * (price + waits[start])
@@ -155,6 +161,7 @@ class HazardMix(Mix[int]):
 
 
 def over_one_denominator(values: Iterable[mpq | mpz | int]) -> tuple[list[mpz], mpz]:
+    """The numerators over the least common denominator, and that denominator."""
     values = list(values)
     common = lcm(mpz(1), *{value.denominator for value in values})
     within(common.bit_length() * len(values), MAX_HELD_BITS, "the size of the numbers in bits", "round them")
@@ -169,18 +176,19 @@ def mix_of(weights: Mapping[Wait, mpq | mpz | int]) -> Mix[Wait]:
 
 
 def held_mix(waits: Sequence[Wait], weights: Sequence[mpz]) -> Mix[Wait]:
-    """Rising waits, with these whole weights."""
+    """A mix held in memory, of these rising waits and their whole weights."""
     return Mix(sum(weights, mpz(0)), partial(zip, waits, weights, strict=True))
 
 
 def mix_of_floats(waits: Sequence[Wait], weights: Sequence[float]) -> tuple[Mix[Wait], mpq]:
-    """The mix of floats between 0 and 1 at rising waits, and their exact sum."""
+    """The mix in proportion to these floats, which lie between 0 and 1, and their exact sum. The waits rise."""
     positive = list(filter(None, weights))
+    # A float has 53 bits, so the binary places of the smallest are enough to make every weight whole.
     places = 53 - math.frexp(min(positive, default=1))[1]
     if places < 1024:
         scale = 2.0**places  # Multiplying by a power of 2 rounds nothing.
         scaled = [mpz(weight * scale) for weight in positive]
-    else:
+    else:  # 2.0**places would overflow.
         scaled = [(mpq(weight) * 2**places).numerator for weight in positive]
     mix = held_mix(list(compress(waits, weights)), scaled)
     return mix, mpq(mix.total, 2**places)

@@ -58,11 +58,14 @@ class WaitingRule(AuditedRule):
 
 
 def known_mix(setting: Setting, mix: Mix[int]) -> WaitingRule:
-    return WaitingRule(setting, mix, 0, Later(lambda: mix))
+    return WaitingRule(setting, answers=mix, repeats=0, mix=Later(lambda: mix))
 
 
 def measure_mix(setting: Setting, price: mpq, mix: Mix[Length], known: Length | None = None) -> Measurement:
-    """With `known`, the rule was still renting at that length, and nothing is known of longer seasons."""
+    """`price` is what the day of buying costs: B, or B + 1 if that day's rent is paid too. Hindsight pays B.
+
+    With `known`, the rule was still renting at that length, and nothing is known of longer seasons.
+    """
     curve = _WaitingCurve(setting.game, setting.clock.step, price, mix, known or setting.last, known is None)
     ratio, length = curve.worst
     witness: Witness
@@ -106,10 +109,15 @@ def scope_in_days(setting: Setting, known_days: int | None) -> str:
 
 
 class _WaitingCurve(RatioCurve):
-    """`whole` is whether the mix is known to its end. Reading lengths in rising order takes one pass over it."""
+    """The ratio of a mix by season length. Reading lengths in rising order takes one pass over the mix.
 
-    def __init__(self, game: Game, step: int, price: mpq, mix: Mix[Length], longest: Length, whole: bool) -> None:
-        self.game, self.step, self.price, self.mix, self.longest, self.whole = game, step, price, mix, longest, whole
+    `step` is 1 for whole days and 0 for real time. `complete` is whether the mix is known to its end.
+    `worst` is the worst ratio, and the length that has it.
+    """
+
+    def __init__(self, game: Game, step: int, price: mpq, mix: Mix[Length], longest: Length, complete: bool) -> None:
+        self.game, self.step, self.price, self.mix, self.longest = game, step, price, mix, longest
+        self.complete = complete
         self.worst = self._worst_of(mix)
         if step:
             last = 2 * game.ceil + 1 if self.worst[1] == NEVER else min(longest, max(mix.extremes[1] + 1, game.ceil))
@@ -120,10 +128,10 @@ class _WaitingCurve(RatioCurve):
         self._outcomes = self._pass_over_mix()
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return _WaitingCurve, (self.game, self.step, self.price, self.mix, self.longest, self.whole)
+        return _WaitingCurve, (self.game, self.step, self.price, self.mix, self.longest, self.complete)
 
     def _pass_over_mix(self) -> Iterator[tuple[mpq, mpq]]:
-        """Each `next` gives the outcome at `_length` as it is then."""
+        """Set `_length`, no lower than before, and `next` gives the outcome for a season of that length."""
         return self.mix.outcomes(self.price, (self._length for _ in count()))
 
     def at(self, length: Length) -> mpq:
@@ -148,7 +156,7 @@ class _WaitingCurve(RatioCurve):
         return first_mistake(self.game, self.mix, self.price, int(self.worst[1]), allowed) if self.step else None
 
     def worst_if_delayed(self, days: int) -> Ratio | None:
-        return self._worst_of(self.mix.delayed(days))[0] if self.step and self.whole else None
+        return self._worst_of(self.mix.delayed(days))[0] if self.step and self.complete else None
 
     def tail_risk(self, gamma: mpq) -> tuple[mpq, Length]:
         return tail_risk(self.game.B, self.mix, self.price, self.step, self.longest, gamma)
@@ -163,6 +171,7 @@ def first_mistake(game: Game, mix: Mix[Length], price: mpq, last: int, allowed: 
         return Position(horizon - day, day, *next(mix.outcomes(price, [day])))
 
     def lost(day: int) -> bool:
+        """Whether `allowed` is passed already, or must be even under optimal play. Once true, it stays true."""
         so_far, _ = worst_length(game.B, mix, price, 1, day)
         return so_far > allowed or Hedge(game, after(day)).value > allowed
 

@@ -1,6 +1,7 @@
-"""The dynamic programme run in floats, only to rule out moves that cannot be extreme. It never yields a number.
+"""The dynamic programme run in floats, only to rule out moves that the exact pass need not try.
 
-A move is a choice of how many bad days come before the next good one. Why no extreme move is lost:
+A move is a choice of how many bad days, in all, come before the next good one. A sequence is extreme if its expected
+cost is the largest, or the least, as asked. The screen yields no number. Why some extreme sequence always survives:
 
 1. Money is divided by B + days, which no cost exceeds. So no value is larger than 1 in size, and one rounding is off
    by at most 2^-53.
@@ -20,6 +21,8 @@ Floats = NDArray[np.float64]
 
 
 class FloatScreen:
+    """`chances[good][bad]` is the chance of buying on a good day that follows so many good and bad days."""
+
     def __init__(self, B: mpq, chances: list[list[mpq]], largest: bool) -> None:
         days = len(chances)
         self.error = days * 16 * 2.0**-53
@@ -40,9 +43,11 @@ class FloatScreen:
             self.changes[good, [*starts, len(row)]] = True
 
     def moves(self, most_good: int, most_bad: int) -> list[list[int]]:
-        """For each good day, the numbers of bad days before it with which a sequence may be extreme."""
+        """For each good day, the numbers of bad days before it that are left to try."""
         width = most_bad + 1
-        now: list[Floats] = []  # The cost to go if the good day comes now, and at its best if it may come later.
+        # Backwards: two stacks of costs to go, one row for each good day, indexed by the bad days so far.
+        # In `now` the good day comes at once. In `best` the adversary may put more bad days first.
+        now: list[Floats] = []
         best: list[Floats] = [np.zeros(width)]
         for good in reversed(range(most_good)):
             now.append(self.cost[good, :width] + self.renting[good, :width] * best[-1])
@@ -50,6 +55,7 @@ class FloatScreen:
         # Forwards: `arrives` marks the numbers of bad days with which the kept moves reach this good day.
         moves, arrives = [], np.arange(width) == 0
         for good in range(most_good):
+            # A move can be made from any arrival with no more bad days, so it need only match the least of those.
             to_beat = np.minimum.accumulate(np.where(arrives, best.pop(), np.inf))
             taken = (now.pop() >= to_beat - 2 * self.error) & (arrives | self.changes[good, :width])
             moves.append(np.flatnonzero(taken).tolist())

@@ -32,7 +32,12 @@ Bounds = tuple[tuple[Fact, ...], ...]
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """Each of `equations` is a variable and a form that is 0. That variable is in no fact and no later equation."""
+    """The points that satisfy `facts` and `equations`. The first `reals` variables are real, and the rest whole.
+
+    Each of `equations` is a variable and a form that is 0. That variable is in no fact and no later equation.
+    The methods do not apply the equations to a fact that they are given, so substitute them first: once x = 2 has
+    become an equation, `implies` no longer finds that x ≥ 0.
+    """
 
     reals: int
     bounds: Bounds
@@ -42,18 +47,19 @@ class Region:
     _parts: dict[Fact, "Region | None"] = field(default_factory=dict)
 
     def implies(self, fact: Fact) -> bool:
+        """True is a proof that the fact holds throughout. False means only that none was found."""
         if fact not in self._implied:
             self._implied[fact] = self._bounds_with([fact.negated()]) is None
         return self._implied[fact]
 
     def assuming(self, fact: Fact) -> "Region | None":
-        """The part where this fact holds, or None if there is none."""
+        """The part where this fact holds, or None if that is shown to be empty. A part may still be empty."""
         if fact not in self._parts:
             self._parts[fact] = self._with([fact])
         return self._parts[fact]
 
     def needed_facts(self) -> list[Fact]:
-        """Without those that the others imply."""
+        """The facts, without those that the others imply."""
         kept = list(dict.fromkeys(self.facts))
         for fact in list(kept):
             others = [other for other in kept if other != fact]
@@ -62,13 +68,14 @@ class Region:
         return kept
 
     def _with(self, facts: list[Fact]) -> "Region | None":
-        """Each equation that the facts force is solved for a variable."""
+        """Adds facts. A new bound that can only hold with equality becomes an equation, and its variable goes."""
         bounds = self._bounds_with(facts)
         if bounds is None:
             return None
         region = Region(self.reals, bounds, (*self.facts, *facts), self.equations)
         for variable, (old, level) in enumerate(zip(self.bounds, bounds, strict=True)):
             for form, strict in level[len(old) :]:
+                # Solving for a whole variable must not divide, or its being whole would be forgotten.
                 solvable = variable < self.reals or abs(form[variable]) == 1
                 if solvable and not strict and region.implies(Fact(form, strict=True).negated()):
                     rest = [Fact(_cancelled(fact.form, form, variable), fact.strict) for fact in region.facts]
@@ -76,14 +83,17 @@ class Region:
         return region
 
     def _bounds_with(self, facts: list[Fact]) -> Bounds | None:
-        """Only the new facts are paired with others: the old ones have been already."""
+        """The bounds with these facts added, or None on a contradiction.
+
+        Only the new facts are paired with others: the old ones have been already.
+        """
         bounds, new = [], [self._rounded(fact) for fact in facts]
         for variable, old in enumerate(self.bounds):
             level, later = list(old), []
             for fact in new:
                 if not fact.form[variable]:
                     later.append(fact)
-                elif not _is_among(fact, level):
+                elif not _is_subsumed(fact, level):
                     for other in level:
                         if other.form[variable] * fact.form[variable] < 0:
                             joined = Fact(_cancelled(fact.form, other.form, variable), fact.strict or other.strict)
@@ -91,6 +101,7 @@ class Region:
                     level.append(fact)
             bounds.append(tuple(level))
             new = later
+        # Only whole constants are left, for which c > 0 is c ≥ 1.
         return tuple(bounds) if all(form[-1] >= strict for form, strict in new) else None
 
     def _rounded(self, fact: Fact) -> Fact:
@@ -108,7 +119,10 @@ class Region:
 
 @cache
 def everywhere(size: int, reals: int) -> Region:
-    """Shared, so that obligations with the same assumptions share their regions."""
+    """The region with no facts, over `size` variables of which the first `reals` are real.
+
+    It is cached, so that obligations with the same assumptions share their regions.
+    """
     return Region(reals, ((),) * size)
 
 
@@ -120,7 +134,7 @@ def _cancelled(form: Form, other: Form, variable: int) -> Form:
     return tuple([scale * mine - share * theirs for mine, theirs in zip(form, other, strict=True)])
 
 
-def _is_among(fact: Fact, others: Iterable[Fact]) -> bool:
-    """Whether one of the others says the same, or more in the same direction."""
+def _is_subsumed(fact: Fact, others: Iterable[Fact]) -> bool:
+    """Whether one of the others has the same coefficients and is at least as tight."""
     direction, slack = fact.form[:-1], (fact.form[-1], not fact.strict)
     return any(form[:-1] == direction and (form[-1], not strict) <= slack for form, strict in others)

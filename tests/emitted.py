@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache
 
 import sympy
-from sympy.parsing.mathematica import parse_mathematica
+from sympy.parsing.mathematica import MathematicaParser
 
 import exactski
 
@@ -15,6 +15,12 @@ PLAIN = {
     r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\cdot": "*", r"\times": "*", " = ": " == ", "^": "**",
     r"\frac": "", "}{": ")/(", "{": "(", "}": ")", "B  whole": "B == floor(B)",
 }  # fmt: skip
+
+
+class _MathematicaReader(MathematicaParser):
+    """sympy reads `!=` as an unknown function, which it then refuses inside `&&` and `||`."""
+
+    _node_conversions = MathematicaParser._node_conversions | {"Unequal": sympy.Ne}
 
 
 def read_latex(source):
@@ -83,7 +89,7 @@ def evaluator_of(formula, format):
     elif format == "mathematica":
         # sympy's parser takes no chains.
         unchained = re.sub(r"( <=? )([TBkl])( <=? )", r"\1\2 && \2\3", source)
-        node = parse_mathematica(unchained.replace("With", "let").replace("Piecewise", "first"))
+        node = _MathematicaReader().parse(unchained.replace("With", "let").replace("Piecewise", "first"))
 
     def evaluate(**given):
         if format == "latex":

@@ -47,7 +47,7 @@ def judge(name: str, proposition: Proposition) -> tuple[Statement, list[Obligati
 
     if reason is None:
         return statement("proved", shown), shown, None
-    if found := points.counterexample(proposition.scope, partial(miss_at, proposition), hints):
+    if found := points.search(proposition.scope, partial(miss_at, proposition), hints).counterexample:
         shown = []
         return replace(statement("refuted", []), counterexample=found), shown, left_open
     failed = statement("failed", [*shown, left_open] if left_open else shown)

@@ -184,7 +184,7 @@ def random_statements(seed, count):
 
 def test_what_is_proved_holds_at_random_points(monkeypatch, seed=1, count=120):
     """sympy's own `subs` is the judge, and Z3 re-checks the files."""
-    monkeypatch.setattr(points, "counterexample", lambda *arguments: None)
+    monkeypatch.setattr(points, "search", lambda *arguments: points.Search(None))
     monkeypatch.setattr(emptiness, "MILLISECONDS_A_QUERY", 100)
     rng, proved = random.Random(seed), 0
     for relation, left, right, given in random_statements(seed, count):

@@ -29,7 +29,7 @@ ARITHMETIC += [(lambda a, b: sympy.floor(a / 2) + b, lambda a, b: math.floor(Fra
 
 @pytest.fixture(autouse=True)
 def no_searches(monkeypatch):
-    monkeypatch.setattr(points, "counterexample", lambda *arguments: None)
+    monkeypatch.setattr(points, "search", lambda *arguments: points.Search(None))
 
 
 class Twin(NamedTuple):

@@ -3,17 +3,17 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice, product
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVar
 
 from gmpy2 import mpq
 from sympy import Basic, Expr, Rational
 from sympy.logic.boolalg import Boolean
 
-from exactski.exact.polynomials import value_at
-from exactski.exact.rational_functions import Function
+from exactski.exact.balls import Ball, Undecided, precision, rational_below
 from exactski.exact.write import decimal, fraction, text
-from exactski.model.evaluation import EULER, Undefined, Values, holds, value_of
+from exactski.model.evaluation import REAL, Undefined, Values, holds, value_of
 from exactski.model.expressions import is_whole
 from exactski.prover.results import Counterexample
 from exactski.prover.rules.inputs import Scope
@@ -22,7 +22,7 @@ from exactski.prover.solver import emptiness
 from exactski.prover.solver.queries import Query, name_of
 from exactski.support.errors import InputError
 from exactski.symbolic import printing
-from exactski.symbolic.cases import E_BETWEEN, Case
+from exactski.symbolic.cases import Case
 
 SEARCH_SECONDS = 3
 POINTS_A_HORIZON = 1500
@@ -30,8 +30,15 @@ POINTS_SPREAD = 40
 SAMPLE_SIZES = (8, 16, 32, 64, 128, 256, 10**4, 10**100)
 HORIZONS = (*range(1, 13), 20, 40)
 REALS = [mpq(value) for value in ["1", "1/2", "0", "2", "-1", "1/3", "2/3", "3/2", "1/10", "9/10", "3", "-1/2", "10"]]
-_E = cast(mpq, Function.variable(value_of(E_BETWEEN[0], {}), value_of(E_BETWEEN[1], {})))
-"""A comparison made with this number holds throughout a short interval around e, or else raises an ArithmeticError."""
+SIZES = [2**power for power in range(2, 14)]
+MAX_RAYS = 300
+BALL_BITS = 256
+LONGEST_EXACT = 24
+"""In characters. A longer fraction is shown as a decimal."""
+
+Choice = TypeVar("Choice")
+Ray = Callable[[int], Values]
+"""A point for each size, such as B = size, T = 2·size and λ = 1/2."""
 
 
 class Miss(NamedTuple):
@@ -44,6 +51,19 @@ class Miss(NamedTuple):
 
 
 Test = Callable[[Values], Miss | None]
+"""Returns None where the statement holds, and raises where it says nothing or cannot be worked out."""
+
+
+class Search(NamedTuple):
+    """`held` counts the points of the scope where the statement was evaluated and held.
+
+    `largest_T` and `largest_B` are the largest among those, not always at one point, or None if there is none.
+    """
+
+    counterexample: Counterexample | None
+    held: int = 0
+    largest_T: int | None = None
+    largest_B: mpq | None = None
 
 
 def prices(days: int) -> list[mpq]:
@@ -67,7 +87,7 @@ def small_points(symbols: Sequence[Expr]) -> Iterator[Values]:
             yield dict(zip(names, values, strict=True))
 
 
-def _simplest_first(choices: list[list[mpq]]) -> Iterator[list[mpq]]:
+def _simplest_first(choices: list[list[Choice]]) -> Iterator[list[Choice]]:
     """Every way to choose from each list, reaching no list's n-th entry before all use their earlier ones."""
     for last in range(max(map(len, choices), default=1)):
         for places in product(*(range(min(last + 1, len(values))) for values in choices)):
@@ -96,23 +116,108 @@ def completed(symbols: Sequence[Expr], hints: Iterable[Values]) -> Iterator[Valu
 
 def meets(conditions: Iterable[Boolean], point: Values) -> bool:
     try:
-        return all(holds(condition, point) for condition in conditions)
-    except Undefined:
+        return all(holds(condition, point, REAL) for condition in conditions)
+    except (Undefined, Undecided):
         return False
 
 
-def counterexample(scope: Scope, test: Test, hints: Iterable[Values]) -> Counterexample | None:
-    """The first small point that fails the test, or else the first hint that does."""
-    for tried in (small_points(scope.symbols), completed(scope.symbols, hints)):
-        deadline = time.process_time() + SEARCH_SECONDS
-        for point in tried:
-            # A point where a side is undefined or too large to work out refutes nothing.
+def search(scope: Scope, test: Test, hints: Iterable[Values]) -> Search:
+    """Tries the smallest points, then ever larger ones, then the hints, and then the small points that are left."""
+    trials, small = _Trials(scope, test), small_points(scope.symbols)
+    with precision(BALL_BITS):
+        found = (
+            trials.first_miss(small, SEARCH_SECONDS / 6)
+            or trials.miss_on_a_ray(SEARCH_SECONDS)
+            or trials.first_miss(completed(scope.symbols, hints), SEARCH_SECONDS)
+            or trials.first_miss(small, SEARCH_SECONDS / 2)
+        )
+    days, price = (max((point[name] for point in trials.held if name in point), default=None) for name in "TB")
+    counterexample = described(*found) if found else None
+    return Search(counterexample, len(trials.held), None if days is None else int(days), price)
+
+
+class _Trials:
+    """Tests each point once."""
+
+    def __init__(self, scope: Scope, test: Test) -> None:
+        self.symbols, self.given, self.test = scope.symbols, scope.given, test
+        self.held: list[Values] = []
+        self._misses: dict[tuple[mpq, ...], Miss | None] = {}
+
+    def miss(self, point: Values) -> Miss | None:
+        if (key := tuple(point.values())) not in self._misses:
+            self._misses[key] = None
+            # A point where a side is undefined, undecided or too large to work out shows nothing either way.
             with suppress(ArithmeticError, InputError):
-                if meets(scope.given, point) and (miss := test({**point, EULER: _E})):
-                    return described(point, miss)
-            if time.process_time() > deadline:
-                break
-    return None
+                if meets(self.given, point):
+                    self._misses[key] = self.test(point)
+                    if not self._misses[key]:
+                        self.held.append(point)
+        return self._misses[key]
+
+    def first_miss(self, tried: Iterable[Values], seconds: float) -> tuple[Values, Miss] | None:
+        for point in _for_at_most(seconds, tried):
+            if miss := self.miss(point):
+                return point, miss
+        return None
+
+    def miss_on_a_ray(self, seconds: float) -> tuple[Values, Miss] | None:
+        """The work at a point is about its T, and the simplest rays get the most of it."""
+        proposed = _for_at_most(seconds / 5, _rays(self.symbols))
+        entering = (ray for ray in proposed if any(meets(self.given, ray(size)) for size in SIZES[2::4]))
+        rays, steps = list(islice(entering, MAX_RAYS)), []
+        for size in _for_at_most(seconds, SIZES):
+            inside = (ray for ray in rays if meets(self.given, ray(size)))
+            steps += [(rank * max(size, ray(size).get("T", 0)), size, ray) for rank, ray in enumerate(inside, 1)]
+        for _, size, ray in _for_at_most(seconds, sorted(steps, key=lambda step: step[:2])):
+            if self.miss(ray(size)):
+                return self._smallest(ray, size)
+        return None
+
+    def _smallest(self, ray: Ray, size: int) -> tuple[Values, Miss] | None:
+        point = self._bisected(ray, size)
+        shortest = self._bisected(lambda days: {**point, "T": mpq(days)}, int(point["T"])) if "T" in point else point
+        return self.first_miss([shortest], 0)
+
+    def _bisected(self, ray: Ray, failing: int) -> Values:
+        """A point of the ray that fails, where the one before does not."""
+        passing = 0
+        while failing - passing > 1:
+            middle = (passing + failing) // 2
+            passing, failing = (passing, middle) if self.miss(ray(middle)) else (middle, failing)
+        return ray(failing)
+
+
+def _for_at_most(seconds: float, items: Iterable[Choice]) -> Iterator[Choice]:
+    deadline = time.process_time() + seconds
+    for item in items:
+        yield item
+        if time.process_time() > deadline:
+            return
+
+
+def _rays(symbols: Sequence[Expr]) -> Iterator[Ray]:
+    """Each symbol stays small, or follows the size, or keeps to an edge that moves with it."""
+
+    def choices(symbol: Expr, size: int) -> list[mpq | int]:
+        half, step = mpq(1, 2), mpq(1, size)
+        if symbol == T:
+            return [2 * size, 1, size, 3 * size + 2, size + 1, 10 * size, size**2]
+        if symbol == B:
+            return [size, size + half, 2, 1 + step]
+        if is_whole(symbol):
+            return [size, 2 * size, 1, size - 1, size // 2, size + 1, 2, 0, 2 * size + 1, -size]
+        simple: list[mpq | int] = [half, 2, size, mpq(9, 10), mpq(7, 4), mpq(1, 10), 2 * size, 1 + half, 3]
+        return [*simple, 2 * step, 1 - step, step, 1 + step, -size]
+
+    table = {size: [choices(symbol, size) for symbol in symbols] for size in SIZES}
+
+    def point(places: list[int], size: int) -> Values:
+        rows = table.get(size) or [choices(symbol, size) for symbol in symbols]
+        return {symbol.name: mpq(row[place]) for symbol, row, place in zip(symbols, rows, places, strict=True)}
+
+    ways = _simplest_first([list(range(len(row))) for row in table[SIZES[0]]])
+    return (partial(point, places) for places in ways)
 
 
 def described(point: Values, miss: Miss) -> Counterexample:
@@ -123,11 +228,14 @@ def described(point: Values, miss: Miss) -> Counterexample:
     return Counterexample(days, values.get("B"), values, miss.weather, left, right, f"{where}, {miss.how}.")
 
 
-def shown(value: mpq | Function) -> str:
-    if isinstance(value, Function):
-        near = value_of(E_BETWEEN[0], {})
-        return f"about {decimal(value_at(value.top, near) / value_at(value.bottom, near), 6)}"
-    return text(value)
+def shown(value: Ball | mpq, unlike: Ball | mpq | None = None) -> str:
+    """Exact if it is short, and otherwise with enough digits to tell it from the other side."""
+    if not isinstance(value, Ball) and len(exact := text(value)) <= LONGEST_EXACT:
+        return exact
+    near, digits = rational_below(value), 7
+    if unlike is not None and (gap := abs(near - rational_below(unlike))):
+        digits = max(digits, len(text(mpq(abs(near) // gap))) + 2)
+    return f"about {decimal(near, digits)}"
 
 
 def place(point: Values) -> str:
@@ -135,12 +243,22 @@ def place(point: Values) -> str:
 
 
 def false_part(parts: Iterable[Boolean], point: Values) -> Miss | None:
+    """Raises if no part is false and one is undecided."""
+    undecided = None
     for part in parts:
-        if not holds(part, point):
+        try:
+            true = holds(part, point, REAL)
+        except Undecided as error:
+            undecided = error
+            continue
+        if not true:
             if not part.is_Relational:
                 return Miss(f"{printing.text(part)} is false")
-            left, right = value_of(part.lhs, point), value_of(part.rhs, point)
-            return Miss(f"the sides of {printing.text(part)} are {shown(left)} and {shown(right)}", left, right)
+            left, right = value_of(part.lhs, point, REAL), value_of(part.rhs, point, REAL)
+            sides = f"{shown(left, right)} and {shown(right, left)}"
+            return Miss(f"the sides of {printing.text(part)} are {sides}", left, right)
+    if undecided:
+        raise undecided
     return None
 
 

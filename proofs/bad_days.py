@@ -9,21 +9,21 @@ from fractions import Fraction
 from sympy import Eq, Piecewise
 
 import exactski
-from exactski.prover import B, Proof, T, alive, chance, day, good, goods, instances, integer, spent
+from exactski.prover import Algorithm, B, Proof, T, alive, chance, day, good, goods, instances, integer, spent
 
 
 def check(proof: Proof) -> None:
     t, g = integer("t"), integer("g")
     given, until_then = (g >= 0) & (g < t) & (t <= T), (day < t) | (day > t) | (Eq(good, 0) & Eq(goods, g))
-    no_dearer = spent <= Piecewise((g + B, day >= t), (goods, True))
+    costs, facts = [], []
     for name, stopped in (("stopping", day >= t), ("waiting", (day > t) & (goods > g))):
-        paid = Eq(spent, Piecewise((g + B, stopped), (goods, True)))
-        kept = (
-            paid & Eq(alive, Piecewise((0, stopped), (1, True))) & ((day < t) | Eq(goods, g) | (day > t) & (goods > g))
-        )
         plays = until_then & Eq(chance, Piecewise((1, stopped), (0, True)))
-        proof.after_each_day(name, paid & no_dearer, given, when=plays, invariant=kept)
-    proof.trust("that the costs in statements 1 and 2 are compared on the same sequence")
+        paid = Eq(spent, Piecewise((g + B, stopped), (goods, True))) & Eq(alive, Piecewise((0, stopped), (1, True)))
+        counted = (day < t) | Eq(goods, g) | (day > t) & (goods > g)
+        algorithm = Algorithm(name, when=plays)
+        facts.append(proof.after_each_day(name, paid & counted, given, when=plays).of(algorithm))
+        costs.append(algorithm.cost)
+    proof.at_most("waiting costs no more", costs[1], costs[0], given, using=facts)
     proof.cross_check("no best response to 11 priors stops on a bad day", waits, proof.horizon(4, most=9))
 
 

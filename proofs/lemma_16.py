@@ -7,28 +7,39 @@ much as p does. The optimum's cost over p is at least B. So the quotient of the 
 
 from fractions import Fraction
 
+from sympy import Abs, Eq, Piecewise
+
 import exactski
-from exactski.prover import B, Proof, T, day, instances, paper, real
+from exactski.prover import Algorithm, B, Proof, T, day, instances, integer, paper, real
 
 
 def check(proof: Proof) -> None:
     proof.uses("theorem-10", "property-4")
-    p, q, x, y, eps, n = real("p"), real("q"), real("x"), real("y"), real("epsilon"), T - day
+    p, q, x, y, eps, last = *map(real, "pqxy"), real("epsilon"), integer("last")
     hard = (B > 1) & (B < T)
-    gap = (q - p) * n**2 * B
-    kept = (x >= 0) & (x <= p * n * B) & (y >= 0) & (y <= q * n * B) & (x / p - y / q <= gap) & (y / q - x / p <= gap)
-    proof.in_expectation("cost over p", kept, {x: p, y: q}, hard & (p > 0) & (p <= q) & (q <= 1), on_bad_days=False)
-    proof.at_most("the optimum over p", B, paper.optimal_cost(T, p) / p, hard & (p > 0) & (p <= 1))
+    ordered = hard & (p > 0) & (p <= q) & (q <= 1)
+    gap = (q - p) * (T - day) ** 2 * B
+    kept = (x >= 0) & (x <= p * (T - day) * B) & (y >= 0) & (y <= q * (T - day) * B) & (Abs(x / p - y / q) <= gap)
 
-    a, b, c, d = map(real, "abcd")
-    step = T**2 * B * paper.cover_spacing(eps)
+    optimum = Algorithm("OPT", Piecewise((1, day <= last), (0, True)))
+    steady = proof.in_expectation("the optimum's cost over p", kept, {x: p, y: q}, ordered, policy=optimum.policy)
+    known, to_come = hard & (p > 0) & (p <= 1) & Eq(last, paper.last_buying_day(T, p)), paper.cost_to_come(last, p)
+    best = Eq(x, paper.optimal_cost(T, p))
+    proof.in_expectation("it is the optimum", best, {x: p}, known, policy=optimum.policy, invariant=Eq(x, to_come))
+    large = proof.in_expectation("its size", x >= p * B, {x: p}, known, policy=optimum.policy, invariant=Eq(x, to_come))
+
+    a, b, c, d, spacing = *map(real, "abcd"), paper.cover_spacing(eps)
+    step = T**2 * B * spacing
     moves = (a - b <= step) & (d - c <= step) & (b >= 0) & (b <= T * B) & (c >= B) & (d >= B) & (eps > 0)
-    proof.at_most("the quotient", a / c - b / d, eps / 4, hard & moves)
-    proof.trust(
-        "the claim's own inequality, which is statement 3 with an algorithm's costs over p for a and b,"
-        " and the optimum's for c and d; statements 1 and 2 give its conditions, as the optimum is one algorithm"
-        " at both values of p"
-    )
+    quotient = proof.at_most("the quotient", a / c - b / d, eps / 4, hard & moves)
+
+    at_p, at_q = optimum.expected(p), optimum.expected(q)
+    facts = [steady.of(optimum), large.of(optimum), large.at({p: q}).of(optimum)]
+    facts += [quotient.at({a: x / p, b: y / q, c: at_p / p, d: at_q / q})]
+    facts += [quotient.at({a: y / q, b: x / p, c: at_q / q, d: at_p / p})]
+    near = known & ordered & Eq(last, paper.last_buying_day(T, q)) & (q - p <= spacing) & (eps > 0)
+    claim = Abs(x / at_p - y / at_q) <= eps / 4
+    proof.in_expectation("the utility", claim, {x: p, y: q}, near, on_bad_days=False, invariant=kept, using=facts)
 
     low, high = Fraction(1, 100), Fraction(1, 100) + Fraction(1, 8 * 9 * 16 * 3)
     change = 2 / instances.optimum(3, 2, low) - 2 / instances.optimum(3, 2, high)

@@ -10,26 +10,32 @@ from fractions import Fraction
 from sympy import Eq, Piecewise
 
 import exactski
-from exactski.prover import Proof, T, alive, chance, day, good, goods, integer, k, paper, spent
+from exactski.prover import Algorithm, Proof, T, alive, chance, day, good, goods, integer, k, paper, spent
 
 
 def check(proof: Proof) -> None:
     proof.uses("payoff-matrix")
     l = integer("l")
+    given = (l >= 0) & (k >= 1)
     buys, paid = Piecewise((1, goods > l), (0, True)), Eq(spent, paper.pure_cost(l, goods))
-    proof.after_each_day("no sequence gains", paid, l >= 0, policy=buys, invariant=paid & Eq(alive, 1 - buys))
+    pure = Algorithm("pure", buys)
+    pays = proof.after_each_day("what A^l pays", paid, l >= 0, policy=buys, invariant=paid & Eq(alive, 1 - buys))
+    same = proof.equal("against A^l", pure.cost / paper.hindsight(k), paper.payoff(l, k), given, using=[pays.of(pure)])
+    proof.on_average("against any mix of the A^l, no sequence gains", same, over=l)
 
     all_good = Eq(goods, day)
     good_days_first = Eq(good, 0) | all_good
     rents_l_days = ~all_good | (day > l + 1) | Eq(chance, buys)
-    no_less = spent >= paper.pure_cost(l, goods)
+    other, no_less = Algorithm("A", when=good_days_first & rents_l_days), spent >= paper.pure_cost(l, goods)
     kept = no_less & (~all_good | Eq(alive, 1 - buys))
-    proof.after_each_day("no algorithm gains", no_less, l >= 0, when=good_days_first & rents_l_days, invariant=kept)
+    pays = proof.after_each_day("what any other pays", no_less, l >= 0, when=other.when, invariant=kept)
+    ratio = other.cost / paper.hindsight(k)
+    worse = proof.at_most("against F^k", paper.payoff(l, k), ratio, given, using=[pays.of(other)])
+    proof.on_average("against any mix of the F^k, no algorithm gains", worse)
 
     v = paper.value(T)
     proof.competitive(paper.eta(T, goods), v, potential=paper.potential(T))
     proof.no_algorithm_beats(v, adversary=paper.adversary(T, k), tails=paper.tails(T))
-    proof.trust("averaging statements 1 and 2 over an equilibrium's mixes (the value itself is statements 3 and 4)")
     proof.cross_check("all sequences, and all algorithms by backward induction", refereed, proof.horizon(6, most=12))
 
 

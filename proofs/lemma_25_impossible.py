@@ -7,11 +7,10 @@ u, it is not optimal if y ≤ η_2. Those cases cover every x and y.
 
 from fractions import Fraction
 
-from sympy import Eq, Expr, Max, Piecewise, floor
-from sympy.logic.boolalg import Boolean
+from sympy import Eq, Ne, Piecewise, floor
 
 import exactski
-from exactski.prover import B, Proof, Root, T, Tails, goods, k, paper, real
+from exactski.prover import Algorithm, B, Proof, Root, T, alive, day, good, goods, paper, real, spent
 
 BETWEEN = (B > 2) & (B < T - 1)
 
@@ -32,30 +31,24 @@ def check(proof: Proof) -> None:
     )
     proof.competitive(hedging, u, BETWEEN, root=Root(day=1, goods=1), name="the subgame's value is at most u")
 
-    after_one = Root(1, 1, 1 - x, 1 + x * (B - 1))
-    season_ends(proof, "x > η_1", v, after_one, (x > first) & (x <= 1))
-    season_goes_on(proof, "x < η_1", v, after_one, (x >= 0) & (x < first))
-    after_two = Root(2, 2, (1 - first) * (1 - y), first * B + (1 - first) * (2 + y * (B - 1)))
-    season_ends(proof, "x = η_1 and y > η_2", v, after_two, (y > second) & (y <= 1))
-    season_goes_on(proof, "y ≤ η_2", u, Root(2, 2, 1 - y, 2 + y * (B - 1)), (y >= 0) & (y <= second))
-    cases = (x > first) | (x < first) | (Eq(x, first) & (y > second)) | (y <= second)
-    proof.holds("the cases cover every x and y", cases, BETWEEN)
-    proof.trust("that the roots of statements 2 to 5 are where a policy with chances x and y stands")
+    chances = BETWEEN & (x >= 0) & (x <= 1) & (y >= 0) & (y <= 1)
+    policy = Piecewise((x, goods <= 1), (y, goods <= 2), (0, True))
+    renting = Piecewise((1, day <= 0), (1 - x, day <= 1), ((1 - x) * (1 - y), True))
+    bought = Piecewise((0, day <= 0), (x * B, day <= 1), (x * B + (1 - x) * y * (B + 1), True))
+    stands = Eq(goods, day) & Eq(alive, renting) & Eq(spent, bought + renting * day)
+    played = proof.after_each_day("where it stands", stands, chances, policy=policy, when=Eq(good, 1))
+
+    for name, days, ratio, case in (
+        ("x > η_1", 1, v, x > first),
+        ("x < η_1", 1, v, x < first),
+        ("x = η_1 and y > η_2", 2, v, Eq(x, first) & (y > second)),
+        ("y ≤ η_2, having rented on day 1", 2, u, Eq(x, 0) & (y <= second)),
+    ):
+        it = Algorithm("A", policy, when=Eq(good, 1), days=days)
+        root = Root(days, days, it.alive, it.cost)
+        proof.no_algorithm_beats(ratio, chances & case, strictly=True, root=root, using=[played.of(it)], name=name)
+    proof.holds("the cases cover every x and y", Ne(x, first) | (Eq(x, first) & (y > second)) | (y <= second), BETWEEN)
     proof.cross_check("the two games call for different y", chances_differ, proof.horizon(8, 20, least=4), BETWEEN)
-
-
-def season_ends(proof: Proof, name: str, ratio: Expr, root: Root, given: Boolean) -> None:
-    now, lasts = Piecewise((1, Eq(k, root.goods)), (0, True)), Piecewise((1, k <= root.goods), (0, True))
-    tails = Tails(lasts, lasts / root.goods, 0)
-    proof.no_algorithm_beats(ratio, BETWEEN & given, adversary=now, tails=tails, strictly=True, root=root, name=name)
-
-
-def season_goes_on(proof: Proof, name: str, ratio: Expr, root: Root, given: Boolean) -> None:
-    """Against the longer seasons of Theorem 22's adversary."""
-    seen: Expr = root.goods
-    longer = Piecewise((paper.adversary(T, k), k > seen), (0, True))
-    tails = paper.tails(T, Max(k, seen + 1))
-    proof.no_algorithm_beats(ratio, BETWEEN & given, adversary=longer, tails=tails, strictly=True, root=root, name=name)
 
 
 def chances_differ(T: int, B: Fraction) -> bool:

@@ -8,7 +8,21 @@ it, and H days in all that are not known to be bad, its value is that of the who
 from sympy import Eq, Max, Piecewise
 
 import exactski
-from exactski.prover import Proof, Root, T, alive, day, good, goods, instances, integer, k, paper, spent
+from exactski.prover import (
+    Algorithm,
+    Proof,
+    Root,
+    T,
+    alive,
+    day,
+    good,
+    goods,
+    instances,
+    integer,
+    k,
+    paper,
+    spent,
+)
 
 
 def check(proof: Proof) -> None:
@@ -17,20 +31,18 @@ def check(proof: Proof) -> None:
     horizon = (H >= 1) & (H <= T)
     bad_days_first = Eq(good, Piecewise((1, day > T - H), (0, True)))
     so_far = Eq(alive, 1 - paper.bought(H, goods)) & Eq(spent, paper.season_cost(H, goods))
-    kept = so_far & Eq(goods, Max(0, day - (T - H)))
-    proof.after_each_day(
-        "where the subgame starts", so_far, horizon, policy=policy, when=bad_days_first, invariant=kept
-    )
+    so_far &= Eq(goods, Max(0, day - (T - H)))
+    reordered = Algorithm("SG", policy, when=bad_days_first, days=T - H + g)
+    start = proof.after_each_day("where the subgame starts", so_far, horizon, policy=policy, when=bad_days_first)
 
-    renting, paid = 1 - paper.bought(H, g), paper.season_cost(H, g)
+    v, potential, facts = paper.value(H), paper.potential(T - day + goods), [start.of(reordered)]
     for today, kind, possible in ((1, "good", g < H), (0, "bad", (g <= H) & (H < T))):
-        root, given = Root(T - H + g + today - 1, g, renting, paid, today), horizon & (g >= 0) & possible
-        potential = paper.potential(T - day + goods)
-        proof.competitive(policy, paper.value(H), given, potential=potential, root=root, name=f"on a {kind} day")
+        root = Root(T - H + g + today - 1, g, reordered.alive, reordered.cost, today)
+        given = horizon & (g >= 0) & possible
+        proof.competitive(policy, v, given, potential=potential, root=root, using=facts, name=f"on a {kind} day")
         proof.no_algorithm_beats(
-            paper.value(H), given, adversary=paper.adversary(H, k), tails=paper.tails(H), root=root
+            v, given, adversary=paper.adversary(H, k), tails=paper.tails(H), root=root, using=facts
         )
-    proof.trust("that the roots of statements 2 to 5 are the positions that statement 1 finds")
     proof.cross_check(
         "every reordered subgame", lambda T, B: not instances.gaps(T, B, "subgame", "reordered"), proof.horizon(5, 11)
     )

@@ -9,23 +9,25 @@ from fractions import Fraction
 from sympy import Eq, Piecewise
 
 import exactski
-from exactski.prover import B, Proof, T, alive, day, good, goods, instances, paper, spent
+from exactski.prover import Algorithm, B, Proof, T, alive, day, good, goods, instances, k, paper, spent
 
 
 def check(proof: Proof) -> None:
     proof.uses("lemma-25-worst-case")
-    v, worst_case = paper.value(T), paper.eta(T, goods)
-    proof.competitive(worst_case, v, potential=paper.potential(T))
+    v, policies = paper.value(T), (paper.eta(T, goods), paper.subgame_policy)
+    upper = proof.competitive(policies[0], v, potential=paper.potential(T))
     least = spent >= alive * goods + (1 - alive) * B
-    proof.after_each_day("nobody pays less than hindsight", spent >= paper.hindsight(goods), invariant=least)
+    lower = proof.after_each_day("nobody pays less than hindsight", spent >= paper.hindsight(goods), invariant=least)
+    ours, theirs = Algorithm("WC", policies[0]), Algorithm("SG", policies[1])
+    proof.at_most("on every sequence", ours.cost / theirs.cost, v, k >= 1, using=[upper.of(ours), lower.of(theirs)])
 
-    last_day = Piecewise((1, day >= T), (0, True))
-    for name, policy, ratio in (("Theorem 22's on 0…01", worst_case, v), ("Lemma 25's", paper.subgame_policy, 1)):
-        paid = Eq(spent, ratio * paper.hindsight(goods))
-        kept = paid & Eq(goods, last_day) & ((day >= T) | Eq(alive, 1))
-        proof.after_each_day(name, paid, policy=policy, when=Eq(good, last_day), invariant=kept)
+    last_day, facts = Piecewise((1, day >= T), (0, True)), []
+    ours, theirs = (Algorithm(each.name, each.policy, when=Eq(good, last_day)) for each in (ours, theirs))
+    for each, ratio in ((ours, v), (theirs, 1)):
+        paid = Eq(spent, ratio * paper.hindsight(goods)) & Eq(goods, last_day) & ((day >= T) | Eq(alive, 1))
+        facts.append(proof.after_each_day(f"{each.name} on 0…01", paid, policy=each.policy, when=each.when).of(each))
+    proof.equal("on 0…01", ours.cost / theirs.cost, v, using=facts)
 
-    proof.trust("dividing the bound of statement 1 by that of statement 2, and the cost in 3 by that in 4")
     proof.note(f"At T=5, B=3 the sequences that attain it are {', '.join(attaining(5, Fraction(3)))}.")
     proof.cross_check("every sequence", lambda T, B: "0" * (T - 1) + "1" in attaining(T, B), proof.horizon(6, most=12))
 

@@ -5,15 +5,17 @@ and its ratio to itself is 1, which is below v.
 """
 
 import exactski
-from exactski.prover import B, Proof, T, alive, goods, paper, spent
+from exactski.prover import Algorithm, B, Proof, T, alive, goods, k, paper, spent
 
 
 def check(proof: Proof) -> None:
     proof.uses("lemma-25-worst-case")
     hard, least = (B > 1) & (B < T), spent >= alive * goods + (1 - alive) * B
-    proof.after_each_day("the benchmark pays hindsight or more", spent >= paper.hindsight(goods), hard, invariant=least)
-    proof.below("v is above 1", 1, paper.value(T), hard)
-    proof.trust("dividing such a policy's bound, v times hindsight, by that of statement 1")
+    lower = proof.after_each_day("nobody pays less", spent >= paper.hindsight(goods), hard, invariant=least)
+    v, anyone, benchmark = paper.value(T), Algorithm("A"), Algorithm("SG", paper.subgame_policy)
+    optimal = (k >= 1) & (anyone.cost <= v * paper.hindsight(k))
+    proof.at_most("the bound", anyone.cost / benchmark.cost, v, hard & optimal, using=[lower.of(benchmark)])
+    proof.below("v is above 1", 1, v, hard)
     proof.cross_check(
         "Theorem 22's policy attains v, and the resolving policy does not",
         lambda T, B: (

@@ -59,7 +59,9 @@ def test_the_checker_imports_the_standard_library_alone():
 
 
 def test_what_must_be_right_for_proved_imports_nothing_that_searches_or_prints():
-    deciding = {f"exactski.symbolic.{name}" for name in ("cases", "decide", "quotients", "regions", "signs")}
+    deciding = {
+        f"exactski.symbolic.{name}" for name in ("cases", "decide", "quotients", "regions", "signs", "unknowns")
+    }
     deciding |= {name for name in MODULES if name.startswith(("exactski.prover.rules", "exactski.prover.solver"))}
     below = tuple(f"exactski.{layer}" for layer in ("support", "exact", "model"))
     for name in deciding:

@@ -62,6 +62,21 @@ class Named(sympy.Function):  # type: ignore[misc]
         return built(sympy.Piecewise, built(ExprCondPair, value, built(sympy.And, *self.requirements)))
 
 
+class MixHazard(Named):
+    """The chance of buying on a good day, for a rule whose buy day, from 1 to `last`, is in proportion to `weight`.
+
+    `tail` is the sum of the weights from the first parameter on. The body divides the weight by it.
+    """
+
+    weight: Expr
+    last: Expr
+    tail: Expr
+
+    def on_day(self, part: Expr, good_day: Expr) -> Expr:
+        """Its weight, last day or tail, with this call's values put in."""
+        return substituted(part, dict(zip(self.parameters, (good_day, *self.args[1:]), strict=True)))
+
+
 def as_declared(symbol: Expr, value: Expr) -> tuple[Boolean, ...]:
     """That the value has the symbol's declared sign, and is whole if the symbol is."""
     signs = [sympy.Rel(value, 0, sign, evaluate=False) for key, sign in SIGNS.items() if symbol.assumptions0.get(key)]

@@ -6,6 +6,8 @@ from .results import Claim as Claim
 from .results import Comparison as Comparison
 from .results import Counterexample as Counterexample
 from .results import Statement as Statement
+from .results import Use as Use
+from .rules.algorithms import Algorithm as Algorithm
 from .rules.inputs import define as define
 from .rules.lower_bound import Tails as Tails
 from .rules.roots import Root as Root
@@ -20,3 +22,4 @@ from .rules.symbols import integer as integer
 from .rules.symbols import k as k
 from .rules.symbols import real as real
 from .rules.symbols import spent as spent
+from .search.closed_forms import mix as mix

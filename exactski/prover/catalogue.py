@@ -13,6 +13,10 @@ SECTIONS = {
         *("lemma-24", "lemma-25", "lemma-25-reordered", "lemma-25-worst-case", "theorem-26"),
     ),
     "Section 5: comparisons": ("section-5-order", "section-5-worst-p", "section-5-patterns", "section-5-low-prices"),
+    "Theorems of the field": (
+        *("karlin", "purohit-deterministic", "purohit-randomised", "wei-zhang-deterministic", "wei-zhang-randomised"),
+        *("wei-zhang-limits", "gollapudi-panigrahi"),
+    ),
     "Our additions, which the paper does not state": (
         *("theorem-10-range", "side-conditions", "lemma-25-impossible", "lemma-25-extremes", "lemma-25-committed"),
         *("resolving", "never-worse", "theorem-26-bound"),

@@ -14,9 +14,9 @@ from exactski.prover.results import Statement, Verdict
 from exactski.prover.rules.obligations import Obligation, discharge
 from exactski.prover.rules.proposition import Proposition
 from exactski.prover.search import points
-from exactski.prover.search.closed_forms import NoHint
+from exactski.prover.search.geometric import NoHint
 from exactski.prover.search.hints import with_hints
-from exactski.prover.search.refutations import miss_at
+from exactski.prover.search.plays import miss_in_any_play
 from exactski.prover.search.vacuity import why_vacuous
 from exactski.symbolic.cases import Case
 from exactski.symbolic.decide import Unproved
@@ -24,13 +24,20 @@ from exactski.symbolic.printing import text
 from exactski.symbolic.regions import Form
 
 
-def judge(name: str, proposition: Proposition) -> tuple[Statement, list[Obligation], Obligation | None]:
-    """Also returns the obligations that were shown, and the one that was not."""
+def judge(name: str, proposition: Proposition) -> tuple[Statement, Proposition, list[Obligation], Obligation | None]:
+    """Also returns the proposition with its hints, the obligations that were shown, and the one that was not."""
     shown: list[Obligation] = []
-    left_open = None
+    left_open, hinted = None, proposition
     hints: Iterable[Values] = ()
+
+    def obligations() -> Iterator[Obligation]:
+        nonlocal hinted
+        yield from proposition.preliminaries()
+        hinted = with_hints(proposition)
+        yield from hinted.steps()
+
     try:
-        for obligation in _obligations(proposition):
+        for obligation in obligations():
             discharge(obligation.claim, obligation.given)
             shown.append(obligation)
         reason = why_vacuous(proposition)
@@ -46,17 +53,12 @@ def judge(name: str, proposition: Proposition) -> tuple[Statement, list[Obligati
         return Statement(name, *stated, verdict, tuple(map(written, shown)), names)
 
     if reason is None:
-        return statement("proved", shown), shown, None
-    if found := points.search(proposition.scope, partial(miss_at, proposition), hints).counterexample:
+        return statement("proved", shown), hinted, shown, None
+    if found := points.counterexample(proposition.scope, partial(miss_in_any_play, proposition), hints):
         shown = []
-        return replace(statement("refuted", []), counterexample=found), shown, left_open
+        return replace(statement("refuted", []), counterexample=found), hinted, shown, left_open
     failed = statement("failed", [*shown, left_open] if left_open else shown)
-    return replace(failed, reason=f"{reason} No counterexample was found."), shown, left_open
-
-
-def _obligations(proposition: Proposition) -> Iterator[Obligation]:
-    yield from proposition.preliminaries()
-    yield from with_hints(proposition).steps()
+    return replace(failed, reason=f"{reason} No counterexample was found."), hinted, shown, left_open
 
 
 def names_in(proposition: Proposition, obligations: Iterable[Obligation]) -> list[Sentence]:

@@ -127,3 +127,13 @@ def tails(horizon: Value, count: Value = k) -> Tails:
     """The sums of `adversary(horizon, j)` over j ≥ count, which bound every algorithm from below."""
     days, weight = expression(horizon), _longer(horizon, count)
     return Tails(_lasts(days, count), weight, sympy.Min(B, days - expression(count) + 1) * weight)
+
+
+def bayes_policy(p: Value) -> Expr:
+    """Theorem 10's policy for this p: it buys on the first good day, unless that comes after its last buying day."""
+    return _cases((1, day <= last_buying_day(T, p)), (0, True))
+
+
+def cost_to_come(last: Value, p: Value) -> Expr:
+    """After `day`, for one who still rents and will buy on any good day up to day `last`."""
+    return cost_until(T - day, sympy.Max(0, expression(last) - day), p)

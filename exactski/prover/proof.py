@@ -1,6 +1,7 @@
 """What a script works with: it makes statements, and the verdict is computed from them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -15,10 +16,13 @@ from exactski.model.expressions import Given, compare
 from exactski.prover.catalogue import CLAIMS
 from exactski.prover.export.sentences import listed
 from exactski.prover.judge import judge
-from exactski.prover.results import Comparison, Statement
+from exactski.prover.results import Comparison, Statement, Use
 from exactski.prover.rules.algebra import read_plain, read_sum
+from exactski.prover.rules.algorithms import Algorithm
+from exactski.prover.rules.averages import read_average
 from exactski.prover.rules.each_day import read_after_each_day
 from exactski.prover.rules.expectation import read_in_expectation
+from exactski.prover.rules.hypotheses import Hypothesis, with_hypotheses
 from exactski.prover.rules.inputs import Condition, Inputs, Value, expression
 from exactski.prover.rules.lower_bound import Tails, read_lower_bound
 from exactski.prover.rules.obligations import Obligation
@@ -34,6 +38,7 @@ from exactski.support.errors import InputError, one_of, quoted
 
 GameTest = Callable[[int, Fraction], bool]
 Games = Iterable[tuple[int, Number]]
+Using = Iterable[Statement | Use]
 _WHOLE_GAME = Root()
 
 
@@ -52,7 +57,8 @@ class Failure(AssertionError):
 class Entry(NamedTuple):
     """A statement, with the mathematics behind it if it was made through a rule.
 
-    `games` are conditions on T and B that hold throughout its scope. `expected` marks `refute`'s statements.
+    `games` are conditions on T and B that hold throughout its scope. `hinted` is the proposition with the hints that
+    were derived, and `used` the earlier statements that it assumes. `expected` marks what the script meant to refute.
     """
 
     statement: Statement
@@ -60,6 +66,8 @@ class Entry(NamedTuple):
     shown: tuple[Obligation, ...] = ()
     left_open: Obligation | None = None
     games: Given = ()
+    hinted: Proposition | None = None
+    used: tuple[Hypothesis, ...] = ()
     expected: bool = False
 
 
@@ -67,7 +75,10 @@ class Proof:
     """What a script's `check` is given. It also works alone, as in a test.
 
     A statement ranges over all values of its symbols that meet `given`. T is a whole number of at least 1, and B is
-    above 0. Bad arguments raise InputError.
+    above 0. `name` is only a label. `using` lists earlier statements of this Proof that the new one may assume.
+
+    Each method returns the statement's record, or raises Failure if it is refuted or not shown. Bad arguments raise
+    InputError.
     """
 
     def __init__(self, max_T: int | None = None) -> None:
@@ -78,73 +89,43 @@ class Proof:
         self.notes: list[str] = []
         self.attached: list[object] = []
 
-    def equal(self, name: str, left: Value, right: Value, given: Condition | None = None) -> Statement:
+    def equal(
+        self, name: str, left: Value, right: Value, given: Condition | None = None, *, using: Using = ()
+    ) -> Statement:
         """States that left = right.
-
-        Args:
-            name: A label for it.
-            left: An expression or a number.
-            right: Another.
-            given: The condition under which it is stated.
-
-        Returns:
-            Its record.
-
-        Raises:
-            Failure: If it is refuted or not shown.
 
         Example:
             >>> from exactski.prover import B, Proof
             >>> Proof().equal("a square", (B + 1) ** 2, B**2 + 2 * B + 1).verdict
             'proved'
         """
-        return self.holds(name, compare(expression(left), "==", expression(right)), given)
+        return self.holds(name, compare(expression(left), "==", expression(right)), given, using=using)
 
-    def at_most(self, name: str, left: Value, right: Value, given: Condition | None = None) -> Statement:
+    def at_most(
+        self, name: str, left: Value, right: Value, given: Condition | None = None, *, using: Using = ()
+    ) -> Statement:
         """States that left ≤ right.
-
-        Args:
-            name: A label for it.
-            left: An expression or a number.
-            right: Another.
-            given: The condition under which it is stated.
-
-        Returns:
-            Its record.
-
-        Raises:
-            Failure: If it is refuted or not shown.
 
         Example:
             >>> from exactski.prover import Proof, k
             >>> Proof().at_most("whole squares", k, k**2).scope
             'every whole k'
         """
-        return self.holds(name, compare(expression(left), "<=", expression(right)), given)
+        return self.holds(name, compare(expression(left), "<=", expression(right)), given, using=using)
 
-    def below(self, name: str, left: Value, right: Value, given: Condition | None = None) -> Statement:
+    def below(
+        self, name: str, left: Value, right: Value, given: Condition | None = None, *, using: Using = ()
+    ) -> Statement:
         """States that left < right.
-
-        Args:
-            name: A label for it.
-            left: An expression or a number.
-            right: Another.
-            given: The condition under which it is stated.
-
-        Returns:
-            Its record.
-
-        Raises:
-            Failure: If it is refuted or not shown.
 
         Example:
             >>> from exactski.prover import B, Proof
             >>> Proof().below("no real root", B, B**2 + 1).verdict
             'proved'
         """
-        return self.holds(name, compare(expression(left), "<", expression(right)), given)
+        return self.holds(name, compare(expression(left), "<", expression(right)), given, using=using)
 
-    def holds(self, name: str, claim: Condition, given: Condition | None = None) -> Statement:
+    def holds(self, name: str, claim: Condition, given: Condition | None = None, *, using: Using = ()) -> Statement:
         """States a condition.
 
         Args:
@@ -152,18 +133,12 @@ class Proof:
             claim: Comparisons, joined by &, | and ~.
             given: The condition under which it is stated.
 
-        Returns:
-            Its record.
-
-        Raises:
-            Failure: If it is refuted or not shown.
-
         Example:
             >>> from exactski.prover import Proof, k
             >>> Proof().holds("no gap", (k <= 0) | (k >= 1)).verdict
             'proved'
         """
-        return self._state(name, read_plain(claim, given))
+        return self._state(name, read_plain(claim, given), using)
 
     def sum_equals(
         self,
@@ -174,6 +149,7 @@ class Proof:
         given: Condition | None = None,
         *,
         partial: Value | None = None,
+        using: Using = (),
     ) -> Statement:
         """States a sum's closed form.
 
@@ -185,18 +161,12 @@ class Proof:
             given: The condition under which it is stated.
             partial: The sum up to and including the index. It is derived for polynomial and geometric terms.
 
-        Returns:
-            Its record.
-
-        Raises:
-            Failure: If it is refuted or not shown.
-
         Example:
             >>> from exactski.prover import Proof, T, k
             >>> Proof().sum_equals("Gauss", k, (k, 1, T), T * (T + 1) / 2).verdict
             'proved'
         """
-        return self._state(name, read_sum(term, limits, value, given, partial))
+        return self._state(name, read_sum(term, limits, value, given, partial), using)
 
     def competitive(
         self,
@@ -207,6 +177,7 @@ class Proof:
         potential: Value | None = None,
         root: Root = _WHOLE_GAME,
         name: str = "upper bound",
+        using: Using = (),
     ) -> Statement:
         """States that a policy pays at most `ratio` times hindsight on every sequence.
 
@@ -216,15 +187,9 @@ class Proof:
             given: The condition under which it is stated. It may choose among the sequences by k, their number of good
                 days.
             potential: A bound on the cost to come for one who still rents after `day` and `goods`, in a season of k
-                good days. It is derived for thresholds, and for uniform and geometric mixes.
+                good days. It is derived for thresholds, mixes, and uniform or geometric chances.
             root: The subgame, if not the whole game.
             name: A label for it.
-
-        Returns:
-            Its record.
-
-        Raises:
-            Failure: If it is refuted or not shown.
 
         Example:
             >>> from sympy import Piecewise
@@ -232,7 +197,7 @@ class Proof:
             >>> Proof().competitive(Piecewise((1, goods >= B), (0, True)), ratio=2).scope
             'every T, every real B > 0'
         """
-        return self._state(name, read_upper_bound(policy, ratio, given, potential, root))
+        return self._state(name, read_upper_bound(policy, ratio, given, potential, root), using)
 
     def no_algorithm_beats(
         self,
@@ -243,34 +208,37 @@ class Proof:
         tails: Tails | None = None,
         deterministic: bool = False,
         strictly: bool = False,
+        season: Value | None = None,
+        robustness: Value | None = None,
         root: Root = _WHOLE_GAME,
         name: str = "lower bound",
+        using: Using = (),
     ) -> Statement:
         """States that every algorithm has a ratio of at least `ratio` on some sequence.
 
         Args:
             ratio: The bound.
             given: The condition under which it is stated.
-            adversary: In proportion to the chance of a season of k good days, which come first.
-            tails: The adversary's sums. They are derived in the whole game, if sympy can do them.
+            adversary: In proportion to the chance of a season of k good days, which come first. If you give none,
+                the one that leaves the algorithm indifferent is derived.
+            tails: The sums of your adversary. They are derived in the whole game, if it is polynomial or geometric.
             deterministic: Whether only deterministic algorithms count. Then no adversary is needed.
             strictly: Whether the ratio is above the bound.
+            season: With `robustness`, it states a trade-off: the bound is on the ratio in a season of this many good
+                days.
+            robustness: Only the algorithms whose ratio is at most this on every sequence count.
             root: The subgame, if not the whole game.
             name: A label for it.
-
-        Returns:
-            Its record.
-
-        Raises:
-            Failure: If it is refuted or not shown.
 
         Example:
             >>> from exactski.prover import B, Proof, T
             >>> Proof().no_algorithm_beats("3/2", (B >= 2) & (T >= 2 * B), deterministic=True).verdict
             'proved'
         """
-        proposition = read_lower_bound(ratio, given, adversary, tails, root, deterministic, strictly)
-        return self._state(name, proposition)
+        proposition = read_lower_bound(
+            ratio, given, adversary, tails, root, deterministic, strictly, season, robustness
+        )
+        return self._state(name, proposition, using)
 
     def after_each_day(
         self,
@@ -281,6 +249,7 @@ class Proof:
         policy: Value | None = None,
         when: Condition | None = None,
         invariant: Condition | None = None,
+        using: Using = (),
     ) -> Statement:
         """States that a condition holds at the start and after each day, for every algorithm and sequence.
 
@@ -294,18 +263,12 @@ class Proof:
                 this.
             invariant: What the induction keeps, if that must be more than the claim.
 
-        Returns:
-            Its record.
-
-        Raises:
-            Failure: If it is refuted or not shown.
-
         Example:
             >>> from exactski.prover import B, Proof, alive, spent
             >>> Proof().after_each_day("purchases are paid for", spent >= (1 - alive) * B).verdict
             'proved'
         """
-        return self._state(name, read_after_each_day(claim, given, policy, when, invariant))
+        return self._state(name, read_after_each_day(claim, given, policy, when, invariant), using)
 
     def in_expectation(
         self,
@@ -317,6 +280,7 @@ class Proof:
         policy: Value | None = None,
         on_bad_days: bool = True,
         invariant: Condition | None = None,
+        using: Using = (),
     ) -> Statement:
         """States a condition on the expected costs of every deterministic algorithm, in i.i.d. weather.
 
@@ -329,19 +293,42 @@ class Proof:
             on_bad_days: Whether algorithms that buy on a bad day count.
             invariant: What the induction keeps. In it, x is the cost to come after `day` and `goods`.
 
-        Returns:
-            Its record.
-
-        Raises:
-            Failure: If it is refuted or not shown.
-
         Example:
             >>> from exactski.prover import Proof, real
             >>> x, p = real("x"), real("p")
             >>> Proof().in_expectation("no refunds", x >= 0, {x: p}, (p >= 0) & (p <= 1)).verdict
             'proved'
         """
-        return self._state(name, read_in_expectation(claim, costs, given, policy, invariant, on_bad_days))
+        return self._state(name, read_in_expectation(claim, costs, given, policy, invariant, on_bad_days), using)
+
+    def on_average(self, name: str, statement: Statement, over: Expr | None = None) -> Statement:
+        """States that an earlier `equal` or `at_most` also holds of the means of its two sides.
+
+        Args:
+            name: A label for it.
+            statement: The earlier statement.
+            over: The symbol that is drawn from any distribution. By default, the sequence is.
+
+        Example:
+            >>> from exactski.prover import Proof, k
+            >>> proof = Proof()
+            >>> proof.on_average("second moments", proof.at_most("whole squares", k, k**2), over=k).verdict
+            'proved'
+        """
+        each = self._hypothesis(statement)
+        return self._judge(name, read_average(each.proved, over), (each,))
+
+    @contextmanager
+    def refuting(self) -> Iterator[None]:
+        """For a statement that is expected to be false: its counterexample is recorded, and the script goes on."""
+        try:
+            yield
+        except Failure as failure:
+            if failure.statement.verdict != "refuted" or self.entries[-1].statement is not failure.statement:
+                raise
+            self.entries[-1] = self.entries[-1]._replace(expected=True)
+        else:
+            self._record(Entry(Statement("refuting", "It is false", "no scope", "failed", reason="It held.")))
 
     def horizon(self, default: int, most: int, least: int = 2) -> int:
         """The largest T to enumerate, which --max-T moves between `least` and `most`."""
@@ -413,9 +400,24 @@ class Proof:
             raise InputError(f"{quoted(result)} has no certificate; attach a result of `solve` or `subgame`")
         self.attached.append(result)
 
-    def _state(self, name: str, proposition: Proposition) -> Statement:
-        statement, shown, left_open = judge(str(name), proposition)
-        return self._record(Entry(statement, proposition, tuple(shown), left_open, on_games(proposition.scope.given)))
+    def _state(self, name: str, proposition: Proposition, using: Using) -> Statement:
+        used = [self._hypothesis(each) for each in ([using] if isinstance(using, Statement | Use) else using)]
+        return self._judge(name, with_hypotheses(proposition, used), tuple(used))
+
+    def _judge(self, name: str, proposition: Proposition, used: tuple[Hypothesis, ...]) -> Statement:
+        statement, hinted, shown, left_open = judge(str(name), proposition)
+        games = on_games(proposition.scope.given)
+        return self._record(Entry(statement, proposition, tuple(shown), left_open, games, hinted, used))
+
+    def _hypothesis(self, used: Statement | Use) -> Hypothesis:
+        use = used if isinstance(used, Use) else Use(used)
+        entry = next((entry for entry in self.entries if entry.statement is use.statement), None)
+        if entry is None or entry.proposition is None or entry.statement.verdict != "proved":
+            raise InputError("only a statement that this Proof has proved can be used in another")
+        if not isinstance(use.algorithm, Algorithm | None):
+            raise InputError(f'`of` takes an Algorithm, such as Algorithm("A", policy), not {quoted(use.algorithm)}')
+        values = {symbol: expression(value) for symbol, value in use.values}
+        return Hypothesis(entry.proposition, values, use.algorithm, None if use.odds is None else expression(use.odds))
 
     def _record(self, entry: Entry) -> Statement:
         """First, so that a script gains nothing by catching the Failure."""

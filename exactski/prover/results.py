@@ -1,9 +1,15 @@
 """What the prover reports."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from sympy import Expr
+
+    from exactski.prover.rules.algorithms import Algorithm
+    from exactski.prover.rules.inputs import Value
 
 Verdict = Literal["failed", "refuted", "verified", "proved"]
 """Weakest first."""
@@ -55,6 +61,34 @@ class Statement:
     definitions: tuple[str, ...] = field(default=(), repr=False)
     counterexample: Counterexample | None = None
     reason: str | None = None
+
+    def at(self, values: Mapping["Expr", "Value"]) -> "Use":
+        """For `using`: the statement with these values for its symbols."""
+        return Use(self).at(values)
+
+    def of(self, algorithm: "Algorithm") -> "Use":
+        """For `using`: what a statement about plays says of this algorithm."""
+        return Use(self).of(algorithm)
+
+    def on_average(self, p: "Value") -> "Use":
+        """For `using`: a comparison of costs on every sequence, in expectation when days are good with chance p."""
+        return Use(self, odds=p)
+
+
+@dataclass(frozen=True)
+class Use:
+    """A statement as a later one uses it. `Statement.at`, `of` and `on_average` make it."""
+
+    statement: Statement
+    values: tuple[tuple["Expr", "Value"], ...] = ()
+    algorithm: "Algorithm | None" = None
+    odds: "Value | None" = None
+
+    def at(self, values: Mapping["Expr", "Value"]) -> "Use":
+        return replace(self, values=(*self.values, *values.items()))
+
+    def of(self, algorithm: "Algorithm") -> "Use":
+        return replace(self, algorithm=algorithm)
 
 
 @dataclass(frozen=True)

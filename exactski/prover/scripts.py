@@ -44,6 +44,8 @@ def run(source: Script, max_T: int | None, latex: bool, smtlib: bool) -> Run:
         if all(entry.statement is not failure.statement for entry in proof.entries):
             proof.entries.append(Entry(failure.statement))
     except (Exception, SystemExit) as error:
+        if isinstance(error.__context__, KeyboardInterrupt):
+            raise error.__context__ from None  # An extension module turns Ctrl-C into an ImportError as it loads.
         if not ours or not isinstance(error, ArithmeticError | InputError):
             raise InputError(_explained(source, error)) from error
         proof.entries.append(Entry(Statement("the script", "It ran", "no scope", "failed", reason=f"{error}.")))

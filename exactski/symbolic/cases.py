@@ -1,23 +1,34 @@
 """One case of an obligation: a region, and the truth in it of each comparison met so far.
 
 In a case every Piecewise, Min and Max has taken a branch, so an expression is a quotient of polynomials in the
-symbols, in each floor and ceiling, and in powers. A comparison that the case leaves open splits it in two.
+symbols, in each floor, exponential and the like, and in powers. A comparison that the case leaves open splits it.
 """
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, reduce
+from functools import cached_property, reduce
 from operator import add, mul
 
 import sympy
+from flint import fmpq
 from sympy import Expr
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
-from exactski.model.expressions import CONNECTIVES, Growth, Named, built, compare, is_whole
+from exactski.model.expressions import CONNECTIVES, B, Named, built, compare, is_whole
 from exactski.symbolic.quotients import Quotient
 from exactski.symbolic.regions import Fact, Form, Region, everywhere
 from exactski.symbolic.signs import Power, Signs, factored, plus
+from exactski.symbolic.unknowns import (
+    base_of,
+    domain,
+    is_power,
+    is_variable,
+    meaning,
+    related_bases,
+    spelled_out,
+    unknowns,
+)
 
 MAX_DEGREE = 500
 E_BETWEEN = sympy.Rational(2718281828, 10**9), sympy.Rational(2718281829, 10**9)
@@ -32,44 +43,11 @@ class Split(Exception):
 
 
 class Impossible(Exception):
-    """The case gives a floor, a ceiling or e a value that it does not have, so it holds no point."""
+    """The case gives a floor, a root or the like a value that it does not have, so it holds no point."""
 
 
 class Stuck(Exception):
     """What is asked fails in this case, so the case had better be empty. The argument says why."""
-
-
-@cache
-def meaning(variable: Expr) -> tuple[Relational, ...]:
-    """What ties a variable to its value."""
-    if variable == sympy.E:
-        return compare(E_BETWEEN[0], "<", variable), compare(variable, "<", E_BETWEEN[1])
-    if isinstance(variable, sympy.floor):
-        return compare(variable, "<=", variable.args[0]), compare(variable.args[0], "<", variable + 1)
-    if isinstance(variable, sympy.ceiling):
-        return compare(variable.args[0], "<=", variable), compare(variable - 1, "<", variable.args[0])
-    return ()
-
-
-def is_variable(node: Expr) -> bool:
-    return bool(node.is_Symbol or node == sympy.E or isinstance(node, sympy.floor | sympy.ceiling))
-
-
-def is_power(node: Expr) -> bool:
-    return isinstance(node, Growth) or bool(node.is_Pow and not node.exp.is_Integer)
-
-
-@cache
-def base_of(power: Expr) -> Expr:
-    return Growth.power(power.args[0], 1) if isinstance(power, Growth) else power.base
-
-
-@cache
-def _unknowns(node: Expr) -> frozenset[Expr]:
-    """The variables and the powers in it."""
-    parts = [node.expansion] if isinstance(node, Named) else node.args
-    found = frozenset[Expr]().union(*map(_unknowns, parts))
-    return found | {node} if is_variable(node) or is_power(node) else found
 
 
 def _rank(variable: Expr) -> tuple[bool, bool, bool, str]:
@@ -77,12 +55,13 @@ def _rank(variable: Expr) -> tuple[bool, bool, bool, str]:
     return is_whole(variable), not variable.is_Symbol, str(variable) in ("T", "B"), str(variable)
 
 
-def whole_space(conditions: Iterable[Boolean]) -> "Case":
-    unknowns = frozenset[Expr]().union(*map(_unknowns, conditions))
-    variables = tuple(sorted(filter(is_variable, unknowns), key=_rank))
-    bases = {base_of(node) for node in unknowns if is_power(node)}
+def whole_space(conditions: Iterable[Boolean], relate_bases: bool = False) -> "Case":
+    found = frozenset[Expr]().union(*map(unknowns, conditions))
+    variables = tuple(sorted(filter(is_variable, found), key=_rank))
+    bases = {base_of(node) for node in found if is_power(node)}
+    factors = related_bases(bases) if relate_bases else {}
     reals = sum(not is_whole(variable) for variable in variables)
-    return Case(variables, len(bases), everywhere(len(variables), reals))
+    return Case(variables, len(bases) + 2 * len(factors), factors, everywhere(len(variables), reals))
 
 
 @dataclass
@@ -91,18 +70,21 @@ class Case:
 
     `region` holds the linear facts that it was split on, and `assumed` the nonlinear comparisons. `decided` has the
     truth of every comparison met, and the first `inherited` of those were met before the last split.
+    `definitions` has each symbol that an assumed equation gives a value to. `factors` are from `related_bases`.
     """
 
     variables: tuple[Expr, ...]
     most_bases: int
+    factors: dict[Expr, tuple[Expr, Expr]]
     region: Region
+    definitions: dict[Expr, Expr] = field(default_factory=dict)
     assumed: dict[Relational, bool] = field(default_factory=dict)
     decided: dict[Relational, bool] = field(default_factory=dict)
     inherited: int = 0
     bases: list[Quotient] = field(default_factory=list)
     powers: dict[Expr, Power] = field(default_factory=dict)
     _values: dict[Expr, Quotient] = field(default_factory=dict)
-    _met: list[Expr] = field(default_factory=list)
+    met: list[Expr] = field(default_factory=list)
     _tied: int = 0
 
     @cached_property
@@ -115,12 +97,26 @@ class Case:
                 if region := self.region.assuming(fact):
                     yield self._narrowed(region, {})
         else:
-            yield from (self._narrowed(self.region, {on: truth}) for truth in (False, True))
+            yield self._narrowed(self.region, {on: False})
+            yield self._narrowed(self.region, {on: True}, {on.lhs: on.rhs} if self._is_a_definition(on) else {})
 
-    def _narrowed(self, region: Region, more: dict[Relational, bool]) -> "Case":
-        case = Case(self.variables, self.most_bases, region, self.assumed | more, self.decided | more)
-        case.inherited, case._met = len(self.decided), list(self._met)
-        if region.equations == self.region.equations:
+    def _is_a_definition(self, comparison: Relational) -> bool:
+        """Whether it is x = ..., for a real symbol x on which the right side does not depend."""
+        symbol = comparison.lhs
+        if comparison.rel_op != "==" or not symbol.is_Symbol or is_whole(symbol) or symbol in (B, *self.definitions):
+            return False
+        needed = set(comparison.rhs.free_symbols)
+        for _ in self.definitions:
+            needed |= {each for name in needed & set(self.definitions) for each in self.definitions[name].free_symbols}
+        return symbol not in needed
+
+    def _narrowed(
+        self, region: Region, more: dict[Relational, bool], defined: dict[Expr, Expr] | None = None
+    ) -> "Case":
+        known = self.definitions | (defined or {}), self.assumed | more, self.decided | more
+        case = Case(self.variables, self.most_bases, self.factors, region, *known)
+        case.inherited, case.met = len(self.decided), list(self.met)
+        if region.equations == self.region.equations and not defined:
             case.bases, case.powers, case._values = list(self.bases), dict(self.powers), dict(self._values)
         return case
 
@@ -213,22 +209,26 @@ class Case:
 
     def branch(self, node: Expr) -> Expr:
         """What a name stands for, or the branch that is taken here. Any other node is itself."""
-        if isinstance(node, Named):
-            if self.any_is(False, node.requirements):
-                raise Stuck(f"an argument of {type(node).__name__} may not be as its parameter is declared")
-            return node.expansion
+        if node in self.definitions:
+            return self.definitions[node]
+        if isinstance(node, Named) and self.any_is(False, node.requirements):
+            raise Stuck(f"an argument of {type(node).__name__} was not shown to be as its parameter is declared")
+        if is_power(node) and (parts := self.factors.get(base_of(node))):
+            is_product = compare(base_of(node), "==", built(sympy.Mul, *parts))
+            if not self.any_is(False, [*(compare(part, ">", 0) for part in parts), is_product]):
+                return built(sympy.Mul, *(built(sympy.Pow, part, node.args[1]) for part in parts))
         if isinstance(node, sympy.Piecewise):
             for value, condition in node.args:
                 if self.holds(condition):
                     return value
-            raise Stuck("no case of a Piecewise applies")
+            raise Stuck("no case of a Piecewise was shown to apply")
         if isinstance(node, sympy.Min | sympy.Max):
             keeps = "<=" if isinstance(node, sympy.Min) else ">="
             return reduce(lambda best, other: best if self.holds(compare(best, keeps, other)) else other, node.args)
         if isinstance(node, sympy.Abs):
             inside = node.args[0]
             return inside if self.holds(compare(inside, ">=", 0)) else sympy.Mul(-1, inside, evaluate=False)
-        return node
+        return spelled_out(node)
 
     def value(self, node: Expr) -> Quotient:
         if node not in self._values:
@@ -237,38 +237,40 @@ class Case:
 
     def _value(self, node: Expr) -> Quotient:
         if node.is_Rational:
-            return self._number(int(node.p), int(node.q))
+            return self.number(int(node.p), int(node.q))
         if node.is_Add or node.is_Mul:
             return reduce(add if node.is_Add else mul, [self.value(part) for part in node.args])
+        if (taken := self.branch(node)) != node:
+            return self.value(taken)
         if is_variable(node):
             return self._variable(node)
         if is_power(node):
             return self._power(node)
-        if node.is_Pow and abs(node.exp) <= MAX_DEGREE:
+        if node.is_Pow and node.exp.is_Integer and abs(node.exp) <= MAX_DEGREE:
             base = self.value(node.base)
             if int(node.exp) < 0 and not self.holds(compare(node.base, "!=", 0)):
-                raise Stuck("it may divide by zero")
+                raise Stuck("it was not shown not to divide by zero")
             if int(node.exp) < 0 and base.top.is_zero():
                 raise Stuck("it divides by zero")
             return base ** int(node.exp)
-        if (taken := self.branch(node)) is not node:
-            return self.value(taken)
         raise Stuck(f"the prover cannot work with {node}")
 
-    def _number(self, top: int, bottom: int = 1) -> Quotient:
+    def number(self, top: int | fmpq, bottom: int = 1) -> Quotient:
         return Quotient(self.signs.one * top / bottom, self.signs.one)
 
     def _variable(self, node: Expr) -> Quotient:
         for argument in node.args:
             self.value(argument)
-        if meaning(node) and node not in self._met:
-            self._met.append(node)
+        if self.any_is(False, domain(node)):
+            raise Stuck(f"{node} was not shown to be defined")
+        if not node.is_Symbol and node not in self.met:
+            self.met.append(node)
         return Quotient(self.signs.values[self.variables.index(node)], self.signs.one)
 
     def _tie_variables(self) -> None:
-        """A floor or a ceiling is held to its meaning once it is met, and so is known to have one."""
-        while self._tied < len(self._met):
-            node = self._met[self._tied]
+        """A floor, a root or the like is held to its meaning once it is met, and so is known to have one."""
+        while self._tied < len(self.met):
+            node = self.met[self._tied]
             self._tied += 1
             if self.any_is(False, meaning(node)):
                 raise Impossible
@@ -280,15 +282,15 @@ class Case:
         base, exponent = base_of(node), node.args[1]
         if not self.holds(compare(base, ">", 0)):
             if self.holds(compare(base, "==", 0)) and self.holds(compare(exponent, ">=", 0)):
-                return self._number(int(self.holds(compare(exponent, "==", 0))))
-            raise Stuck(f"the base {base} of a power may not be positive")
+                return self.number(int(self.holds(compare(exponent, "==", 0))))
+            raise Stuck(f"the base {base} of a power was not shown to be positive")
         form = self._whole_form(exponent)
         if self.holds(compare(base, ">", 1)):
             side = 1
         elif self.holds(compare(base, "<", 1)):
             side = -1
         else:
-            return self._number(1)
+            return self.number(1)
         if self.value(base).top.is_zero():
             raise Stuck(f"the base {base} of a power is zero")
         rising = self.value(base) ** side

@@ -6,6 +6,7 @@ empty. The prover asks Z3 for that; other callers leave such a case open.
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -38,8 +39,18 @@ class Unproved(Exception):
 @lru_cache(4096)
 def decide(claim: Boolean, given: Given, shown_empty: EmptinessTest | None = None) -> tuple[Step, ...]:
     """The cases, each before its halves. Raises Unproved at the first that stays open."""
+    space = whole_space([claim, *given], relate_bases=True)
+    if space.factors:
+        # That hides what is known of each base alone, so they are also tried as they are written.
+        with suppress(Unproved):
+            return _cases(claim, given, space, shown_empty)
+        space = whole_space([claim, *given])
+    return _cases(claim, given, space, shown_empty)
+
+
+def _cases(claim: Boolean, given: Given, space: Case, shown_empty: EmptinessTest | None) -> tuple[Step, ...]:
     steps: list[Step] = []
-    waiting = [whole_space([claim, *given])]
+    waiting = [space]
     deadline = time.monotonic() + SECONDS_AN_OBLIGATION
     while waiting:
         case, emptiness = waiting.pop(), None
@@ -48,7 +59,7 @@ def decide(claim: Boolean, given: Given, shown_empty: EmptinessTest | None = Non
             raise Unproved(f"it reached the limit of {limits}; state it in smaller parts", case)
         try:
             if case.refutes(parts_of(claim), given):
-                raise Stuck("it does not follow")
+                raise Stuck("it was not shown")
         except Split as split:
             waiting += reversed(list(case.halves(split.on)))
         except Impossible:

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 import sympy
 from sympy import Basic, Expr
 
-from exactski.model.expressions import CONNECTIVES, Growth, Named, built
+from exactski.model.expressions import CONNECTIVES, Growth, MixHazard, Named, built
 from exactski.symbolic import ordering
 from exactski.symbolic.line_breaks import Box
 from exactski.symbolic.ordering import is_negated
@@ -170,6 +170,8 @@ def _shown_arguments(call: Basic) -> Sequence[Basic]:
     """The symbols that a `Named` function only carries along are left out, unless something was put in for them."""
     if isinstance(call, sympy.Min | sympy.Max):
         return ordering.arguments(call)
+    if isinstance(call, MixHazard):
+        return [call.on_day(part, call.args[0]) for part in (call.weight, call.last)]
     is_carried = isinstance(call, Named) and call.args[call.shown :] == call.parameters[call.shown :]
     return list(call.args[: call.shown] if is_carried else call.args)
 

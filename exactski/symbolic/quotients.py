@@ -18,7 +18,10 @@ class Quotient:
         return reduced(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
 
     def __sub__(self, other: "Quotient") -> "Quotient":
-        return self + Quotient(-other.top, other.bottom)
+        return self + -other
+
+    def __neg__(self) -> "Quotient":
+        return Quotient(-self.top, self.bottom)
 
     def __mul__(self, other: "Quotient") -> "Quotient":
         return reduced(self.top * other.top, self.bottom * other.bottom)

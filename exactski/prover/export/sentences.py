@@ -7,7 +7,7 @@ import sympy
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
-from exactski.model.expressions import is_whole
+from exactski.model.expressions import MixHazard, is_whole
 from exactski.prover.rules.inputs import Scope, functions_in
 from exactski.prover.rules.symbols import B, T
 from exactski.symbolic.printing import escaped, latex, text
@@ -77,4 +77,5 @@ def _is_lower_bound(condition: Boolean, symbol: Expr) -> bool:
 
 def definitions(nodes: Iterable[sympy.Basic]) -> list[Sentence]:
     """What each name in the nodes stands for, and each name in those."""
-    return [say("{}", sympy.Eq(each(*each.parameters), each.body, evaluate=False)) for each in functions_in(nodes)]
+    named = (each for each in functions_in(nodes) if not issubclass(each, MixHazard))
+    return [say("{}", sympy.Eq(each(*each.parameters), each.body, evaluate=False)) for each in named]

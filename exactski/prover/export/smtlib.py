@@ -15,9 +15,10 @@ from sympy import Expr
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
-from exactski.model.expressions import CONNECTIVES, Named, built, is_whole
+from exactski.model.expressions import CONNECTIVES, Named, built, every, is_whole
 from exactski.prover.rules.obligations import Obligation, discharge
 from exactski.prover.solver.emptiness import Contradiction
+from exactski.prover.solver.laws import at_least_one
 from exactski.prover.solver.queries import (
     RELATIONS,
     Query,
@@ -30,10 +31,11 @@ from exactski.prover.solver.queries import (
     total,
 )
 from exactski.prover.solver.z3_process import ask
-from exactski.symbolic.cases import Case, is_power, is_variable, meaning, whole_space
+from exactski.symbolic.cases import Case, whole_space
 from exactski.symbolic.printing import text
 from exactski.symbolic.quotients import Quotient
 from exactski.symbolic.regions import Fact
+from exactski.symbolic.unknowns import domain, is_power, is_variable, meaning
 
 MILLISECONDS_TO_SHORTEN = 200
 LONGEST_UNNAMED = 60
@@ -47,13 +49,14 @@ def files_of(obligation: Obligation) -> dict[str, str]:
     main, algebra, lemmas = _denial(obligation), _Algebra(), []
     for case, emptiness in steps:
         met_here = list(case.decided)[case.inherited :]
-        derived = [each for each in met_here if each not in case.assumed and not _is_linear(each)]
+        nonlinear = (each for each in met_here if not _is_linear(each) or each.has(*case.definitions))
+        derived = [each for each in nonlinear if each not in case.assumed]
         if derived or emptiness:
             query = Query(case)
             lemmas += [_sign_lemma(query, comparison, main) for comparison in derived]
             algebra.add(query, query.differences if emptiness else derived)
         if isinstance(emptiness, Contradiction):
-            lemmas.append(query.text(*shortened(query, emptiness)))
+            lemmas.append(query.text(shortened(query, emptiness).assertions, emptiness.whole))
             main.claim(f"(not {_premises(query, query.facts(), case.decided, main)})")
     numbered = {f"lemma-{number}": lemma for number, lemma in enumerate(dict.fromkeys(lemmas), 1)}
     return {"main": main.text(), "algebra": algebra.text(Query(steps[0].case)), **numbered}
@@ -66,8 +69,13 @@ def open_file(obligation: Obligation) -> str:
 
 def _denial(obligation: Obligation) -> "_Main":
     main = _Main(whole_space([obligation.claim, *obligation.given]).variables)
-    for condition in (*(part for variable in main.variables for part in meaning(variable)), *obligation.given):
+    for condition in (
+        *(part for variable in main.variables if not domain(variable) for part in meaning(variable)),
+        *obligation.given,
+    ):
         main.claim(main.condition(condition))
+    for variable in filter(domain, main.variables):
+        main.claim(f"(=> {main.condition(every(*domain(variable)))} {main.condition(every(*meaning(variable)))})")
     main.claim(f"(not {main.condition(obligation.claim)})")
     return main
 
@@ -92,7 +100,10 @@ def _sign_lemma(query: Query, comparison: Relational, main: "_Main") -> str:
     case, signs = query.case, query.case.grounds(comparison)
     earlier = takewhile(lambda other: other != comparison, case.decided)
     main.claim(f"(=> {_premises(query, signs.facts_used, earlier, main)} {main.decided(case, comparison)})")
-    grounds = [*query.linear(signs.facts_used), *map(query.at_least_one, sorted(signs.powers_used))]
+    grounds = [
+        *query.linear(signs.facts_used),
+        *(query.law(at_least_one(case, power)) for power in sorted(signs.powers_used)),
+    ]
     return query.text([*grounds, f"(not {query.decided(comparison)})"])
 
 

@@ -1,17 +1,22 @@
 """What each kind of statement says, and what it ranges over, in words."""
 
+from dataclasses import replace
 from functools import singledispatch
 
 import sympy
+from sympy import Expr
 
+from exactski.model.expressions import MixHazard
 from exactski.prover.export.sentences import Sentence, listed, range_of, say
 from exactski.prover.rules.algebra import ClosedSum, Plain
+from exactski.prover.rules.algorithms import Algorithm, Quantity, quantities_in
+from exactski.prover.rules.averages import Average
 from exactski.prover.rules.each_day import AfterEachDay
 from exactski.prover.rules.expectation import InExpectation
 from exactski.prover.rules.lower_bound import LowerBound
 from exactski.prover.rules.proposition import Proposition, hindsight
 from exactski.prover.rules.roots import OPENING, Start
-from exactski.prover.rules.symbols import k
+from exactski.prover.rules.symbols import T, goods, k
 from exactski.prover.rules.upper_bound import UpperBound
 
 
@@ -24,52 +29,122 @@ def covered(stated: Proposition) -> Sentence:
         parts.append(say("on sequences of {} good days such that {}", k, listed(stated.chosen, " and ")))
     if isinstance(stated, AfterEachDay) and stated.when != sympy.true:
         parts.append(say("so long as each day has {}", stated.when))
+    if isinstance(stated, Average):
+        return covered(stated.each)
+    if isinstance(stated, Plain) and stated.chosen:
+        parts.append(say("on sequences such that {}", listed(stated.chosen, " and ")))
+    parts += [
+        say("so long as each of {}'s days has {}", _name(each), each.when)
+        for each in stated.algorithms
+        if each.when != sympy.true
+    ]
     return listed(parts)
 
 
-@singledispatch
 def said(stated: Proposition) -> Sentence:
+    shown = stated.each if isinstance(stated, Average) else stated
+    if not (quantities := quantities_in(replace(shown, hypotheses=()).nodes())):
+        return _said(stated)
+    meanings = [_meaning(quantity) for quantity in quantities]
+    players = [_who(each) for each in shown.algorithms if any(quantity.algorithm == each for quantity in quantities)]
+    if any(quantity.odds is None for quantity in quantities):
+        meanings.insert(
+            0,
+            say("one sequence is played, any at all, with {} good days", k)
+            if isinstance(shown, Plain)
+            else say("one sequence is played, any at all"),
+        )
+    return say("{}. Here {}", _said(stated), listed([*meanings, *players], "; "))
+
+
+def _name(algorithm: Algorithm) -> Expr:
+    return sympy.Symbol(algorithm.name)
+
+
+def _meaning(quantity: Quantity) -> Sentence:
+    name, days = _name(quantity.algorithm), quantity.algorithm.days
+    if quantity.odds is not None:
+        return say("{} is the expected cost of {} when days are good with chance {}", quantity, name, quantity.odds)
+    words = {
+        "cost": "the expected cost of",
+        "alive": "the chance of still renting for",
+        "goods": "the count of good days for",
+    }
+    sentence = say(f"{{}} is {words[quantity.measures]} {{}}", quantity, name)
+    return sentence if days == T else say("{} after {} days", sentence, days)
+
+
+def _who(algorithm: Algorithm) -> Sentence:
+    name = _name(algorithm)
+    who = (
+        say("{} is any algorithm", name)
+        if algorithm.policy is None
+        else say("{} buys on a good day with chance {}", name, algorithm.policy)
+    )
+    return who if algorithm.when == sympy.true else say("{}, and each of its days has {}", who, algorithm.when)
+
+
+@singledispatch
+def _said(stated: Proposition) -> Sentence:
     raise NotImplementedError
 
 
-@said.register
+@_said.register
+def _average(stated: Average) -> Sentence:
+    claim, over = stated.each.claim, say("the sequences") if stated.over is None else stated.over
+    relation = {"<=": "at most", ">=": "at least", "==": "equal to"}[claim.rel_op]
+    words = f"For every distribution over {{}} within the scope, the mean of {{}} is {relation} the mean of {{}}"
+    return say(words, over, claim.lhs, claim.rhs)
+
+
+@_said.register
 def _plain(stated: Plain) -> Sentence:
     return say("{}", stated.claim)
 
 
-@said.register
+@_said.register
 def _sum(stated: ClosedSum) -> Sentence:
     words = "The sum of {} over {} from {} to {} is {}"
     return say(words, stated.term, stated.index, stated.first, stated.last, stated.value)
 
 
-@said.register
+@_said.register
 def _upper_bound(stated: UpperBound) -> Sentence:
     words = "Buying on a good day with chance {} costs at most {} on every sequence with {} good days"
     sentence = say(words, stated.policy, stated.ratio * hindsight(k), k >= 1)
+    if isinstance(mix := stated.policy, MixHazard) and mix.args[0] == goods:
+        words = "Buying on good day {} with a chance in proportion to {}, up to day {}, costs at most {} on every"
+        words += " sequence with {} good days"
+        parts = mix.on_day(mix.weight, goods), mix.on_day(mix.last, goods), *sentence.parts[1:]
+        sentence = say(words, goods, *parts)
     if stated.chosen:
         sentence = say("{} such that {}", sentence, listed(stated.chosen, " and "))
     return _starting(stated.start, sentence)
 
 
-@said.register
+@_said.register
 def _lower_bound(stated: LowerBound) -> Sentence:
     kind = "deterministic algorithm" if stated.deterministic else "algorithm"
     sentence = say(f"Every {kind} has a ratio {'above' if stated.strictly else 'of at least'} {{}}", stated.ratio)
+    if stated.season is not None:
+        bound = "above" if stated.strictly else "of at least"
+        words = f"Every {kind} whose ratio is at most {{}} on every sequence has a ratio {bound} {{}}"
+        words += " when just the first {} days are good"
+        return say(words, stated.robustness, stated.ratio, stated.season)
     if stated.adversary is None:
         return _starting(stated.start, say("{} on some sequence", sentence))
     words = "{} on average, when {} good days come first with a chance in proportion to {}"
     return _starting(stated.start, say(words, sentence, k, stated.adversary))
 
 
-@said.register
+@_said.register
 def _after_each_day(stated: AfterEachDay) -> Sentence:
     who = say("any algorithm") if stated.policy is None else say("buying on a good day with chance {}", stated.policy)
     sentence = say("With {}, {} at the start and after each day", who, stated.claim)
     return sentence if stated.when == sympy.true else say("{}, so long as each day has {}", sentence, stated.when)
 
 
-@said.register
+@_said.register
 def _in_expectation(stated: InExpectation) -> Sentence:
     if stated.policy is not None:
         who = say("buying on a good day with chance {}", stated.policy)

@@ -7,7 +7,7 @@ import sympy
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
-from exactski.model.expressions import ascending, compare, every, whole_numbers
+from exactski.model.expressions import Given, ascending, compare, every, whole_numbers
 from exactski.prover.rules.inputs import Condition, Inputs, Value, forbid
 from exactski.prover.rules.obligations import Obligation
 from exactski.prover.rules.proposition import Proposition
@@ -16,12 +16,13 @@ from exactski.support.errors import InputError
 
 @dataclass(frozen=True)
 class Plain(Proposition):
-    """A condition holds."""
+    """A condition holds. If it speaks of algorithms, it holds on each sequence on which they and k meet `chosen`."""
 
     claim: Boolean
+    chosen: Given = ()
 
     def steps(self) -> Iterator[Obligation]:
-        yield Obligation("as stated", self.claim, self.scope.given)
+        yield Obligation("as stated", self.claim, (*self.scope.given, *self.chosen, *self.hypotheses))
 
 
 def read_plain(claim: Condition, given: Condition | None) -> Plain:
@@ -49,7 +50,7 @@ class ClosedSum(Proposition):
         yield Obligation("the limits", every(*whole_numbers(first, last), *ascending(first - 1, last)), given)
         yield Obligation("no terms", compare(so_far(first - 1), "==", 0), given)
         yield Obligation("one more term", compare(so_far(index), "==", so_far(index - 1) + self.term), inside)
-        yield Obligation("all the terms", compare(so_far(last), "==", self.value), given)
+        yield Obligation("all the terms", compare(so_far(last), "==", self.value), (*given, *self.hypotheses))
 
 
 def read_sum(

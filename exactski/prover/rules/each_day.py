@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import sympy
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
@@ -37,21 +36,19 @@ class AfterEachDay(Proposition):
             q = self.define("q", [day, goods], self.policy)
             yield gives_chances(q, self.scope)
         yield Obligation("before the first day", substituted(kept, {day: 0, goods: 0, alive: 1, spent: 0}), given)
-        now, assumed = solved(kept, [alive, spent])
-        if now[alive] == alive:
-            assumed += ascending(0, alive, 1)
+        state = (*parts_of(kept), *ascending(0, alive, 1))
         for name, weather in (("a bad day", 0), ("a good day", 1)):
             if self.policy is None:
                 buying, free = chance, ascending(0, chance, 1)
             else:
                 buying, free = weather * q(day + 1, goods + 1), ()
-            after = advance(B, now[alive], now[spent], buying, weather)
+            after = advance(B, alive, spent, buying, weather)
             today = {day: day + 1, goods: goods + weather, good: weather, chance: buying}
             allowed = (*given, *BEFORE_THE_END, *free, *parts_of(substituted(self.when, today)))
-            yield Obligation(name, substituted(kept, today | {alive: after[0], spent: after[1]}), (*allowed, *assumed))
+            yield Obligation(name, substituted(kept, today | {alive: after[0], spent: after[1]}), (*allowed, *state))
         if kept != self.claim:
-            reached = (*given, *ascending(0, goods, day, T), *assumed)
-            yield Obligation("the claim follows", substituted(self.claim, now), reached)
+            reached = (*given, *ascending(0, goods, day, T), *state, *self.hypotheses)
+            yield Obligation("the claim follows", self.claim, reached)
 
 
 def read_after_each_day(
@@ -67,14 +64,3 @@ def read_after_each_day(
     forbid([alive, spent], [when], "`when`")
     forbid([k], [claim, kept, when, *scope.conditions], "apart from its policy, this kind of statement")
     return AfterEachDay(scope, claim, policy, when, kept)
-
-
-def solved(known: Boolean, unknowns: list[Expr]) -> tuple[dict[Expr, Expr], tuple[Boolean, ...]]:
-    """What each unknown is, where an equation says so, and the rest of what is known."""
-    values, rest = {unknown: unknown for unknown in unknowns}, []
-    for part in parts_of(known):
-        if isinstance(part, sympy.Eq) and values.get(part.lhs) == part.lhs and not part.rhs.has(*unknowns):
-            values[part.lhs] = part.rhs
-        else:
-            rest.append(part)
-    return values, tuple(substituted(part, values) for part in rest)

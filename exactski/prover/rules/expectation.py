@@ -7,9 +7,9 @@ from itertools import product
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
-from exactski.model.expressions import ascending, every, substituted
+from exactski.model.expressions import ascending, every, parts_of, substituted
 from exactski.model.game import advance
-from exactski.prover.rules.each_day import BEFORE_THE_END, solved
+from exactski.prover.rules.each_day import BEFORE_THE_END
 from exactski.prover.rules.inputs import Condition, Inputs, Value, forbid
 from exactski.prover.rules.obligations import Obligation
 from exactski.prover.rules.policies import gives_chances, read_policy
@@ -52,17 +52,16 @@ class InExpectation(Proposition):
         for weather in (0, 1):
             later = _later(self.costs, weather)
             moved = {day: day + 1, goods: goods + weather} | dict(zip(self.costs, later, strict=True))
-            values, rest = solved(substituted(kept, moved), later)
-            tomorrow.append(list(values.values()))
-            assumed += rest
+            tomorrow.append(later)
+            assumed += parts_of(substituted(kept, moved))
         for choice in choices(buying, self.on_bad_days):
             each_cost = zip(self.costs, self.odds, *tomorrow, strict=True)
             today = {cost: expected(B, p, choice, after) for cost, p, *after in each_cost}
             title = "a day" if buying is not None else "chance {} on a bad day, {} on a good one".format(*choice)
             yield Obligation(title, substituted(kept, today), assumed)
         if kept != self.claim:
-            values, rest = solved(substituted(kept, {day: 0, goods: 0}), list(self.costs))
-            yield Obligation("the claim follows", substituted(self.conclusion, values), (*given, *rest))
+            at_the_start = parts_of(substituted(kept, {day: 0, goods: 0}))
+            yield Obligation("the claim follows", self.conclusion, (*given, *at_the_start, *self.hypotheses))
 
 
 def read_in_expectation(

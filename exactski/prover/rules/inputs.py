@@ -10,7 +10,7 @@ from sympy.logic.boolalg import Boolean
 
 from exactski.exact import read
 from exactski.exact.argument_types import Number
-from exactski.model.expressions import SIGNS, Named, as_declared, parts_of, substituted, to_sympy
+from exactski.model.expressions import SIGNS, MixHazard, Named, as_declared, parts_of, substituted, to_sympy
 from exactski.prover.rules.symbols import B, T
 from exactski.support.errors import InputError, quoted
 
@@ -20,7 +20,8 @@ Condition: TypeAlias = Boolean
 
 _WRITTEN_PLAIN = ("T", "B", "k", "l", "p", "day", "goods")
 """Formulas and policies have these as plain symbols, so a plain one is the declared one of the same name."""
-_BUILT_IN = ("min", "max", "floor", "ceil", "ceiling", "Abs", "exp", "log", "sqrt")
+_BUILT_IN = ("min", "max", "floor", "ceil", "ceiling", "Abs", "exp", "log", "sqrt", "mix")
+_CONSTANTS = {"e": sympy.E, "φ": sympy.GoldenRatio}
 
 
 def _unwrapped(value: Any) -> Any:
@@ -77,12 +78,15 @@ def _called_in(node: sympy.Basic) -> tuple[type[Named], ...]:
 
 def _require_distinct_names(nodes: list[sympy.Basic], symbols: Collection[str]) -> None:
     """A statement is read by its names, so none may stand for two things."""
-    values = {*symbols, *(["e"] if any(node.has(sympy.E) for node in nodes) else [])}
-    if "e" in symbols and any(node.has(sympy.E) for node in nodes):
-        raise InputError("a symbol called e would print like Euler's number; rename it")
+    constants = {name for name, constant in _CONSTANTS.items() if any(node.has(constant) for node in nodes)}
+    if clash := constants & set(symbols):
+        raise InputError(f"a symbol called {min(clash)} would print like the constant; rename it")
+    values = {*symbols, *constants}
     taken = set(_BUILT_IN)
     for function in functions_in(nodes):
         name = function.__name__
+        if issubclass(function, MixHazard):
+            continue
         if name in taken or (name in values and not function.shown):
             raise InputError(f"two different things are called {name}; give `define` another name")
         taken.add(name)
@@ -111,7 +115,13 @@ class Inputs:
             # sympy has already simplified with what a declaration assumes, so the statement must assume it too.
             self.declared += as_declared(_plainly_declared(symbol), same)
         _require_distinct_names(nodes, chosen)
+        if "buy day" in chosen:
+            raise InputError('the name "buy day" is taken; rename that symbol')
         self.symbols = {chosen[symbol.name] for symbol in found if symbol.name not in reserved}
+
+    @property
+    def renames(self) -> bool:
+        return bool(self._renamed)
 
     def expression(self, value: object) -> Expr:
         return substituted(expression(value), self._renamed)

@@ -2,14 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import KW_ONLY, dataclass, fields, replace
 
 import sympy
 from sympy import Expr
 
 from exactski.model import game
+from exactski.model.expressions import Given
 from exactski.model.symbolic_game import symbolic_game
+from exactski.prover.rules.algorithms import Algorithm, can_play, parts_of_algorithm
 from exactski.prover.rules.inputs import Scope, define, forbid, functions_in
+from exactski.prover.rules.mixes import mix_obligations
 from exactski.prover.rules.obligations import Obligation
 from exactski.prover.rules.symbols import B, alive, chance, good, spent
 
@@ -22,10 +25,17 @@ class Proposition(ABC):
     """
 
     scope: Scope
+    _: KW_ONLY
+    algorithms: tuple[Algorithm, ...] = ()
+    hypotheses: Given = ()
+    """What earlier statements say here. The last obligation may assume them."""
 
     def preliminaries(self) -> Iterator[Obligation]:
         """The obligations that need no hint, such as that the policy gives chances."""
-        yield from ()
+        played = [part for algorithm in self.algorithms for part in parts_of_algorithm(algorithm)]
+        yield from mix_obligations([*replace(self, hypotheses=()).nodes(), *played], self.scope)
+        for algorithm in self.algorithms:
+            yield from can_play(algorithm, self.scope)
 
     @abstractmethod
     def steps(self) -> Iterator[Obligation]:

@@ -9,7 +9,8 @@ from sympy import Expr
 
 from exactski.model.expressions import Given, ascending, built, compare, every, whole_numbers
 from exactski.model.game import advance
-from exactski.prover.rules.inputs import Inputs, Scope, Value, forbid
+from exactski.prover.rules.algorithms import Quantity
+from exactski.prover.rules.inputs import Inputs, Value, forbid
 from exactski.prover.rules.obligations import Obligation, follows
 from exactski.prover.rules.symbols import B, T, day, goods, k
 from exactski.support.errors import InputError, quoted
@@ -21,6 +22,7 @@ class Root:
 
     `alive` is the chance of still renting, and `spent` the expected cost so far. By default it has rented throughout,
     which is the conditional reading. Some play must reach it, so one who may have bought must give `spent`.
+    For the position of an Algorithm that has played some days, pass its `alive` and its `cost`.
 
     With `today`, 1 or 0, the next day's weather has been seen but not yet answered.
     """
@@ -63,15 +65,19 @@ class Start(NamedTuple):
 
     def _reached(self) -> Given:
         """Whoever still rents has paid `goods`. The rest paid B, after rent on at most `goods` days, and not on all."""
+        if isinstance(self.alive, Quantity) and self.alive.algorithm.policy is not None:
+            played = self.alive.algorithm
+            if (self.alive, self.spent) == (played.alive, played.cost):
+                return *ascending(0, self.alive, 1), compare(self.goods, "==", played.goods)
         if self.alive == 1:
             return (compare(self.spent, "==", self.goods),)
         least = self.alive * self.goods + (1 - self.alive) * B
         most = least + (1 - self.alive) * built(sympy.Min, self.goods, self.day - 1)
         return *ascending(0, self.alive, 1), *ascending(least, self.spent, most)
 
-    def obligations(self, scope: Scope) -> Iterator[Obligation]:
+    def obligations(self, given: Given) -> Iterator[Obligation]:
         if self != OPENING:
-            yield Obligation("some play reaches the root", every(*self.conditions()), scope.given)
+            yield Obligation("some play reaches the root", every(*self.conditions()), given)
 
     def widened(self, obligation: Obligation) -> Obligation:
         """Without the assumptions on symbols that the claim lacks, if it holds so.

@@ -36,7 +36,8 @@ class UpperBound(Proposition):
         return *ascending(fewest, k, most), *self.chosen
 
     def preliminaries(self) -> Iterator[Obligation]:
-        yield from self.start.obligations(self.scope)
+        yield from super().preliminaries()
+        yield from self.start.obligations((*self.scope.given, *self.hypotheses))
         yield self.start.widened(gives_chances(self.define("q", [day, goods], self.policy), self.scope))
 
     def steps(self) -> Iterator[Obligation]:
@@ -45,7 +46,7 @@ class UpperBound(Proposition):
         to_come, steps = self._by_good_days(q, after, *self.schedule) if self.schedule else self._by_potential(q, after)
         yield from map(start.widened, steps)
         claim = compare(after.spent + after.alive * to_come, "<=", self.ratio * hindsight(k))
-        yield Obligation("the cost of a season", claim, (*self.scope.given, *self.seasons()))
+        yield Obligation("the cost of a season", claim, (*self.scope.given, *self.seasons(), *self.hypotheses))
 
     def _by_potential(self, q: Callable[..., Expr], start: Start) -> tuple[Expr, list[Obligation]]:
         """U(day, goods) bounds the cost to come for one who is still renting, by induction from the last day back."""

@@ -9,9 +9,16 @@ from sympy import Expr
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
-from exactski.model.expressions import Given, Growth, Named, compare, parts_of, substituted
+from exactski.model.evaluation import Values
+from exactski.model.expressions import Given, Growth, MixHazard, Named, built, compare, parts_of, substituted
+from exactski.prover.rules.inputs import Inputs, Value, define, forbid
+from exactski.prover.rules.lower_bound import LowerBound
+from exactski.prover.rules.mixes import mix_hazard
 from exactski.prover.rules.obligations import follows
-from exactski.prover.rules.symbols import B, T, day, goods, integer, k
+from exactski.prover.rules.policies import read_policy
+from exactski.prover.rules.symbols import B, T, alive, chance, day, good, goods, integer, k, spent
+from exactski.prover.search.geometric import NoHint, antidifference, growth_of_mass, tidy
+from exactski.support.errors import InputError
 
 MAX_ORDERS = 24
 MAX_NODES = 20_000
@@ -21,59 +28,118 @@ Extend = Callable[[Expr, Expr, State], State]
 """The state at any index of an interval, from the term there, its first index, and the state before that."""
 
 
-class NoHint(Exception):
-    """The argument says what the script should supply."""
+def mix(weight: Value, last: Value) -> Expr:
+    """A rule given as a distribution over buy days. It goes wherever a policy expression does.
+
+    Args:
+        weight: In proportion to the chance of buying on good day `goods`. It may be a polynomial in `goods`, a
+            geometric sequence, a product or a sum of those, or a Piecewise of them.
+        last: The last good day on which it may buy. The first is day 1.
+
+    Example:
+        >>> from exactski.prover import B, Proof, goods, mix
+        >>> from sympy import Eq, floor
+        >>> Proof().competitive(mix(1, last=B), 2, Eq(B, floor(B))).verdict
+        'proved'
+    """
+    inputs = Inputs([weight, last], own=[goods, k])
+    weight, last = read_policy(inputs, weight), inputs.expression(last)
+    forbid([day], [weight], "a mix's weight")
+    forbid([day, goods, k, alive, spent, good, chance], [last], "a mix's last day")
+    weight = weight.replace(lambda node: isinstance(node, sympy.exp) and node.has(goods), _as_a_power)
+    try:
+        if _opened(weight, goods).has(sympy.Piecewise):
+            so_far = partial_sum(weight, goods, sympy.S.One, ())
+            return mix_hazard(
+                weight, last, substituted(so_far, {goods: last}) - substituted(so_far, {goods: goods - 1})
+            )
+        before = antidifference(_opened(weight, goods), goods)
+    except NoHint:
+        raise InputError(
+            "a mix's weight must be a polynomial in `goods` times a geometric sequence, or made of such"
+        ) from None
+    return mix_hazard(weight, last, before.xreplace({goods: last + 1}) - before)
+
+
+def _as_a_power(node: Expr) -> Expr:
+    """exp(goods/B) as r^goods. The base gets a name, since sympy would join the two again."""
+    slope = sympy.expand(node.args[0]).coeff(goods)
+    rate = define("rate", [B], sympy.exp(slope))(B)
+    return rate**goods * sympy.exp(sympy.expand(node.args[0] - slope * goods))
 
 
 def partial_sum(term: Expr, index: Expr, first: Expr, given: Given) -> Expr:
     def extend(piece: Expr, low: Expr, state: State) -> State:
-        start, end = sympy.Dummy(integer=True), sympy.Dummy(integer=True)
-        bases = {power.base: sympy.Dummy(positive=True) for power in _powers(piece, index)}
-        simple = piece.xreplace({power: bases[power.base] ** power.exp for power in _powers(piece, index)})
-        closed = sympy.summation(sympy.expand(simple), (index, start, end))
-        if closed.has(sympy.Sum, sympy.harmonic):
-            raise NoHint(f"no closed form was found for the sums of {piece}; give one")
-        return (state[0] + substituted(closed, {start: low, end: index} | {b: base for base, b in bases.items()}),)
+        return (state[0] + _sum(piece, index, low),)
 
     return _accumulated(term, index, first, (sympy.Integer(0),), extend, given)[0]
 
 
-def tails(mix: Expr, ratio: Expr, given: Given) -> State:
+def _sum(term: Expr, index: Expr, low: Expr) -> Expr:
+    """From `low` up to and including the index."""
+    before = antidifference(term, index)
+    return substituted(before, {index: index + 1}) - substituted(before, {index: low})
+
+
+def tails(stated: LowerBound, given: Given) -> State:
     """In the whole game. The cost to go is what the ratio leaves after the rent so far."""
+    mix = stated.adversary
     weight = mix / sympy.Min(k, B)
     sums = [partial_sum(term, k, sympy.Integer(1), given) for term in (mix, weight, k * weight)]
     totals, before = ([substituted(each, {k: end}) for each in sums] for end in (T, k - 1))
     longer = totals[1] - before[1]
-    return totals[0] - before[0], longer, ratio * totals[0] - before[2] - (k - 1) * longer
+    forced = stated.ratio * totals[0]
+    if stated.season is not None:
+        forced += (stated.robustness - stated.ratio) * (totals[0] - substituted(mix, {k: stated.season}))
+    return totals[0] - before[0], longer, forced - before[2] - (k - 1) * longer
 
 
-def renting_and_cost(policy: Expr, first: Expr, given: Given) -> State:
-    """After `goods` good days, for a policy whose buy day is uniform or geometric between its thresholds."""
+def renting_and_cost(policy: Expr, first: Expr, given: Given, sample: Values) -> State:
+    """After `goods` good days, for a policy that is a mix, uniform or geometric between its thresholds."""
+    if isinstance(policy, sympy.Piecewise) and not any(condition.has(goods) for _, condition in policy.args):
+        return _side_by_side([(renting_and_cost(value, first, given, sample), test) for value, test in policy.args])
 
     def extend(piece: Expr, low: Expr, state: State) -> State:
         days, opening = goods - low + 1, substituted(piece, {goods: low})
         if piece == 1:
             bought, not_rented = piece, days
-        elif piece == 0 or (growth := _growth_of_mass(piece)) == 1:
+        elif isinstance(piece, MixHazard) and piece.has(goods):
+            whole, left = piece.on_day(piece.tail, low), piece.on_day(piece.tail, goods + 1)
+            bought, not_rented = 1 - left / whole, days - partial_sum(left, goods, low, given) / whole
+        elif piece == 0 or (growth := growth_of_mass(piece, goods)) == 1:
             bought, not_rented = opening * days, opening * days * (days + 1) / 2
         else:
             series = (sympy.Pow(growth, days, evaluate=False) - 1) / (growth - 1)
             bought, not_rented = opening * series, opening * (growth * series - days) / (growth - 1)
-        return state[0] * (1 - bought), state[1] + state[0] * (B * bought + days - not_rented)
+        renting, cost = 1 - bought, B * bought + days - not_rented
+        if piece.has(goods):
+            renting, cost = tidy(renting, sample), tidy(cost, sample)
+        return state[0] * renting, state[1] + state[0] * cost
 
-    return _accumulated(policy, goods, first, (sympy.Integer(1), sympy.Integer(0)), extend, given)
+    opening: State = sympy.S.One, sympy.S.Zero
+    if (
+        isinstance(policy, MixHazard)
+        and policy.args[0] == goods
+        and first == 1
+        and not policy.tail.has(sympy.Piecewise)
+    ):
+        whole, left = policy.on_day(policy.tail, first), policy.on_day(policy.tail, goods + 1)
+        closed = left / whole, (B * (whole - left) + _sum(left, goods, first)) / whole
+        played = {goods: built(sympy.Min, goods, policy.on_day(policy.last, goods))}
+        return tuple(substituted(tidy(part, sample), played) for part in closed)
+    return _accumulated(policy, goods, first, opening, extend, given)
 
 
 def potential(policy: Expr) -> Expr:
     """For "buy once there are enough good days, unless it is too late": the dearer of buying and of being too late."""
     if not isinstance(policy, sympy.Piecewise) or [value for value, _ in policy.args] != [1, 0]:
-        raise NoHint("give `potential`, a bound on the cost to come")
+        raise NoHint("`potential`, a bound on the cost to come, since the policy reacts to bad days")
     enough: list[Expr] = []
     late: list[Expr] = []
     for part in parts_of(policy.args[0][1]):
         index = day if part.has(day) else goods
         if not part.is_Relational or part.has(day) == part.has(goods) or len(found := _thresholds(part, index)) > 1:
-            raise NoHint("give `potential`, a bound on the cost to come")
+            raise NoHint("`potential`, a bound on the cost to come, since the policy reacts to bad days")
         (late if index == day else enough).append(found[0])
     left, needed, deadline = k - goods, sympy.Max(1, *(count - goods for count in enough)), sympy.Min(*late or [T + 1])
     return _cases(
@@ -81,25 +147,6 @@ def potential(policy: Expr) -> Expr:
         (sympy.Max(needed - 1 + B, left), T - left + needed >= deadline),
         (needed - 1 + B, sympy.true),
     )
-
-
-def _growth_of_mass(chance: Expr) -> Expr:
-    """How many times likelier each buy day is than the one before."""
-    plain, shift, back = {}, {goods: goods + 1}, {}
-    for power in _powers(chance, goods):
-        slope = sympy.expand(power.exp).coeff(goods)
-        rising, constant = sympy.Symbol(f"{power.base} to the goods"), sympy.Dummy()
-        plain[power], shift[rising] = constant * rising**slope, power.base * rising
-        back[constant] = power.base ** sympy.expand(power.exp - slope * goods)
-    chance = chance.xreplace(plain)
-    growth = sympy.cancel((1 - chance) * chance.xreplace(shift) / chance)
-    if growth.has(*shift):
-        raise NoHint("the policy's buy day is neither uniform nor geometric; give `potential`")
-    return growth.xreplace(back)
-
-
-def _powers(node: Expr, index: Expr) -> list[Expr]:
-    return [power for power in node.atoms(sympy.Pow) if power.exp.has(index)]
 
 
 def _accumulated(term: Expr, index: Expr, first: Expr, initial: State, extend: Extend, given: Given) -> State:
@@ -129,7 +176,7 @@ def _accumulated(term: Expr, index: Expr, first: Expr, initial: State, extend: E
         orders.append((_side_by_side(rows), sympy.And(*(low <= high for low, high in pairwise(order)))))
     closed = _side_by_side(orders)
     if sum(map(_size, closed)) > MAX_NODES:
-        raise NoHint("the closed form that was derived is too long to read; give one")
+        raise NoHint("a closed form, since the one that was derived is too long to read")
     return closed
 
 
@@ -160,7 +207,7 @@ def _orders(thresholds: list[Expr], given: Given) -> list[tuple[Expr, ...]]:
             if lower.isdisjoint(order[place:]) and higher.isdisjoint(order[:place])
         ]
         if not 0 < len(orders) <= MAX_ORDERS:
-            raise NoHint("it has too many thresholds to derive a closed form; give one")
+            raise NoHint("a closed form, since there are too many thresholds to derive one")
     return orders
 
 
@@ -179,7 +226,7 @@ def _piece(term: Expr, index: Expr, low: Expr, cuts: dict[Relational, list[Expr]
 
 
 def _in_each_branch(piece: Expr, low: Expr, state: State, extend: Extend) -> State:
-    for choice in sympy.preorder_traversal(piece):
+    for choice in () if isinstance(piece, MixHazard) else sympy.preorder_traversal(piece):
         if isinstance(choice, sympy.Piecewise):
             branches = ((piece.xreplace({choice: value}), condition) for value, condition in choice.args)
             return _side_by_side([(_in_each_branch(one, low, state, extend), when) for one, when in branches])
@@ -201,6 +248,8 @@ def _opened(node: Expr, index: Expr) -> Expr:
     """With every choice that depends on the index made by a Piecewise."""
     if not node.has(index) or not node.args:
         return node
+    if isinstance(node, MixHazard):
+        return sympy.Piecewise((node, node.args[0] <= node.on_day(node.last, index)), (1, True))
     if isinstance(node, Named):
         return _opened(node.expansion, index)
     parts = [_opened(part, index) for part in node.args]
@@ -217,7 +266,7 @@ def _line(comparison: Relational, index: Expr) -> tuple[Expr, Expr]:
     gap = sympy.numer(sympy.together(comparison.lhs - comparison.rhs))
     slope, rest = sympy.diff(gap, index), gap.xreplace({index: 0})
     if slope.has(index) or slope == 0:
-        raise NoHint(f"the condition {comparison} is not linear in {index}; give a closed form or a potential")
+        raise NoHint(f"a closed form, since the condition {comparison} was not seen to be linear in {index}")
     return slope, sympy.expand(-rest / slope)
 
 

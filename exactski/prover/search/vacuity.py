@@ -2,42 +2,63 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, pairwise
+from itertools import chain
 
 import sympy
 from gmpy2 import mpq
-from sympy import Expr
-from sympy.core.relational import Relational
-from sympy.logic.boolalg import Boolean
 
-from exactski.model.evaluation import Undefined, Values, value_of
-from exactski.model.expressions import Given
-from exactski.model.policy import ONE, ZERO
+from exactski.model.evaluation import Values, value_of
+from exactski.model.expressions import Given, compare
+from exactski.prover import paper
+from exactski.prover.rules.algebra import Plain
+from exactski.prover.rules.algorithms import Algorithm
 from exactski.prover.rules.each_day import AfterEachDay
+from exactski.prover.rules.lower_bound import LowerBound
 from exactski.prover.rules.obligations import discharge
 from exactski.prover.rules.proposition import Proposition
-from exactski.prover.rules.symbols import chance
+from exactski.prover.rules.symbols import T
 from exactski.prover.rules.upper_bound import UpperBound
 from exactski.prover.search import points
+from exactski.prover.search.plays import allowed_chances, plays
 from exactski.prover.search.points import meets
-from exactski.prover.search.refutations import CHANCES_TRIED
+from exactski.support.errors import InputError
 from exactski.symbolic.decide import Unproved
 
 MAX_STATES_VISITED = 20_000
 
 
 def why_vacuous(stated: Proposition) -> str | None:
-    if (known := next(_instances(stated), None)) is None:
+    if (known := an_instance(stated)) is None:
         return "No point was found that meets its assumptions."
+    together = [[each for each in stated.algorithms if each.when != sympy.true]]
     if isinstance(stated, AfterEachDay) and stated.when != sympy.true:
-        for point in points.spread(stated.scope, known, [stated.when]):
-            if why := _why_no_play(stated.when, stated.policy, point):
+        together.append([Algorithm("it", stated.policy, stated.when)])
+    for players in filter(None, together):
+        for point in points.spread(stated.scope, known, [each.when for each in players]):
+            if why := _why_no_play(players, point):
                 return f"It is vacuous: at {points.place(point)}, {why}."
+    if isinstance(stated, Plain) and stated.chosen and not _some_play_is_chosen(stated, known):
+        return "No sequence was found that meets its assumptions."
     return None
+
+
+def _some_play_is_chosen(stated: Plain, known: Values) -> bool:
+    for point in points.spread(stated.scope, known, []):
+        with suppress(ArithmeticError, InputError):
+            if any(meets(stated.chosen, played) for played, _ in plays(stated, point)):
+                return True
+    return False
+
+
+def an_instance(stated: Proposition) -> Values | None:
+    return next(_instances(stated), None)
 
 
 def conditions_of(stated: Proposition) -> Given:
     """What a point must meet for the statement to say something there."""
+    if isinstance(stated, LowerBound) and stated.robustness is not None:
+        least = paper.deterministic_ratio(T) if stated.deterministic else paper.value(T)
+        return *stated.scope.given, compare(least, "<=", stated.robustness)
     return *stated.scope.given, *(stated.seasons() if isinstance(stated, UpperBound) else ())
 
 
@@ -57,32 +78,19 @@ def _instances(stated: Proposition) -> Iterator[Values]:
     return (point for point in tried if meets(conditions, point))
 
 
-def _why_no_play(when: Boolean, policy: Expr | None, point: Values) -> str | None:
-    """Searches depth first for T days that meet `when`. A search that is cut short says nothing."""
+def _why_no_play(players: list[Algorithm], point: Values) -> str | None:
+    """Searches depth first for days that meet each `when`. A search that is cut short says nothing."""
+    lengths = [value_of(player.days, point) for player in players]
     waiting, visited, furthest = [(0, 0)], set[tuple[int, int]](), 0
     while waiting and len(visited) < MAX_STATES_VISITED:
         if (state := waiting.pop()) not in visited:
             visited.add(state)
             over, seen = state
-            if (furthest := max(furthest, over)) == point["T"]:
+            if (furthest := max(furthest, over)) >= max(lengths):
                 return None
             for weather in (0, 1):
                 today = {**point, "day": mpq(over + 1), "goods": mpq(seen + weather), "good": mpq(weather)}
-                if any(meets([when], {**today, "chance": each}) for each in _chances_to_try(when, policy, today)):
+                playing = (player for player, length in zip(players, lengths, strict=True) if over < length)
+                if all(allowed_chances(player, today) for player in playing):
                     waiting.append((over + 1, seen + weather))
     return None if waiting else f"no play meets `when` on day {furthest + 1}; move such a condition into the claim"
-
-
-def _chances_to_try(when: Boolean, policy: Expr | None, today: Values) -> list[mpq]:
-    """The policy's chance, or else each value at which a comparison in `when` may turn, and one between each two."""
-    if not when.has(chance):
-        return [ZERO]
-    if policy is not None:
-        return [value_of(policy, today) if today["good"] else ZERO]
-    turns = set(CHANCES_TRIED)
-    for comparison in when.atoms(Relational):
-        with suppress(Undefined):
-            at_0, at_1 = (value_of(comparison.lhs - comparison.rhs, {**today, "chance": end}) for end in (ZERO, ONE))
-            if at_0 * at_1 < 0:
-                turns.add(at_0 / (at_0 - at_1))
-    return [*turns, *((low + high) / 2 for low, high in pairwise(sorted(turns)))]

@@ -4,18 +4,20 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import combinations
 
-import sympy
 from flint import fmpq, fmpq_mpoly, fmpz_mat
+from gmpy2 import mpq
 from sympy import Expr
 from sympy.core.relational import Relational
 
+from exactski.exact.polynomials import to_flint
 from exactski.model.expressions import is_whole
+from exactski.prover.solver import laws
+from exactski.prover.solver.laws import Law
 from exactski.symbolic.cases import SIGNS_ALLOWED, Case, Stuck
 from exactski.symbolic.quotients import Quotient
 from exactski.symbolic.regions import Fact, Form
-from exactski.symbolic.signs import Power, factored, negative, plus
+from exactski.symbolic.signs import factored
 
 RELATIONS = {"==": "=", "!=": "distinct", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -105,8 +107,16 @@ class Query:
         return needed
 
     def known(self) -> list[str]:
-        bounds = list(self.bounds_of_powers())
-        return [*bounds, *self.equations(), *self.linear(self.facts()), *map(self.decided, self.differences)]
+        bounds = [self.law(law) for law in laws.bounds_of_powers(self.case)]
+        decided = [*map(self.decided, self.differences), *self._definitions()]
+        return [*bounds, *self.equations(), *self.linear(self.facts()), *decided]
+
+    def _definitions(self) -> Iterator[str]:
+        """The region may hold facts about a symbol from before it was defined."""
+        for symbol in self.case.definitions:
+            with suppress(Stuck):
+                own = Quotient(self.signs.values[self.case.variables.index(symbol)], self.signs.one)
+                yield self._signed(own - self.case.value(symbol), "==")
 
     def facts(self) -> set[Fact]:
         region = self.case.region
@@ -127,45 +137,22 @@ class Query:
         relation = comparison.rel_op if self.case.decided[comparison] else _OPPOSITE[comparison.rel_op]
         return self._signed(self.differences[comparison], relation)
 
-    def at_least_one(self, power: Power) -> str:
-        return self._signed(self.signs.power(power) - Quotient(self.signs.one, self.signs.one), ">=")
+    def law(self, law: Law) -> str:
+        weak = self._signed(law.value, ">=")
+        if law.strict_unless is None or law.strict_unless.top.is_zero():
+            return weak
+        strict = self._signed(law.value, ">")
+        if law.strict_unless.top.is_constant():
+            return strict
+        return f"(or {strict} (and {weak} {self._signed(law.strict_unless, '==')}))"
 
-    def _powers(self) -> list[Power]:
-        """Those met, the quotient of each two, and the inverses of all these."""
-        met = sorted(set(self.case.powers.values()))
-        quotients = [
-            Power(one.base, tuple(a - b for a, b in zip(one.exponent, other.exponent, strict=True)))
-            for one, other in combinations(met, 2)
-            if one.base == other.base
+    def point(self, values: dict[str, str]) -> list[fmpq]:
+        """Z3's values, in the order of the polynomials' variables."""
+        plain = {name.removesuffix("_whole"): to_flint(mpq(value)) for name, value in values.items()}
+        return [
+            *(plain.get(name, fmpq(0)) for name in self.variables),
+            *(plain.get(name, fmpq(1)) for name in self.powers),
         ]
-        varying = [power for power in (*met, *quotients) if any(power.exponent[:-1])]
-        return [each for power in varying for each in (power, Power(power.base, negative(power.exponent)))]
-
-    def bounds_of_powers(self) -> Iterator[str]:
-        """A power is at least 1 where its exponent is at least 0."""
-        for base, exponent in self._powers():
-            if (least := self.signs.least(exponent)) is not None:
-                yield self.at_least_one(Power(base, plus(exponent, -least)))
-
-    def growth_of_powers(self) -> Iterator[str]:
-        """Bernoulli's inequality, b^n ≥ 1 + n(b - 1) for whole n, and two bounds that tie e to b^n."""
-        one = Quotient(self.signs.one, self.signs.one)
-        for base, exponent in self._powers():
-            b = self.case.bases[base]
-            # It is sharpest near n = 0, so n is counted from the end of the exponent's range.
-            least, most = self.signs.least(exponent), self.signs.least(negative(exponent))
-            n = plus(exponent, most or 0) if least is None else plus(exponent, -least)
-            yield self._signed(self.signs.power(Power(base, n)) - one - self._linear(n) * (b - one), ">=")
-            if sympy.E in self.case.variables:
-                e = self.case.value(sympy.E)
-                for n in (plus(exponent, -1), exponent, plus(exponent, 1)):
-                    # With y = n·ln b, these follow from exp(y) ≥ e·y and 1 - 1/b < ln b < b - 1.
-                    power, times = self.signs.power(Power(base, n)), self._linear(n)
-                    yield self._signed(power - e * times * (one - b**-1), ">")
-                    yield f"(=> {self._signed(times * (b - one) - one, '<=')} {self._signed(power - e, '<')})"
-
-    def _linear(self, form: Form) -> Quotient:
-        return Quotient(self.signs.linear(form), self.signs.one)
 
     def _signed(self, value: Quotient, relation: str) -> str:
         """By the signs of its factors, which keeps the degrees low."""

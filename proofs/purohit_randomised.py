@@ -1,0 +1,30 @@
+"""The geometric rule on ⌊λB⌋ days if y ≥ B, else on ⌈B/λ⌉, has ratio at most (1 + 1/B)/(1 - exp(1/B - λ)).
+
+It also has ratio at most λ/(1 - exp(-λ))·(1 + |y - k|/min(k, B)) on k good days. Here B is whole, y is the predicted
+length, and 1/B < λ < 1. Purohit, Svitkina and Kumar, Improving online algorithms via ML predictions, 2018.
+"""
+
+from sympy import Abs, Eq, Min, Piecewise, ceiling, exp, floor
+
+import exactski
+from exactski.prover import B, Proof, goods, integer, k, mix, real
+
+
+def check(proof: Proof) -> None:
+    lam, x, n, y, q = real("lambda"), real("x"), integer("n"), integer("y"), 1 - 1 / B
+    whole, few, many = Eq(B, floor(B)) & (B >= 2), floor(lam * B), ceiling(B / lam)
+    given, smooth = whole & (lam > 1 / B) & (lam < 1), lam / (1 - exp(-lam))
+    rule = Piecewise((mix(q ** (few - goods), last=few), y >= B), (mix(q ** (many - goods), last=many), True))
+
+    rate = proof.at_most("the cost of a day", 1 / (1 - q**n), 1 / (1 - exp(-x)), whole & (x > 0) & (n >= x * B))
+    total = proof.at_most("the whole cost", n / (1 - q**n), B * smooth, given & (n >= 1) & (n <= lam * B))
+    late = proof.at_most("waiting long", 1 / (1 - exp(-1 / lam)), smooth, given)
+    long_wait = rate.at({n: many, x: 1 / lam}), late
+    robustness = (1 + 1 / B) / (1 - exp(1 / B - lam))
+    proof.competitive(rule, robustness, given, using=[rate.at({n: few, x: lam - 1 / B}), *long_wait], name="robustness")
+    consistency = smooth * (1 + Abs(y - k) / Min(k, B))
+    proof.competitive(rule, consistency, given, using=[total.at({n: few}), *long_wait], name="consistency")
+
+
+if __name__ == "__main__":
+    exactski.run_script(__file__)

@@ -1,6 +1,7 @@
 """False statements are refuted, at irrational bounds and at large prices too, and true ones never are."""
 
 import random
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -129,3 +130,24 @@ def test_a_lower_bound_that_fails_late(ratio, deterministic, price):
     found = searched(lower(ratio, WHOLE & (T >= 2 * B), deterministic)).counterexample
     assert (found.T, found.B) == (2 * price, price)
     assert found.right < found.left
+
+
+def trade_off(ratio, robustness, given, deterministic=False):
+    stated = lower(ratio, WHOLE & (y >= 2 * B) & (y <= T) & given, deterministic)
+    return searched(replace(stated, season=y, robustness=robustness))
+
+
+@pytest.mark.parametrize(("ratio", "deterministic"), [(x * log(x / (x - 1)), False), (1 + 1 / (x - 1), True)])
+def test_the_limit_of_a_trade_off_is_no_bound_at_a_finite_price(ratio, deterministic):
+    found = trade_off(ratio, x, x >= 2, deterministic).counterexample
+    assert (found.T, found.B, found.right) == (4, 2, 1)
+    assert "buying on good day 1 has robustness 2, and on a season of length 4 it has ratio 1," in found.text
+
+
+def test_a_true_trade_off_holds(monkeypatch):
+    monkeypatch.setattr(points, "SEARCH_SECONDS", 0.5)
+    randomised = trade_off(x / (1 - q**x) / B, 1 / (1 - q**x), Eq(x, floor(x)) & (x >= 1) & (x <= B))
+    deterministic = trade_off(1 + ((B - 1) / (x - 1) - 1) / B, x, x >= 2, deterministic=True)
+    for found in (randomised, deterministic):
+        assert found.counterexample is None
+        assert found.held

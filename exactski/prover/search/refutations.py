@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import singledispatch
 from itertools import groupby, product
 
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz
 from sympy import Expr
 
 from exactski.exact.balls import Ball, Undecided, rational_below
@@ -159,7 +159,7 @@ def _weather_shown(weather: str) -> str:
 @miss_at.register
 def _lower_bound(stated: LowerBound, point: Values) -> Miss | None:
     game, bound = read_game(point["T"], point["B"]), value_of(stated.ratio, point, REAL)
-    if stated.start == OPENING and game.T > MAX_LISTED:
+    if stated.season is not None or (stated.start == OPENING and game.T > MAX_LISTED):
         best, rule = _designed(stated, point, game)
     else:
         best, rule = _best_plan(stated, game, _position(stated.start, point))
@@ -184,12 +184,20 @@ def _best_plan(stated: LowerBound, game: Game, position: Position) -> tuple[mpq,
 
 
 def _designed(stated: LowerBound, point: Values, game: Game) -> tuple[mpq, str]:
-    """The same for the whole game, at any size."""
+    """The same for the whole game, at any size, and for a trade-off."""
     design = best_deterministic_rule if stated.deterministic else best_rule
     if not stated.deterministic:
         within(game.ceil, MAX_PRICE_DESIGNED, "B", "try a smaller point")
-    optimum = design(Problem(game))
-    return optimum.ratio, _rule_shown(game, optimum.rule)
+    if stated.season is None:
+        optimum = design(Problem(game))
+        return optimum.ratio, _rule_shown(game, optimum.rule)
+    season, cap = _whole(stated.season, point), value_of(stated.robustness, point, REAL)
+    if not 1 <= season <= game.T:
+        raise Undefined("the season does not fit in the horizon")
+    # A rule that keeps a limit just under an irrational one keeps that too.
+    optimum = design(Problem(game, {season: mpz(1)}, rational_below(cap)))
+    rule = f"{_rule_shown(game, optimum.rule)} has robustness {shown(optimum.robustness)}"
+    return optimum.ratio, f"{rule}, and on a season of length {season} it"
 
 
 def _rule_shown(game: Game, rule: Weights) -> str:

@@ -1,14 +1,12 @@
 """The verdict on one proposition: proved if its obligations are, refuted by an exact instance, and otherwise failed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
-import sympy
-
-from exactski.model.evaluation import Values
-from exactski.model.expressions import compare
-from exactski.prover.export.sentences import Sentence, definitions, implication
+from exactski.prover.diagnosis import evidence, why_open, written
+from exactski.prover.export.sentences import Sentence, definitions
 from exactski.prover.export.wording import covered, said
 from exactski.prover.results import Statement, Verdict
 from exactski.prover.rules.obligations import Obligation, discharge
@@ -18,65 +16,56 @@ from exactski.prover.search.geometric import NoHint
 from exactski.prover.search.hints import with_hints
 from exactski.prover.search.plays import miss_in_any_play
 from exactski.prover.search.vacuity import why_vacuous
-from exactski.symbolic.cases import Case
 from exactski.symbolic.decide import Unproved
-from exactski.symbolic.printing import text
-from exactski.symbolic.regions import Form
 
 
-def judge(name: str, proposition: Proposition) -> tuple[Statement, Proposition, list[Obligation], Obligation | None]:
-    """Also returns the proposition with its hints, the obligations that were shown, and the one that was not."""
-    shown: list[Obligation] = []
-    left_open, hinted = None, proposition
-    hints: Iterable[Values] = ()
+class Attempt(NamedTuple):
+    """`hinted` is the proposition with its hints, if it got that far. With no `obstacle`, every obligation was shown."""
 
-    def obligations() -> Iterator[Obligation]:
-        nonlocal hinted
-        yield from proposition.preliminaries()
-        hinted = with_hints(proposition)
-        yield from hinted.steps()
+    hinted: Proposition | None
+    shown: tuple[Obligation, ...]
+    left_open: Obligation | None = None
+    obstacle: NoHint | Unproved | None = None
 
+
+def attempt(proposition: Proposition) -> Attempt:
+    hinted, shown = None, list[Obligation]()
     try:
-        for obligation in obligations():
+        for obligation in proposition.preliminaries():
             discharge(obligation.claim, obligation.given)
             shown.append(obligation)
-        reason = why_vacuous(proposition)
-    except NoHint as advice:
-        reason = f"It was not attempted: {advice}."
+        hinted = with_hints(proposition)
+        for obligation in hinted.steps():
+            discharge(obligation.claim, obligation.given)
+            shown.append(obligation)
+    except NoHint as missing:
+        return Attempt(None, tuple(shown), None, missing)
     except Unproved as unproved:
-        left_open, hints = obligation, points.samples(unproved.case)
-        reason = f"Open: {written(obligation)}. Where {_region(unproved.case)}, {unproved.reason}."
+        return Attempt(hinted, tuple(shown), obligation, unproved)
+    return Attempt(hinted, tuple(shown))
 
-    def statement(verdict: Verdict, obligations: list[Obligation]) -> Statement:
+
+def judge(name: str, proposition: Proposition) -> tuple[Statement, Attempt]:
+    hinted, shown, left_open, obstacle = tried = attempt(proposition)
+
+    def statement(verdict: Verdict, obligations: Iterable[Obligation]) -> Statement:
         names = tuple(each.text() for each in names_in(proposition, obligations))
         stated = said(proposition).text(), covered(proposition).text()
-        return Statement(name, *stated, verdict, tuple(map(written, shown)), names)
+        return Statement(name, *stated, verdict, tuple(map(written, shown if verdict != "refuted" else ())), names)
 
-    if reason is None:
-        return statement("proved", shown), hinted, shown, None
-    if found := points.counterexample(proposition.scope, partial(miss_in_any_play, proposition), hints):
-        shown = []
-        return replace(statement("refuted", []), counterexample=found), hinted, shown, left_open
-    failed = statement("failed", [*shown, left_open] if left_open else shown)
-    return replace(failed, reason=f"{reason} No counterexample was found."), hinted, shown, left_open
+    if obstacle is None:
+        vacuous = why_vacuous(proposition)
+        return replace(statement("failed" if vacuous else "proved", shown), reason=vacuous), tried
+    hints = points.samples(obstacle.case) if isinstance(obstacle, Unproved) else ()
+    searched = points.search(proposition.scope, partial(miss_in_any_play, proposition), hints)
+    if searched.counterexample:
+        return replace(statement("refuted", ()), counterexample=searched.counterexample), tried._replace(shown=())
+    if isinstance(obstacle, NoHint) or left_open is None:
+        return replace(statement("failed", shown), reason=f"{evidence(searched)} To prove it, give {obstacle}."), tried
+    reason = why_open(proposition, left_open, obstacle, hinted is not None, searched)
+    return replace(statement("failed", (*shown, left_open)), reason=reason), tried
 
 
 def names_in(proposition: Proposition, obligations: Iterable[Obligation]) -> list[Sentence]:
     nodes = [node for obligation in obligations for node in (obligation.claim, *obligation.given)]
     return definitions([*said(proposition).nodes(), *nodes])
-
-
-def written(obligation: Obligation) -> str:
-    return f"{obligation.name}: {implication(obligation.given, obligation.claim).text()}"
-
-
-def _region(case: Case) -> str:
-    def sides(form: Form, relation: str) -> str:
-        terms = list(zip(form, [*case.variables, sympy.Integer(1)], strict=True))
-        larger, smaller = ([side * weight * name for weight, name in terms if side * weight > 0] for side in (1, -1))
-        return text(compare(sympy.Add(*larger), relation, sympy.Add(*smaller)))
-
-    parts = [sides(form, "==") for _, form in case.region.equations]
-    parts += [sides(form, ">" if strict else ">=") for form, strict in case.region.needed_facts()]
-    parts += [text(each if truth else each.negated) for each, truth in case.assumed.items()]
-    return " and ".join(dict.fromkeys(parts)) or "nothing is assumed"

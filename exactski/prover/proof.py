@@ -405,9 +405,9 @@ class Proof:
         return self._judge(name, with_hypotheses(proposition, used), tuple(used))
 
     def _judge(self, name: str, proposition: Proposition, used: tuple[Hypothesis, ...]) -> Statement:
-        statement, hinted, shown, left_open = judge(str(name), proposition)
+        statement, (hinted, shown, left_open, _) = judge(str(name), proposition)
         games = on_games(proposition.scope.given)
-        return self._record(Entry(statement, proposition, tuple(shown), left_open, games, hinted, used))
+        return self._record(Entry(statement, proposition, shown, left_open, games, hinted, used))
 
     def _hypothesis(self, used: Statement | Use) -> Hypothesis:
         use = used if isinstance(used, Use) else Use(used)

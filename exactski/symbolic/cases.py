@@ -31,7 +31,6 @@ from exactski.symbolic.unknowns import (
 )
 
 MAX_DEGREE = 500
-E_BETWEEN = sympy.Rational(2718281828, 10**9), sympy.Rational(2718281829, 10**9)
 SIGNS_ALLOWED = {"==": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 
 
@@ -249,7 +248,7 @@ class Case:
         if node.is_Pow and node.exp.is_Integer and abs(node.exp) <= MAX_DEGREE:
             base = self.value(node.base)
             if int(node.exp) < 0 and not self.holds(compare(node.base, "!=", 0)):
-                raise Stuck("it was not shown not to divide by zero")
+                raise Stuck("it may divide by zero")
             if int(node.exp) < 0 and base.top.is_zero():
                 raise Stuck("it divides by zero")
             return base ** int(node.exp)

@@ -21,7 +21,7 @@ from exactski.prover.search import points
 from exactski.solutions import forms, named_policies
 from exactski.solutions.iid import bayes
 
-REFUTED = {"lemma-25", "lemma-25-committed", "never-worse"}
+REFUTED = {"lemma-25", "lemma-25-committed", "never-worse", "wei-zhang-limits"}
 VERIFIED = {"lemma-6", "lemma-7", "lemma-8", "lemma-12", "theorem-13", "lemma-14", "theorem-17", "side-conditions"}
 VERIFIED |= {"resolving", "section-5-order", "section-5-patterns", "section-5-low-prices"}
 PROVED = [claim for claim in CLAIMS if claim not in REFUTED | VERIFIED]
@@ -42,6 +42,7 @@ def test_the_verdicts(monkeypatch):
     monkeypatch.setattr(smtlib, "shortened", lambda query, found: found)
     verdicts = dict.fromkeys(PROVED, "proved") | dict.fromkeys(VERIFIED, "verified") | dict.fromkeys(REFUTED, "refuted")
     assert {name: claim.verdict for name, claim in claims_table.claims().items()} == verdicts
+    assert not any(claim.trusted for claim in claims_table.claims().values())
     texts = {text for claim in PROVED for text in scripts.run(claim, 2, False, True).smtlib.values()}
     assert {by_z3(text) for text in texts} == {"unsat"}
 
@@ -163,7 +164,30 @@ def perturbed():
 
 
 def test_every_claim_is_perturbed():
-    assert {claim for claim, *_ in PERTURBATIONS} == set(CLAIMS)
+    assert {claim for claim, *_ in PERTURBATIONS + MISPRINTS} == set(CLAIMS)
+
+
+MISPRINTS = [
+    ("karlin", "last=B), ratio,", "last=B), ratio - Rational(1, 10**6),", "refuted"),
+    ("karlin", "T >= 2 * B", "T >= 2 * B - 2", "refuted"),
+    ("karlin", "E / (E - 1)", "Rational(158, 100)", "refuted"),
+    ("purohit-deterministic", "1 + 1 / lam,", "1 / lam,", "refuted"),
+    ("purohit-deterministic", "((1 - lam) * Min", "(9 * Min", "refuted"),
+    ("purohit-randomised", "(1 + 1 / B) / (1 - exp(1 / B - lam))", "1 / (1 - exp(-lam))", "refuted"),
+    ("purohit-randomised", "smooth * (1 + Abs", "(1 + Abs", "refuted"),
+    ("wei-zhang-deterministic", "(r - 1) - 1)", "(r - 1) + 1)", "refuted"),
+    ("wei-zhang-randomised", "no_algorithm_beats(n * r / B,", "no_algorithm_beats(n * r / (B - 1),", "refuted"),
+    ("wei-zhang-limits", "1 + 1 / (r - 1), given", "1, given", "failed"),
+    ("gollapudi-panigrahi", "rule, GoldenRatio,", "rule, Rational(1617, 1000),", "refuted"),
+]
+
+
+@pytest.mark.parametrize(("claim", "right", "wrong", "verdict"), MISPRINTS)
+def test_a_misprinted_theorem_of_the_field_fails(claim, right, wrong, verdict, tmp_path):
+    source = script(claim).read_text(encoding="utf-8").replace("import exactski\n", "from sympy import Rational\n")
+    assert source.count(right) == 1
+    (tmp_path / "misprinted.py").write_text(source.replace(right, wrong), encoding="utf-8")
+    assert exactski.prove(tmp_path / "misprinted.py").claims[0].verdict == verdict
 
 
 @pytest.mark.parametrize(

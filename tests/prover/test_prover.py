@@ -57,6 +57,9 @@ def stated(relation, *arguments):
         ("equal", Abs(x), x, None),
         ("below", E, Rational(2718281828, 10**9), None),
         ("at_most", E / (E - 1), v, None),
+        ("equal", Growth(B, B), Growth(B, floor(B)), B > 1),
+        ("at_most", 1 + x, 2**x, x >= 0),
+        ("below", E, Rational(27182818284, 10**10), None),
         ("at_most", 1 + Piecewise((0, k > l)) + Piecewise((100, k <= l), (0, True)), 0, None),
         ("holds", (k > 0) | (k < 0), None, None),
     ],
@@ -77,12 +80,11 @@ def test_a_false_statement_is_refuted(relation, left, right, given):
         ("at_most", 0, floor(1 / x**2), None, "divide by zero"),
         ("at_most", 0, Growth(B, k) ** 2, None, "divide by zero"),
         ("at_most", 0, x**k, x >= 0, "base"),
-        ("equal", Growth(B, B), Growth(B, floor(B)), B > 1, "exponent"),
-        ("at_most", 1 + x, 2**x, x >= 0, "exponent"),
-        ("at_most", 0, sympy.sqrt(B), None, "exponent"),
+        ("at_most", 1, 2**x, x >= 0, "exponent"),
+        ("at_most", 0, sympy.sqrt(x), None, "defined"),
+        ("at_most", sympy.log(x), x, None, "defined"),
         ("at_most", sympy.sin(x), 1, None, "cannot work with"),
         ("at_most", B, sympy.oo, None, "cannot work with"),
-        ("below", E, Rational(27182818284, 10**10), None, "does not follow"),
         ("equal", 0, 1, (k > 0) & (k < 1), "meets its assumptions"),
         ("equal", 0, 1, x**2 < 0 * B - B, "meets its assumptions"),
         ("equal", 0, 1, Eq(2 * k, 2 * l + 1), "meets its assumptions"),
@@ -141,7 +143,7 @@ def test_a_counterexample_has_both_sides():
 
 def test_an_open_obligation_is_written_with_its_region():
     reason = stated("at_most", k**3, 3**k, k >= 3).reason
-    assert reason.startswith("Open: as stated: k^3 ≤ 3^k, given k ≥ 3. Where k ≥ 3 and k^3 > 3^k")
+    assert "Open: as stated: k^3 ≤ 3^k, given k ≥ 3. Where k ≥ 3 and k^3 > 3^k" in reason
 
 
 def test_a_name_hides_no_symbol():

@@ -196,13 +196,14 @@ def test_the_appendix_compiles_and_text_stays_text(tmp_path):
     assert b"Overfull" not in done.stdout
 
 
-def test_a_trusted_step_is_marked_and_passed_on(cli):
+def test_a_trusted_step_is_marked_and_passed_on(cli, monkeypatch):
     write("proof.equal('a', B, B)", "proof.trust('the rest')")
-    write("proof.equal('a', B, B, B > 1)", "proof.uses('section-5-worst-p')", name="user.py")
+    write("proof.equal('a', B, B)", "proof.uses('dominance')", name="user.py")
     write("proof.equal('a', B, B)", name="whole.py")
+    monkeypatch.setattr(scripts, "script", lambda claim: Path("mine.py"))
     out = cli("prove mine.py user.py whole.py --max-T 2").out
     assert [line.split()[1] for line in out.splitlines()[1:4]] == ["proved*", "proved*", "proved"]
-    assert "Left to the reader: the rest." in out and "the step that section-5-worst-p leaves open" in out
+    assert "Left to the reader: the rest." in out and "the step that dominance leaves open" in out
 
 
 def test_a_counterexample_without_a_certificate_says_so(cli):

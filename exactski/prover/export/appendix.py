@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from exactski.prover.diagnosis import written
 from exactski.prover.export.sentences import implication
 from exactski.prover.export.smtlib import files_of, open_file
 from exactski.prover.export.terminal import Glossary
 from exactski.prover.export.wording import covered, said
-from exactski.prover.judge import names_in, written
+from exactski.prover.judge import names_in
 from exactski.prover.proof import Entry
 from exactski.prover.results import Claim
 from exactski.symbolic.printing import escaped

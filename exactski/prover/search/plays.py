@@ -7,7 +7,7 @@ from itertools import pairwise, product
 from gmpy2 import mpq
 from sympy.core.relational import Relational
 
-from exactski.model.evaluation import Undefined, Values, value_of
+from exactski.model.evaluation import REAL, Undefined, Values, value_of
 from exactski.model.game import advance
 from exactski.model.policy import ONE, ZERO
 from exactski.model.weather import sequences
@@ -23,8 +23,12 @@ from exactski.support.errors import within
 def miss_in_any_play(stated: Proposition, point: Values) -> Miss | None:
     if not stated.algorithms:
         return miss_at(stated, point)
-    for played, weather in plays(stated, point):
-        if meets(stated.chosen if isinstance(stated, Plain) else (), played) and (miss := miss_at(stated, played)):
+    conditions = stated.chosen if isinstance(stated, Plain) else ()
+    chosen = [(played, weather) for played, weather in plays(stated, point) if meets(conditions, played)]
+    if not chosen:
+        raise Undefined("no play meets its conditions")
+    for played, weather in chosen:
+        if miss := miss_at(stated, played):
             return miss if miss.weather else miss._replace(how=f"on {weather}, {miss.how}", weather=weather)
     return None
 
@@ -68,7 +72,7 @@ def allowed_chances(player: Algorithm, today: Values) -> list[mpq]:
     """The policy's chance, or else each value at which a comparison in `when` may turn, and one between each two."""
     assert player.when is not None
     if player.policy is not None:
-        tried = [value_of(player.policy, today) if today["good"] else ZERO]
+        tried = [value_of(player.policy, today, REAL) if today["good"] else ZERO]
     else:
         turns = set(CHANCES_TRIED)
         for comparison in (each for each in player.when.atoms(Relational) if each.has(chance)):

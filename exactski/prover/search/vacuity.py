@@ -35,8 +35,9 @@ def why_vacuous(stated: Proposition) -> str | None:
         together.append([Algorithm("it", stated.policy, stated.when)])
     for players in filter(None, together):
         for point in points.spread(stated.scope, known, [each.when for each in players]):
-            if why := _why_no_play(players, point):
-                return f"It is vacuous: at {points.place(point)}, {why}."
+            with suppress(ArithmeticError):
+                if why := _why_no_play(players, point):
+                    return f"It is vacuous: at {points.place(point)}, {why}."
     if isinstance(stated, Plain) and stated.chosen and not _some_play_is_chosen(stated, known):
         return "No sequence was found that meets its assumptions."
     return None

@@ -35,6 +35,7 @@ def prove(
     *,
     latex: FileName | None = None,
     smtlib: FileName | None = None,
+    explain: bool = False,
 ) -> Proofs:
     """Runs proof scripts: the paper's claims, or your own.
 
@@ -43,8 +44,9 @@ def prove(
         max_T: Enumerate up to this T, or as far as each script can.
         jobs: How many processes to use. More than one needs the usual `if __name__ == "__main__":` guard.
         certificates: A folder for a certificate of each result that a script attaches.
-        latex: A file for the statements and obligations, to `\\input` in an appendix.
+        latex: A file for the theorems and their proofs, to `\\input` in an appendix.
         smtlib: A folder for the obligations as SMT-LIB files, in a folder for each claim.
+        explain: Whether each proved statement gets its `argument`, the proof in prose.
 
     Returns:
         The report. It is false if a claim failed, or if a script of your own was refuted.
@@ -63,7 +65,7 @@ def prove(
     if cores > 1 and any(map(callable, sources)):
         raise InputError("a function cannot go to another process; put it in a file, or leave out `jobs`")
     protect_inputs([script(each) if isinstance(each, str) else each for each in sources], [latex])
-    runs = run_scripts(sources, depth, cores, latex is not None, smtlib is not None)
+    runs = run_scripts(sources, depth, cores, latex is not None, smtlib is not None, explain)
     names = [Path(run.claim.id).stem for run in runs]
     if (certificates is not None or smtlib is not None) and len(set(names)) < len(names):
         raise InputError("two scripts have one name, so their files would clash; run them one at a time")

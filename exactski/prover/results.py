@@ -50,7 +50,7 @@ class Statement:
 
     `text` is what was stated, and `scope` what it ranges over. `obligations` are those that were shown, and
     `definitions` explain the names in them. A statement that is `refuted` has a `counterexample`, and one that `failed`
-    has a `reason`.
+    has a `reason`. `argument` is the proof in prose, line by line, if `prove` was asked to explain.
     """
 
     name: str
@@ -61,6 +61,7 @@ class Statement:
     definitions: tuple[str, ...] = field(default=(), repr=False)
     counterexample: Counterexample | None = None
     reason: str | None = None
+    argument: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     def at(self, values: Mapping["Expr", "Value"]) -> "Use":
         """For `using`: the statement with these values for its symbols."""

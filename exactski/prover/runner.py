@@ -35,14 +35,17 @@ def _script(source: object) -> "Script":
     return next((claim for claim in CLAIMS if file.samefile(script(claim))), file)
 
 
-def run_scripts(sources: list["Script"], max_T: int | None, jobs: int, latex: bool, smtlib: bool) -> list["Run"]:
-    work = partial(_run, max_T=max_T, latex=latex, smtlib=smtlib)
+def run_scripts(
+    sources: list["Script"], max_T: int | None, jobs: int, latex: bool, smtlib: bool, explain: bool
+) -> list["Run"]:
+    work = partial(_run, max_T=max_T, latex=latex, smtlib=smtlib, explain=explain)
     done: dict[Script, Run] = {}
     # The longest of our claims come late, and should not be left for one core to finish.
     waiting = sources if jobs == 1 else sources[::-1]
     while waiting:
         done.update(zip(waiting, run_all(work, waiting, jobs, "claims"), strict=True))
         waiting = list(dict.fromkeys(used for run in done.values() for used in run.claim.uses if used not in done))
+        work = partial(work, latex=False, explain=False)  # A claim that is only used is not shown.
 
     def settled(source: "Script") -> Claim:
         claim = done[source].claim
@@ -51,6 +54,10 @@ def run_scripts(sources: list["Script"], max_T: int | None, jobs: int, latex: bo
         return claim
 
     runs = [done[source]._replace(claim=settled(source)) for source in sources]
+    if latex:
+        from exactski.prover.export.appendix import section
+
+        runs = [run._replace(latex=section(run.claim, run.docstring, run.latex)) for run in runs]
     if smtlib:
         from exactski.prover.export.appendix import not_proved
 
@@ -58,11 +65,11 @@ def run_scripts(sources: list["Script"], max_T: int | None, jobs: int, latex: bo
     return runs
 
 
-def _run(source: "Script", max_T: int | None, latex: bool, smtlib: bool) -> "Run":
+def _run(source: "Script", max_T: int | None, latex: bool, smtlib: bool, explain: bool) -> "Run":
     """sympy is loaded here, so not by a process that only hands out the work."""
     from exactski.prover.scripts import run
 
-    return run(source, max_T, latex, smtlib)
+    return run(source, max_T, latex, smtlib, explain)
 
 
 def _covers(used: "Run", user: "Run") -> bool:

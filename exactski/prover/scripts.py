@@ -1,5 +1,6 @@
 """Runs one script, and computes its verdict and scope from what it stated."""
 
+import inspect
 import runpy
 import sys
 import time
@@ -13,6 +14,7 @@ from exactski.model.expressions import Given
 from exactski.prover import scopes
 from exactski.prover.catalogue import CLAIMS, script, summary
 from exactski.prover.export import appendix
+from exactski.prover.export.passages import Text
 from exactski.prover.proof import Entry, Failure, Proof
 from exactski.prover.results import Claim, Statement, Verdict
 from exactski.support.errors import InputError
@@ -24,20 +26,24 @@ Script: TypeAlias = str | Path | Callable[[Proof], object]
 class Run(NamedTuple):
     """`latex` and `smtlib`, the text of each file by its name, are empty unless they were asked for.
 
-    `games` has each statement's conditions on T and B.
+    `games` has each statement's conditions on T and B. `docstring` is the script's own.
     """
 
     claim: Claim
     latex: str
     smtlib: dict[str, str]
     games: tuple[Given, ...]
+    docstring: str
 
 
-def run(source: Script, max_T: int | None, latex: bool, smtlib: bool) -> Run:
-    proof, start = Proof(max_T), time.perf_counter()
+def run(source: Script, max_T: int | None, latex: bool, smtlib: bool, explain: bool = False) -> Run:
+    proof, start, docstring = Proof(max_T), time.perf_counter(), ""
     ours = isinstance(source, str) and source in CLAIMS
     try:
-        check = source if callable(source) else _load(script(source) if isinstance(source, str) else source)
+        check, heading = (
+            (source, None) if callable(source) else _load(script(source) if isinstance(source, str) else source)
+        )
+        docstring = inspect.cleandoc(str(heading or (inspect.isroutine(check) and check.__doc__) or ""))
         check(proof)
     except Failure as failure:
         # It is on record already, unless it came from some other Proof.
@@ -52,21 +58,23 @@ def run(source: Script, max_T: int | None, latex: bool, smtlib: bool) -> Run:
     if not proof.entries:
         raise InputError(f"{_name(source)} states nothing; call a method such as proof.at_most in check(proof)")
     claim = _concluded(source, proof, ours, time.perf_counter() - start)
-    written = appendix.latex(claim, proof.entries) if latex else "", appendix.smtlib(proof.entries) if smtlib else {}
-    return Run(claim, *written, tuple(entry.games for entry in proof.entries))
+    text = Text(proof.entries if latex or explain else [])
+    written = appendix.latex(claim, text) if latex else "", appendix.smtlib(proof.entries) if smtlib else {}
+    games = tuple(entry.games for entry in proof.entries)
+    return Run(appendix.explained(claim, text) if explain else claim, *written, games, docstring)
 
 
-def _load(file: Path) -> Callable[[Proof], object]:
-    """As with `python FILE.py`, it can import the modules beside it."""
+def _load(file: Path) -> tuple[Callable[[Proof], object], str | None]:
+    """Its `check` and its docstring. As with `python FILE.py`, it can import the modules beside it."""
     folder = str(file.resolve().parent)
     sys.path.insert(0, folder)
     try:
-        check: Callable[[Proof], object] | None = runpy.run_path(str(file)).get("check")
+        names = runpy.run_path(str(file))
     finally:
         sys.path.remove(folder)
-    if not callable(check):
+    if not callable(check := names.get("check")):
         raise InputError("it defines no function check(proof)")
-    return check
+    return check, names.get("__doc__")
 
 
 def _name(source: Script) -> str:

@@ -52,6 +52,8 @@ _LATEX_OF = {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": "$<$", 
 _LATEX_OF |= {"≤": r"$\le$", "≥": r"$\ge$", "≠": r"$\ne$", "≈": r"$\approx$", "·": r"$\cdot$", "…": r"\ldots{}"}
 _LATEX_OF |= {"⌈": r"$\lceil$", "⌉": r"$\rceil$", "⌊": r"$\lfloor$", "⌋": r"$\rfloor$", "→": r"$\to$", "²": "$^2$"}
 _LATEX_OF |= {character: "\\" + character for character in "#$%&_{}"} | {"[": "{[}", "]": "{]}"}
+_LATEX_OF |= {"\u2013": "--", "\u2014": "---", "\u2018": "`", "\u2019": "'", "“": "``", "”": "''"}
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030b\u030c\u0327", "`'^~\"Hvc", strict=True))
 
 
 @cache
@@ -63,8 +65,7 @@ def text(node: Basic) -> str:
 @cache
 def latex(node: Basic) -> str:
     """Between dollar signs, and breakable across lines. It needs amsmath."""
-    pieces = _in_a_sentence(Latex(), node).lines(_WIDEST_PIECE)
-    return "$" + r"\allowbreak ".join(piece.tex for piece in pieces) + "$"
+    return Latex().inline(node)
 
 
 def escaped(words: str) -> str:
@@ -75,6 +76,9 @@ def escaped(words: str) -> str:
 def _escaped_character(character: str) -> str:
     if character in _LATEX_OF or " " <= character <= "~":
         return _LATEX_OF.get(character, character)
+    letter, *accents = unicodedata.normalize("NFD", character)
+    if letter.isascii() and len(accents) == 1 and accents[0] in _ACCENTS:
+        return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
     name = unicodedata.name(character, "").removeprefix("GREEK SMALL LETTER ").lower().replace("lamda", "lambda")
     return f"$\\{name}$" if name in _GREEK else f"U+{ord(character):04X}"
 
@@ -131,12 +135,19 @@ class _Text(StringNotation):
 class Latex(Notation[Box]):
     """TeX cannot break a fraction, a root or an exponent, so a wide one is written along the line instead."""
 
+    def inline(self, node: Basic) -> str:
+        pieces = _in_a_sentence(self, node).lines(_WIDEST_PIECE)
+        return "$" + r"\allowbreak ".join(piece.tex for piece in pieces) + "$"
+
+    def name(self, name: str) -> Box:
+        return _latex_name(name)
+
     def atom(self, node: Basic) -> Box:
         if node.is_Integer:
             return row([glyphs(run, DIGIT * len(run)) for run in re.findall(".{1,20}", write.text(node))])
         if node in _LATEX_CONSTANTS:
             return glyphs(_LATEX_CONSTANTS[node], 5.6)
-        return _latex_name(node.name if node.is_Symbol else str(node))
+        return self.name(node.name if node.is_Symbol else str(node))
 
     def plus(self, terms: list[tuple[str, Box]]) -> Box:
         (sign, first), *rest = terms
@@ -166,9 +177,7 @@ class Latex(Notation[Box]):
         if function in _LATEX_FENCES:
             left, right = _LATEX_FENCES[function]
             return fenced(left, arguments[0], right)
-        name = (
-            glyphs(_LATEX_FUNCTIONS[function], 20) if function in _LATEX_FUNCTIONS else _latex_name(function.__name__)
-        )
+        name = glyphs(_LATEX_FUNCTIONS[function], 20) if function in _LATEX_FUNCTIONS else self.name(function.__name__)
         if not arguments:
             return name
         listed = _listed(arguments, ",")

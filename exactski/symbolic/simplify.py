@@ -46,7 +46,7 @@ def simplified(node: Basic, given: Given, rebuild: Rebuild = built) -> Basic:
     if isinstance(node, sympy.And | sympy.Or):
         return _needed_conditions(node, given, rebuild)
     if isinstance(node, sympy.Not):
-        return _negation(simplified(node.args[0], given, rebuild))
+        return negation(simplified(node.args[0], given, rebuild))
     parts = tuple(simplified(part, given, rebuild) for part in node.args)
     if isinstance(node, sympy.Min | sympy.Max):
         parts = _contenders(parts, "<=" if isinstance(node, sympy.Min) else ">=", given)
@@ -62,7 +62,7 @@ def simplified(node: Basic, given: Given, rebuild: Rebuild = built) -> Basic:
         return rebuild(sympy.Mul, sympy.S.NegativeOne, node.args[0])
     if node.is_Relational and _follows(node, given):
         return sympy.true
-    if node.is_Relational and _follows(_negation(node), given):
+    if node.is_Relational and _follows(negation(node), given):
         return sympy.false
     return node
 
@@ -80,7 +80,7 @@ def _live_branches(node: Expr, given: Given, rebuild: Rebuild) -> Expr:
         kept.append((value, condition))
         if condition == sympy.true:
             break
-        given = (*given, _negation(condition))
+        given = (*given, negation(condition))
     if not kept:
         return node
     if kept[0][1] == sympy.true:
@@ -96,7 +96,7 @@ def _needed_conditions(node: Boolean, given: Given, rebuild: Rebuild) -> Boolean
     kept: list[Boolean] = []
     for place, part in enumerate(node.args):
         others = (*kept, *node.args[place + 1 :])
-        matters = others if isinstance(node, sympy.And) else map(_negation, others)
+        matters = others if isinstance(node, sympy.And) else map(negation, others)
         part = simplified(part, (*given, *matters), rebuild)
         if part == node.zero:
             return part
@@ -105,7 +105,7 @@ def _needed_conditions(node: Boolean, given: Given, rebuild: Rebuild) -> Boolean
     return built(node.func, *kept)
 
 
-def _negation(condition: Boolean) -> Boolean:
+def negation(condition: Boolean) -> Boolean:
     if condition.is_Relational:
         opposite = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}[condition.rel_op]
         return compare(condition.lhs, opposite, condition.rhs)

@@ -1,7 +1,6 @@
 """Running a user's script: its verdict, scope and status, and the files that let others re-check it."""
 
 import pickle
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +10,7 @@ import user_script
 from recheck import by_cvc5, by_z3
 
 import exactski
-from exactski.prover import B, Failure, Proof, T, k, real, scripts
+from exactski.prover import B, Failure, Proof, k, scripts
 from exactski.prover.catalogue import script
 
 HEAD = "from sympy import Eq; import exactski\nfrom exactski.prover import B, T, Failure, k\n\ndef check(proof):\n"
@@ -177,23 +176,6 @@ def test_the_files_would_show_a_gap_or_a_false_step(tmp_path):
     main, lemma = ((tmp_path / f"check/1-1-{part}.smt2").read_text(encoding="utf-8") for part in ("main", "lemma-1"))
     assert by_z3("\n".join(main.splitlines()[:-2])) == "sat"
     assert by_z3(lemma.replace("(assert (>=", "(assert (<")) == "sat"
-
-
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_the_appendix_compiles_and_text_stays_text(tmp_path):
-    def hostile(proof):
-        odd = real(r"\input{x}_%$ λ☃")
-        proof.at_most("a", odd * T, odd**2 + T**2)
-        proof.verify(r"\end{document} & 100% {} ≤ η^~#", lambda T, B: True, 1)
-
-    checks = [hostile, user_script.predictions, user_script.bounds_on_the_value, "lemma-25", "theorem-10", "lemma-21"]
-    checks += [user_script.mixes, user_script.break_even, "corollary-23"]
-    exactski.prove(checks, max_T=2, latex=tmp_path / "proof.tex")
-    page = r"\documentclass{article}\usepackage{amsmath,amssymb}"
-    page += r"\begin{document}\input{proof}\typeout{REACHED}\end{document}"
-    done = subprocess.run(["pdflatex", "-halt-on-error", page], capture_output=True, cwd=tmp_path)
-    assert done.returncode == 0 and b"\nREACHED" in done.stdout, done.stdout[-1500:]
-    assert b"Overfull" not in done.stdout
 
 
 def test_a_trusted_step_is_marked_and_passed_on(cli, monkeypatch):

@@ -21,7 +21,7 @@ def run(json: bool, list: bool = False, claims: Sequence[str] = (), **options: A
     if list:
         return _listed(claims or CLAIMS, json)
     options.setdefault("jobs", 1 if claims else min(os.cpu_count() or 1, MOST_JOBS_BY_DEFAULT))
-    result = exactski.prove(claims, **options)
+    result = exactski.prove(claims, explain=bool(claims), **options)
     if json:
         return Output(to_json(result), bool(result))
     if claims:
@@ -48,7 +48,7 @@ COMMAND = Command(
         Option("--list", action="store_true", help="list the claims"),
         Option("--jobs", metavar="N", help="processes to use (default for a full run: one a core, up to 8)"),
         Option("--certificates", metavar="FOLDER", help="write a certificate of each result that a script attaches"),
-        Option("--latex", metavar="FILE", help="write the statements and obligations for an appendix"),
+        Option("--latex", metavar="FILE", help="write the theorems and their proofs for an appendix"),
         Option("--smtlib", metavar="FOLDER", help="write the obligations as SMT-LIB files"),
     ),
     run,

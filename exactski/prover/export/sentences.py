@@ -1,4 +1,4 @@
-"""Statements and obligations written as mathematics, in plain text and in LaTeX."""
+"""Statements and obligations written as mathematics."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from sympy.logic.boolalg import Boolean
 from exactski.model.expressions import MixHazard, is_whole
 from exactski.prover.rules.inputs import Scope, functions_in
 from exactski.prover.rules.symbols import B, T
-from exactski.symbolic.printing import escaped, latex, text
+from exactski.symbolic.printing import text
 
 
 class Sentence(NamedTuple):
@@ -22,12 +22,22 @@ class Sentence(NamedTuple):
     def text(self) -> str:
         return self.words.format(*(part.text() if isinstance(part, Sentence) else text(part) for part in self.parts))
 
-    def latex(self) -> str:
-        parts = [part.latex() if isinstance(part, Sentence) else latex(part) for part in self.parts]
-        return "".join(escaped(words) + part for words, part in zip(self.words.split("{}"), [*parts, ""], strict=True))
+    def continued(self) -> "Sentence":
+        """With no capital, to go on from other words."""
+        if self.words.startswith("{}") and isinstance(self.parts[0], Sentence):
+            return self._replace(parts=(self.parts[0].continued(), *self.parts[1:]))
+        return self._replace(words=self.words[:1].lower() + self.words[1:])
 
     def nodes(self) -> list[sympy.Basic]:
         return [node for part in self.parts for node in (part.nodes() if isinstance(part, Sentence) else [part])]
+
+
+class Display(Sentence):
+    """A definition on a line of its own. Its parts are the name and the body."""
+
+
+class Citation(Sentence):
+    """An earlier statement. Its one part is that statement's number."""
 
 
 def say(words: str, *parts: Any) -> Sentence:
@@ -37,6 +47,12 @@ def say(words: str, *parts: Any) -> Sentence:
 def listed(parts: Iterable[Any], between: str = ", ") -> Sentence:
     parts = tuple(parts)
     return Sentence(between.join(["{}"] * len(parts)), parts)
+
+
+def in_series(parts: Iterable[Any]) -> Sentence:
+    """Such as "a, b and c"."""
+    *others, last = parts
+    return say("{} and {}", listed(others), last) if others else say("{}", last)
 
 
 def implication(given: tuple[Boolean, ...], claim: Boolean) -> Sentence:

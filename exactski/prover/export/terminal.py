@@ -15,7 +15,7 @@ proved: for all values in the scope.  verified: on the finite scope named.  refu
 where stated: each of the claim's statements has conditions of its own.
 grid of B: the multiples of 1/2 up to T + 1, and 1/10 either side of 1, T/2, (T + 1)/2 and T.
 Not checkable: {NOT_CHECKABLE}.
-`exactski prove CLAIM` shows a claim's statements, obligations and counterexamples."""
+`exactski prove CLAIM` shows a claim's statements, proofs and counterexamples."""
 
 _IN_ASCII = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!=", "·": "*", "⌊": "floor(", "⌈": "ceil(", "⌋": ")", "⌉": ")"})
 _SECTION_OF = {claim: title for title, claims in SECTIONS.items() for claim in claims}
@@ -87,6 +87,9 @@ def details(claim: Claim, brief: bool = False) -> str:
         if not brief or statement.verdict in ("failed", "refuted"):
             label = "" if statement.name == statement.text else f" [{statement.name}]"
             lines += [f"  {number}. {statement.text}.{label}", f"     {_outcome(statement)}"]
+            if statement.argument:
+                lines += [f"     {line}" for line in statement.argument]
+                continue
             lines += [f"     - {obligation}" for obligation in statement.obligations]
             lines += [f"     where {each}" for each in statement.definitions if glossary.is_news(each)]
     lines += [f"  {note}" for note in claim.notes]

@@ -7,7 +7,7 @@ import sympy
 from sympy import Expr
 
 from exactski.model.expressions import MixHazard
-from exactski.prover.export.sentences import Sentence, listed, range_of, say
+from exactski.prover.export.sentences import Sentence, in_series, listed, range_of, say
 from exactski.prover.rules.algebra import ClosedSum, Plain
 from exactski.prover.rules.algorithms import Algorithm, Quantity, quantities_in
 from exactski.prover.rules.averages import Average
@@ -41,6 +41,39 @@ def covered(stated: Proposition) -> Sentence:
     return listed(parts)
 
 
+def theorem(stated: Proposition) -> tuple[Sentence | None, Sentence]:
+    """What it ranges over, if anything, and what it says. Between them they give each condition once."""
+    shown, sentence = stated.each if isinstance(stated, Average) else stated, said(stated)
+    if isinstance(stated, AfterEachDay) and not stated.algorithms:
+        sentence = _of_each_day(stated)
+    named = {quantity.algorithm for quantity in quantities_in(replace(shown, hypotheses=()).nodes())}
+    if others := [_who(each) for each in shown.algorithms if each not in named and each.when != sympy.true]:
+        sentence = say("{}. On the same sequence, {}", sentence, listed(others, "; "))
+    if not (ranges := list(range_of(shown.scope).parts)):
+        return None, sentence
+    limits = ranges.pop() if ranges[-1].words.startswith("with") else None
+    scope = in_series(ranges) if ranges else say("the constants")
+    if limits:
+        scope = say("{} with {}", scope, in_series(limits.parts[0].parts))
+    if isinstance(shown, Plain) and shown.chosen:
+        scope = say("{}, on sequences such that {}", scope, in_series(shown.chosen))
+    return scope, say("we have {}", sentence) if isinstance(stated, Plain | InExpectation) else sentence
+
+
+def _of_each_day(stated: AfterEachDay) -> Sentence:
+    who = (
+        say("Every algorithm")
+        if stated.policy is None
+        else say("The rule that buys on a good day with chance {}", stated.policy)
+    )
+    sentence = say("{} has {} at the start and after each day", who, stated.claim)
+    return sentence if stated.when == sympy.true else say("{}, so long as each day has {}", sentence, stated.when)
+
+
+def _days(count: Expr) -> Sentence:
+    return say("{} day" if count == 1 else "{} days", count)
+
+
 def said(stated: Proposition) -> Sentence:
     shown = stated.each if isinstance(stated, Average) else stated
     if not (quantities := quantities_in(replace(shown, hypotheses=()).nodes())):
@@ -71,7 +104,7 @@ def _meaning(quantity: Quantity) -> Sentence:
         "goods": "the count of good days for",
     }
     sentence = say(f"{{}} is {words[quantity.measures]} {{}}", quantity, name)
-    return sentence if days == T else say("{} after {} days", sentence, days)
+    return sentence if days == T else say("{} after {}", sentence, _days(days))
 
 
 def _who(algorithm: Algorithm) -> Sentence:
@@ -113,8 +146,8 @@ def _upper_bound(stated: UpperBound) -> Sentence:
     words = "Buying on a good day with chance {} costs at most {} on every sequence with {} good days"
     sentence = say(words, stated.policy, stated.ratio * hindsight(k), k >= 1)
     if isinstance(mix := stated.policy, MixHazard) and mix.args[0] == goods:
-        words = "Buying on good day {} with a chance in proportion to {}, up to day {}, costs at most {} on every"
-        words += " sequence with {} good days"
+        words = "Buying on good day {} with a chance in proportion to {}, up to good day {}, costs at most {}"
+        words += " on every sequence with {} good days"
         parts = mix.on_day(mix.weight, goods), mix.on_day(mix.last, goods), *sentence.parts[1:]
         sentence = say(words, goods, *parts)
     if stated.chosen:
@@ -158,6 +191,6 @@ def _in_expectation(stated: InExpectation) -> Sentence:
 def _starting(start: Start, sentence: Sentence) -> Sentence:
     if start == OPENING:
         return sentence
-    words = "{}, in the subgame after {} days, {} of them good, with chance {} of still renting and {} spent"
-    placed = say(words, sentence, *start[:4])
+    words = "{}, in the subgame after {}, {} of them good, with chance {} of still renting and {} spent"
+    placed = say(words, sentence, _days(start.day), *start[1:4])
     return placed if start.today is None else say("{}, once the next day's weather, {}, is seen", placed, start.today)

@@ -76,7 +76,7 @@ def escaped(words: str) -> str:
 def _escaped_character(character: str) -> str:
     if character in _LATEX_OF or " " <= character <= "~":
         return _LATEX_OF.get(character, character)
-    letter, *accents = unicodedata.normalize("NFD", character)
+    letter, *accents = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and len(accents) == 1 and accents[0] in _ACCENTS:
         return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
     name = unicodedata.name(character, "").removeprefix("GREEK SMALL LETTER ").lower().replace("lamda", "lambda")

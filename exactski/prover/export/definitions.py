@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, count
+from typing import Any
 
 import sympy
 from sympy import Basic, Expr
@@ -34,7 +35,7 @@ def readable(node: Expr, given: Given) -> Expr:
     return _tidied(simplified(node, given, _worked_out), given)
 
 
-def _worked_out(kind: type[Expr], *parts: Expr) -> Expr:
+def _worked_out(kind: Any, *parts: Expr) -> Expr:
     is_safe = kind in (sympy.Add, sympy.Mul) or (kind is sympy.Pow and parts[1].is_Integer and parts[0] != 0)
     return kind(*parts) if is_safe else built(kind, *parts)
 

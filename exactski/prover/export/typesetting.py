@@ -45,7 +45,8 @@ class Typesetter(Latex):
             if not isinstance(sentence, Display):
                 lines.append(self.sentence(sentence))
                 continue
-            waiting.append(self._definition(*sentence.parts, mark="," if isinstance(following, Display) else "."))
+            name, body = sentence.parts
+            waiting.append(self._definition(name, body, "," if isinstance(following, Display) else "."))
             if not isinstance(following, Display):
                 rows = row([waiting[0], *(_after_a_gap(each) for each in waiting[1:])]).lines(_ROOM)
                 stacked = " \\\\\n".join(each.tex.removeprefix(r"\qquad ") for each in rows)

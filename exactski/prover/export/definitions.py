@@ -48,6 +48,8 @@ def _tidied(node: Expr, given: Given) -> Expr:
         return built(node.func, *(_tidied(part, given) for part in node.args)) if is_arithmetic else node
     if not node.args or len(text(node)) > _LONGEST_TO_FACTOR:
         return node
+    # Only the points at which it has a value matter.
+    given += tuple(compare(part.base, "!=", 0) for part in sympy.ordered(node.atoms(sympy.Pow)) if part.exp == -1)
     shorter = sorted((form for form in _other_forms(node) if len(text(form)) < len(text(node))), key=_length)
     return next((form for form in shorter if _equal(form, node, given)), node)
 

@@ -22,6 +22,11 @@ from exactski.prover.export.passages import Rewrite, Text
 needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 
 
+@pytest.fixture(autouse=True)
+def in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 def typeset(packages="amsmath,amssymb,amsthm", preamble="", body=r"\input{proof}"):
     """The log of a second run, in which the references are known."""
     page = rf"\documentclass{{article}}\usepackage{{{packages}}}{preamble}\begin{{document}}"

@@ -2,12 +2,13 @@
 a bad day.
 
 Section 3.1.2 makes that restriction. Such an algorithm's cost over p is at most T·B, and moves by at most T²·B times as
-much as p does. The optimum's cost over p is at least B. So the quotient of the two moves by at most eps/4.
+much as p does. The optimum buys on any good day up to some last one, which is the same at both values of p. Its cost
+over p is at least B. So the quotient of the two moves by at most eps/4.
 """
 
 from fractions import Fraction
 
-from sympy import Abs, Eq, Piecewise
+from sympy import Abs, Eq, Min, Piecewise
 
 import exactski
 from exactski.prover import Algorithm, B, Proof, T, day, instances, integer, paper, real
@@ -19,25 +20,25 @@ def check(proof: Proof) -> None:
     hard = (B > 1) & (B < T)
     ordered = hard & (p > 0) & (p <= q) & (q <= 1)
     gap = (q - p) * (T - day) ** 2 * B
-    kept = (x >= 0) & (x <= p * (T - day) * B) & (y >= 0) & (y <= q * (T - day) * B) & (Abs(x / p - y / q) <= gap)
+    kept = (x >= 0) & (x <= p * (T - day) * B) & (y >= 0) & (y <= q * (T - day) * B)
+    kept &= (x / p - y / q <= gap) & (y / q - x / p <= gap)
 
     optimum = Algorithm("OPT", Piecewise((1, day <= last), (0, True)))
     steady = proof.in_expectation("the optimum's cost over p", kept, {x: p, y: q}, ordered, policy=optimum.policy)
-    known, to_come = hard & (p > 0) & (p <= 1) & Eq(last, paper.last_buying_day(T, p)), paper.cost_to_come(last, p)
-    best = Eq(x, paper.optimal_cost(T, p))
-    proof.in_expectation("it is the optimum", best, {x: p}, known, policy=optimum.policy, invariant=Eq(x, to_come))
-    large = proof.in_expectation("its size", x >= p * B, {x: p}, known, policy=optimum.policy, invariant=Eq(x, to_come))
+    odds, least = hard & (p > 0) & (p <= 1), x >= p * Min(B, T - day)
+    large = proof.in_expectation("its size", x >= p * B, {x: p}, odds, policy=optimum.policy, invariant=least)
+    best, known = Eq(x, paper.optimal_cost(T, p)), odds & Eq(last, paper.last_buying_day(T, p))
+    to_come = Eq(x, paper.cost_to_come(last, p))
+    proof.in_expectation("it is the optimum", best, {x: p}, known, policy=optimum.policy, invariant=to_come)
 
     a, b, c, d, spacing = *map(real, "abcd"), paper.cover_spacing(eps)
-    step = T**2 * B * spacing
-    moves = (a - b <= step) & (d - c <= step) & (b >= 0) & (b <= T * B) & (c >= B) & (d >= B) & (eps > 0)
-    quotient = proof.at_most("the quotient", a / c - b / d, eps / 4, hard & moves)
+    near, step = ordered & (q - p <= spacing) & (eps > 0), (q - p) * T**2 * B
+    moves = (Abs(a - b) <= step) & (Abs(c - d) <= step) & (b >= 0) & (b <= T * B) & (c >= B) & (d >= B)
+    quotient = proof.at_most("the quotient", Abs(a / c - b / d), eps / 4, near & moves)
 
     at_p, at_q = optimum.expected(p), optimum.expected(q)
     facts = [steady.of(optimum), large.of(optimum), large.at({p: q}).of(optimum)]
-    facts += [quotient.at({a: x / p, b: y / q, c: at_p / p, d: at_q / q})]
-    facts += [quotient.at({a: y / q, b: x / p, c: at_q / q, d: at_p / p})]
-    near = known & ordered & Eq(last, paper.last_buying_day(T, q)) & (q - p <= spacing) & (eps > 0)
+    facts.append(quotient.at({a: x / p, b: y / q, c: at_p / p, d: at_q / q}))
     claim = Abs(x / at_p - y / at_q) <= eps / 4
     proof.in_expectation("the utility", claim, {x: p, y: q}, near, on_bad_days=False, invariant=kept, using=facts)
 

@@ -16,12 +16,14 @@ def check(proof: Proof) -> None:
     given, smooth = whole & (lam > 1 / B) & (lam < 1), lam / (1 - exp(-lam))
     rule = Piecewise((mix(q ** (few - goods), last=few), y >= B), (mix(q ** (many - goods), last=many), True))
 
-    rate = proof.at_most("the cost of a day", 1 / (1 - q**n), 1 / (1 - exp(-x)), whole & (x > 0) & (n >= x * B))
+    long_enough = whole & (x < 0) & (n >= 1) & (n >= -x * B)
+    rate = proof.at_most("the cost of a day", 1 / (1 - q**n), 1 / (1 - exp(x)), long_enough)
     total = proof.at_most("the whole cost", n / (1 - q**n), B * smooth, given & (n >= 1) & (n <= lam * B))
     late = proof.at_most("waiting long", 1 / (1 - exp(-1 / lam)), smooth, given)
-    long_wait = rate.at({n: many, x: 1 / lam}), late
-    robustness = (1 + 1 / B) / (1 - exp(1 / B - lam))
-    proof.competitive(rule, robustness, given, using=[rate.at({n: few, x: lam - 1 / B}), *long_wait], name="robustness")
+    rounded = proof.at_most("rounding down", 1 / (1 - exp(-lam)), 1 / (1 - exp(1 / B - lam)), given)
+    long_wait, robustness = (rate.at({n: many, x: -1 / lam}), late), (1 + 1 / B) / (1 - exp(1 / B - lam))
+    facts = rate.at({n: few, x: 1 / B - lam}), *long_wait, rounded
+    proof.competitive(rule, robustness, given, using=facts, name="robustness")
     consistency = smooth * (1 + Abs(y - k) / Min(k, B))
     proof.competitive(rule, consistency, given, using=[total.at({n: few}), *long_wait], name="consistency")
 

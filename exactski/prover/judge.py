@@ -20,7 +20,7 @@ from exactski.symbolic.decide import Unproved
 
 
 class Attempt(NamedTuple):
-    """`hinted` is the proposition with its hints, if it got that far. With no `obstacle`, every obligation was shown."""
+    """`hinted` is the proposition with its hints, if it got that far. With no `obstacle`, everything was shown."""
 
     hinted: Proposition | None
     shown: tuple[Obligation, ...]

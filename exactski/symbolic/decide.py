@@ -15,12 +15,14 @@ from sympy.logic.boolalg import Boolean
 
 from exactski.model.expressions import Given, parts_of
 from exactski.symbolic.cases import Case, Impossible, Split, Stuck, whole_space
+from exactski.symbolic.regions import Fact
 
 MAX_CASES = 20_000
 SECONDS_AN_OBLIGATION = 30
+HARD_CASES_BEFORE_LOOKING_EARLY = 4
 
-EmptinessTest = Callable[[Case], object]
-"""Returns why a case holds no point, or None if it cannot show that."""
+EmptinessTest = Callable[[Case, bool], object]
+"""Returns why a case holds no point, or None if it cannot show that. Unless told to be thorough, it gives up soon."""
 
 
 class Step(NamedTuple):
@@ -50,10 +52,10 @@ def decide(claim: Boolean, given: Given, shown_empty: EmptinessTest | None = Non
 
 def _cases(claim: Boolean, given: Given, space: Case, shown_empty: EmptinessTest | None) -> tuple[Step, ...]:
     steps: list[Step] = []
-    waiting = [space]
+    waiting, hard_cases = [(space, False)], 0
     deadline = time.monotonic() + SECONDS_AN_OBLIGATION
     while waiting:
-        case, emptiness = waiting.pop(), None
+        (case, is_doubtful), emptiness = waiting.pop(), None
         if len(steps) >= MAX_CASES or time.monotonic() > deadline:
             limits = f"{MAX_CASES:,} cases or {SECONDS_AN_OBLIGATION} seconds"
             raise Unproved(f"it reached the limit of {limits}; state it in smaller parts", case)
@@ -61,14 +63,19 @@ def _cases(claim: Boolean, given: Given, space: Case, shown_empty: EmptinessTest
             if case.refutes(parts_of(claim), given):
                 raise Stuck("it was not shown")
         except Split as split:
-            waiting += reversed(list(case.halves(split.on)))
+            # A nonlinear split often leaves an empty half. Once many cases were hard, it pays to look at once.
+            if shown_empty and is_doubtful and hard_cases >= HARD_CASES_BEFORE_LOOKING_EARLY:
+                emptiness = shown_empty(case, False)
+            if not emptiness:
+                waiting += ((half, not isinstance(split.on, Fact)) for half in reversed(list(case.halves(split.on))))
         except Impossible:
             pass
         except Stuck as stuck:
-            if not (emptiness := shown_empty and shown_empty(case)):
+            hard_cases += 1
+            if not (emptiness := shown_empty and shown_empty(case, True)):
                 if not (fact := case.open_exponent()):
                     raise Unproved(str(stuck), case) from None
-                waiting += case.halves(fact)
+                waiting += ((half, False) for half in case.halves(fact))
         steps.append(Step(case, emptiness))
     return tuple(steps)
 

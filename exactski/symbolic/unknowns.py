@@ -7,6 +7,7 @@ from itertools import permutations, product
 import sympy
 from sympy import Expr
 from sympy.core.relational import Relational
+from sympy.logic.boolalg import Boolean
 
 from exactski.model.expressions import Growth, Named, built, compare
 
@@ -51,7 +52,7 @@ def domain(variable: Expr) -> tuple[Relational, ...]:
 
 
 @cache
-def meaning(variable: Expr) -> tuple[Relational, ...]:
+def meaning(variable: Expr) -> tuple[Boolean, ...]:
     """What ties a variable to its value. Further facts about exp and log are in the prover's solver/laws.py."""
     if isinstance(variable, sympy.floor):
         return compare(variable, "<=", variable.args[0]), compare(variable.args[0], "<", variable + 1)
@@ -59,7 +60,16 @@ def meaning(variable: Expr) -> tuple[Relational, ...]:
         return compare(variable.args[0], "<=", variable), compare(variable - 1, "<", variable.args[0])
     if is_root(variable):
         return compare(variable, ">=", 0), compare(built(sympy.Mul, variable, variable), "==", variable.base)
-    return (compare(variable, ">", 0),) if variable == sympy.E or isinstance(variable, sympy.exp) else ()
+    if isinstance(variable, sympy.exp):
+        return compare(variable, ">", 0), *_on_the_same_side(variable.args[0], variable)
+    if isinstance(variable, sympy.log):
+        return _on_the_same_side(variable, variable.args[0])
+    return (compare(variable, ">", 1),) if variable == sympy.E else ()
+
+
+def _on_the_same_side(x: Expr, its_exp: Expr) -> tuple[Boolean, ...]:
+    """exp(x) is above 1 if x is above 0, and below it if x is below."""
+    return tuple(built(sympy.Or, built(sympy.Not, compare(x, side, 0)), compare(its_exp, side, 1)) for side in "<>")
 
 
 @cache

@@ -175,7 +175,7 @@ MISPRINTS = [
     ("purohit-deterministic", "((1 - lam) * Min", "(9 * Min", "refuted"),
     ("purohit-randomised", "(1 + 1 / B) / (1 - exp(1 / B - lam))", "1 / (1 - exp(-lam))", "refuted"),
     ("purohit-randomised", "smooth * (1 + Abs", "(1 + Abs", "refuted"),
-    ("wei-zhang-deterministic", "(r - 1) - 1)", "(r - 1) + 1)", "refuted"),
+    ("wei-zhang-deterministic", "(r - 1) - 1) / B", "(r - 1) + 1) / B", "refuted"),
     ("wei-zhang-randomised", "no_algorithm_beats(n * r / B,", "no_algorithm_beats(n * r / (B - 1),", "refuted"),
     ("wei-zhang-limits", "1 + 1 / (r - 1), given", "1, given", "failed"),
     ("gollapudi-panigrahi", "rule, GoldenRatio,", "rule, Rational(1617, 1000),", "refuted"),

@@ -119,8 +119,8 @@ def read_lower_bound(
     root: Root,
     deterministic: bool,
     strictly: bool,
-    season: Value | None,
-    robustness: Value | None,
+    season: Value | None = None,
+    robustness: Value | None = None,
 ) -> LowerBound:
     if (season is None) != (robustness is None) or (season is not None and root != Root()):
         raise InputError("a trade-off takes both `season` and `robustness`, and no `root`")

@@ -15,11 +15,13 @@ class NoHint(Exception):
 
 def antidifference(term: Expr, index: Expr) -> Expr:
     """An F with F(i + 1) - F(i) = term, for a sum of polynomials times geometric sequences."""
-    term = term.replace(Growth, Growth.power)
+    term = _evaluated(term)
     powers = {power: sympy.Dummy() for power in term.atoms(sympy.Pow) if power.exp.has(index)}
     constants: dict[Expr, Expr] = {}
     polynomials: dict[Expr, Expr] = {}
     for part in sympy.Add.make_args(sympy.expand(_hiding(term.xreplace(powers), {index, *powers.values()}, constants))):
+        if part == 0:
+            continue
         polynomial, geometric = part.as_independent(*powers.values(), as_Add=False)
         polynomials[geometric] = polynomials.get(geometric, 0) + polynomial
     rates = {name: power.base ** sympy.expand(power.exp).coeff(index) for power, name in powers.items()}
@@ -33,6 +35,13 @@ def antidifference(term: Expr, index: Expr) -> Expr:
         rate = sympy.factor(geometric.xreplace(rates))
         total += geometric.xreplace(restore) * _beside_a_power(polynomial, rate, index, restore)
     return total
+
+
+def _evaluated(node: Expr) -> Expr:
+    """The rules build their sums and products unevaluated, and sympy's algebra goes wrong on such."""
+    if isinstance(node, Growth):
+        return Growth.power(*map(_evaluated, node.args))
+    return node.func(*map(_evaluated, node.args)) if node.is_Add or node.is_Mul or node.is_Pow else node
 
 
 def _factors(product: Expr) -> list[tuple[Expr, Expr]]:
@@ -71,7 +80,7 @@ def growth_of_mass(chance: Expr, index: Expr) -> Expr:
 
     Each base is split into its factors, and each exponent into its terms, so that equal powers get equal symbols.
     """
-    chance, names = chance.replace(Growth, Growth.power), dict[tuple[Expr, Expr], Expr]()
+    chance, names = _evaluated(chance), dict[tuple[Expr, Expr], Expr]()
 
     def split(power: Expr) -> Expr:
         constant, terms = _terms(power.exp)
@@ -109,8 +118,6 @@ def tidy(node: Expr, sample: Values) -> Expr:
     bases: list[Expr] = []
 
     def hidden(part: Expr) -> Expr:
-        if isinstance(part, Growth):
-            return hidden(Growth.power(*part.args))
         if part.is_Add or part.is_Mul or (part.is_Pow and part.exp.is_Integer):
             return part.func(*map(hidden, part.args))
         if not part.is_Pow or part.exp.is_Rational:
@@ -121,7 +128,7 @@ def tidy(node: Expr, sample: Values) -> Expr:
         powers = (names.setdefault(base**term, sympy.Dummy()) ** weight for term, weight in terms)
         return hidden(base) ** constant * sympy.Mul(*powers)
 
-    factored = sympy.factor(hidden(node))
+    factored = sympy.factor(hidden(_evaluated(node)))
     restore, sign, factors = {name: part for part, name in names.items()}, 1, []
     for base, times in _factors(factored):
         base = base.xreplace(restore)

@@ -7,7 +7,7 @@ laws are chosen affects only whether the case is closed, since all of them are t
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from flint import fmpq
@@ -20,6 +20,7 @@ from exactski.symbolic.cases import Case, Split, Stuck
 from exactski.symbolic.quotients import Quotient
 
 MILLISECONDS_A_QUERY = 4000
+MILLISECONDS_A_GLANCE = 100
 MOST_ROUNDS = 40
 LAWS_A_ROUND = 2
 LARGEST_EXPONENT = 1000
@@ -33,9 +34,15 @@ class Contradiction(NamedTuple):
     laws: tuple[Law, ...] = ()
 
 
-def shown_empty(case: Case) -> Contradiction | None:
+def shown_empty(case: Case, thorough: bool) -> Contradiction | None:
     query, told = Query(case), list[Law]()
     known = query.known()
+    if not thorough:
+        return (
+            Contradiction(tuple(known))
+            if ask(query.text(known), False, MILLISECONDS_A_GLANCE).verdict == "unsat"
+            else None
+        )
     deadline = time.monotonic() + 2 * MILLISECONDS_A_QUERY / 1000
     for whole in (False, True) if case.region.reals < len(case.variables) else (False,):
         for rounds in range(MOST_ROUNDS):
@@ -72,16 +79,16 @@ def _broken_laws(case: Case, point: list[fmpq], told: list[Law], rounds: int) ->
 def _families(case: Case, point: list[fmpq], rounds: int) -> Iterator[Iterable[Law]]:
     yield laws.bernoulli(case)
     bounds = laws.exp_bounds(case)
-    anchors = [anchor for bound in bounds if _is_constant(bound.x) for anchor in _near(case, bound, point, rounds)]
+    anchors = [anchor for bound in bounds if _is_constant(bound.x) for anchor in _near(case, bound, point, 0)]
     yield laws.tangents(case, [*bounds, *anchors])
     yield laws.cubics(case, bounds)
-    for bound in bounds:
-        yield laws.tangents(case, [bound, *_near(case, bound, point, rounds)])
+    for closer, bound in product((0, 8, 24, 48), bounds):
+        yield laws.tangents(case, [bound, *_near(case, bound, point, rounds + closer)])
 
 
 def _near(case: Case, bound: ExpBound, point: list[fmpq], rounds: int) -> list[ExpBound]:
     """Bounds on exp at a number near this bound's x. They are closer in later rounds."""
-    x, bits = _at(bound.x, point), 8 + 4 * rounds
+    x, bits = _at(bound.x, point), 12 + 4 * rounds
     if x is None or x == 0 or abs(x) > LARGEST_EXPONENT:
         return []
     grid = 2 ** (2 + rounds)

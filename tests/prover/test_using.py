@@ -1,0 +1,138 @@
+"""Earlier statements as hypotheses, and averages: they give what follows, and nothing else."""
+
+import random
+from fractions import Fraction
+
+import pytest
+from definitions import play, sequences
+from sympy import Eq, Max, Min, Piecewise, Rational
+
+import exactski
+from exactski.prover import Algorithm, B, Failure, Proof, Root, T, alive, day, good, goods, integer, k, real, spent
+from exactski.prover.search import points
+
+TINY = Fraction(1, 10**6)
+BREAK_EVEN = Piecewise((1, goods >= B), (0, True))
+x, p, n = real("x"), real("p"), integer("n")
+
+
+@pytest.fixture(autouse=True)
+def short_searches(monkeypatch):
+    monkeypatch.setattr(points, "SEARCH_SECONDS", 0.3)
+
+
+def verdict(method, *arguments, **options):
+    try:
+        return method(*arguments, **options).verdict
+    except Failure as failure:
+        return failure.statement.verdict
+
+
+def by_goods(values):
+    return Piecewise(*((Rational(value), Eq(goods, count)) for count, value in enumerate(values)), (0, True))
+
+
+class Player:
+    """A random rule at T=3, with a proved statement of where it stands after each day."""
+
+    def __init__(self, proof, name, rng, price):
+        chances = [Fraction(rng.randint(0, 3), 3) for _ in range(3)]
+        self.states = [play(price, "1" * count, chances[:count]) for count in range(4)]
+        self.policy, self.given = by_goods([0, *chances]), Eq(T, 3) & Eq(B, Rational(price))
+        renting, paid = map(by_goods, zip(*self.states, strict=True))
+        self.stands = proof.after_each_day(name, Eq(alive, renting) & Eq(spent, paid), self.given, policy=self.policy)
+        self.algorithm = Algorithm(name, self.policy)
+        self.fact = self.stands.of(self.algorithm)
+
+    def cost(self, weather):
+        return self.states[weather.count("1")][1]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_two_rules_compare_exactly_as_on_their_worst_sequence_and_on_average(seed):
+    proof, rng = Proof(), random.Random(seed)
+    price = Fraction(rng.randint(3, 7), 2)
+    one, other = (Player(proof, name, rng, price) for name in "PQ")
+    worst = max(one.cost(weather) / other.cost(weather) for weather in sequences(3))
+    ours, theirs, facts = one.algorithm, other.algorithm, [one.fact, other.fact]
+    each = proof.at_most("it", ours.cost, worst * theirs.cost, one.given, using=facts)
+    assert verdict(proof.at_most, "it", ours.cost, (worst - TINY) * theirs.cost, one.given, using=facts) == "refuted"
+
+    given, mean = one.given & (p >= 0) & (p <= 1), [each.on_average(p)]
+    assert verdict(proof.at_most, "it", ours.expected(p), worst * theirs.expected(p), given, using=mean) == "proved"
+    assert verdict(proof.below, "it", ours.expected(p), worst * theirs.expected(p), given, using=mean) == "refuted"
+    assert proof.on_average("it", each).text.startswith("For every distribution over the sequences")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_root_is_where_its_algorithm_stands(seed):
+    proof, rng = Proof(), random.Random(seed)
+    price = Fraction(rng.randint(3, 7), 2)
+    player = Player(proof, "P", rng, price)
+    renting, paid = player.states[1]
+    first_day = Algorithm("P", player.policy, when=Eq(good, 1), days=1)
+    counted = proof.after_each_day("all good", Eq(goods, day), when=Eq(good, 1))
+    root, facts = Root(1, 1, first_day.alive, first_day.cost), [player.stands.of(first_day), counted.of(first_day)]
+    worst = max((paid + renting * (count - 1)) / min(count, price) for count in (1, 2, 3))
+    assert verdict(proof.competitive, 0, worst, player.given, root=root, using=facts) == "proved"
+    assert verdict(proof.competitive, 0, worst - TINY, player.given, root=root, using=facts) == "refuted"
+    assert verdict(proof.competitive, 0, worst, player.given, root=root, using=facts[:1]) == "failed"
+
+
+def test_a_statement_is_used_only_within_its_scope():
+    proof = Proof()
+    squares, large = proof.at_most("whole", n, n**2), proof.at_most("large", x, x**2, x >= 1)
+    assert verdict(proof.at_most, "it", x, x**2, using=[squares.at({n: x}), large]) == "refuted"
+    assert verdict(proof.at_most, "it", B, B**2, using=[large.at({x: B})]) == "refuted"
+    bound, rule = proof.competitive(BREAK_EVEN, 1, k < B), Algorithm("A", BREAK_EVEN)
+    assert verdict(proof.at_most, "it", rule.cost, Min(k, B), k >= 1, using=[bound.of(rule)]) == "refuted"
+    assert verdict(proof.at_most, "it", rule.cost, k, (k >= 1) & (k < B), using=[bound.of(rule)]) == "proved"
+
+
+def test_what_limits_an_algorithm_stays_in_the_scope():
+    proof, sunny = Proof(), Algorithm("A", when=Eq(good, 1))
+    counted = proof.after_each_day("all good", Eq(goods, day), when=Eq(good, 1))
+    first = proof.equal("it", k, T, using=[counted.of(sunny)])
+    assert first.scope == proof.equal("again", 2 * k, 2 * T, using=[first]).scope
+    assert first.scope.endswith("good = 1")
+    with pytest.raises(exactski.InputError):
+        proof.competitive(1, Max(1, B / T), using=[first])
+    with pytest.raises(exactski.InputError):
+        proof.equal("it", 0, 0, using=[first.on_average(1)])
+    assert verdict(proof.at_most, "it", 0, 0 * k + Algorithm("C", when=good > 1).cost ** 2) == "failed"
+    assert verdict(proof.at_most, "it", sunny.cost, -1, k > T) == "failed"
+
+
+def misuses():
+    proof, rule = Proof(), Algorithm("A", BREAK_EVEN)
+    bound, plain = proof.competitive(BREAK_EVEN, 2), proof.at_most("it", n, n**2)
+    sunny = proof.after_each_day("all good", Eq(goods, day), when=Eq(good, 1))
+    ratio = proof.at_most("it", rule.cost, 2 * k, k >= 1, using=[bound.of(rule)])
+    square = proof.at_most("it", 0, rule.cost**2)
+    verified = proof.verify("it", lambda T, B: True, 1)
+    uses = [bound, bound.of(Algorithm("A", 1)), bound.of(Algorithm("A")), bound.of(Algorithm("A", BREAK_EVEN, days=1))]
+    uses += [bound.at({B: 2}).of(rule), sunny.of(rule), plain, plain.at({x: 1}), plain.of(rule), bound.of("A")]
+    uses += [ratio.on_average(1), square.on_average(1), ratio.at({B: 2}), verified, Proof().equal("it", 1, 1), 5]
+    return proof, uses
+
+
+@pytest.mark.parametrize("number", range(16))
+def test_a_misuse_is_refused(number):
+    proof, uses = misuses()
+    with pytest.raises(exactski.InputError):
+        proof.at_most("it", 0, B, using=[uses[number]])
+
+
+def test_only_a_weak_comparison_is_averaged():
+    proof = Proof()
+    for statement, over in ((proof.below("it", n, n + 1), n), (proof.at_most("it", n, n**2), None)):
+        with pytest.raises(exactski.InputError):
+            proof.on_average("it", statement, over)
+
+
+def test_a_statement_that_was_meant_to_be_false_must_be():
+    def check(proof):
+        with proof.refuting():
+            proof.at_most("it", 0, B)
+
+    assert exactski.prove(check).claims[0].verdict == "failed"

@@ -103,6 +103,11 @@ def test_the_terminal_gives_the_argument_and_json_the_obligations(cli):
     assert "a good day:" in str(cli("prove karlin --json").json["claims"][0]["statements"][0]["obligations"])
 
 
+def test_the_terminal_defines_no_name_that_it_does_not_use():
+    (claim,) = exactski.prove(user_script.break_even, explain=True).claims
+    assert claim.statements[0].argument and not any("pi(" in line for line in claim.statements[0].argument)
+
+
 def test_prose_is_written_only_when_it_is_asked_for(monkeypatch):
     monkeypatch.setattr(scripts.Text, "_passage", None)
     assert exactski.prove("karlin")

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from zlib import crc32
 
+from sympy import Expr, Piecewise
+
 from exactski.prover.diagnosis import written
 from exactski.prover.export.passages import Passage, Text, has_a_mix
 from exactski.prover.export.sentences import Display, Sentence, in_series, say
@@ -48,17 +50,20 @@ _NOT_PROVED = {
 
 def explained(claim: Claim, text: Text) -> Claim:
     """With the argument for each proved statement, in plain text."""
+    # The terminal prints a statement with its cases in place, so a name that only a statement needs is left out.
+    argued = [node for passage in text.passages for sentence in passage.proof for node in sentence.nodes()]
+    unused = {name for name in text.named_cases.values() if not any(node.has(name.func) for node in argued)}
     statements = (
-        replace(statement, argument=tuple(_plain_lines(passage))) if passage.proof else statement
+        replace(statement, argument=tuple(_plain_lines(passage, unused))) if passage.proof else statement
         for statement, passage in zip(claim.statements, text.passages, strict=True)
     )
     return replace(claim, statements=tuple(statements))
 
 
-def _plain_lines(passage: Passage) -> Iterator[str]:
+def _plain_lines(passage: Passage, unused: set[Expr]) -> Iterator[str]:
     for sentence in passage.proof:
         yield f"  {sentence.text()}" if isinstance(sentence, Display) else sentence.text()
-    yield from (f"where {each.text()}" for each in passage.definitions)
+    yield from (f"where {each.text()}" for each in passage.definitions if each.parts[0] not in unused)
 
 
 def latex(claim: Claim, text: Text) -> str:
@@ -80,6 +85,8 @@ def _notation(text: Text) -> Iterator[Sentence]:
         yield _MODEL
     if state := [say(f"{{}} for {meaning}", symbol) for symbol, meaning in _STATE.items() if symbol in symbols]:
         yield say("We write {}.", in_series(state))
+    if any(node.has(Piecewise) for each in printed for node in each.nodes()):
+        yield say("The first case that applies counts.")
     if has_a_mix(printed):
         yield _MIX
     if any(passage.proof for passage in text.passages):

@@ -39,7 +39,11 @@ class Passage(NamedTuple):
 
 
 class Text:
-    """The `passages` of one script. `letters` are short names for the state of play, and `rewrites` a record."""
+    """The `passages` of one script.
+
+    `letters` are short names for the state of play, and `named_cases` stand for the choices that were in sentences.
+    `rewrites` lists each simplification.
+    """
 
     def __init__(self, entries: list[Entry]) -> None:
         self._entries, self.rewrites = entries, list[Rewrite]()
@@ -51,7 +55,7 @@ class Text:
         self._taken |= {each.name for entry in entries if entry.proposition for each in entry.proposition.algorithms}
         self.letters = {symbol: unused_name(wanted, self._taken) for symbol, wanted in _LETTERS.items()}
         self._meanings: dict[str, type[Named]] = {}
-        self._named_cases: dict[Expr, Expr] = {}
+        self.named_cases: dict[Expr, Expr] = {}
         self._given: Given = ()
         self._local: set[str] = set()
         self._hints: set[type[Named]] = set()
@@ -116,11 +120,11 @@ class Text:
             domain = ascending(1, goods, day, T) if node == policy else ()
             if not isinstance(shown := self.value(node, *domain), sympy.Piecewise):
                 return shown
-            if shown not in self._named_cases:
+            if shown not in self.named_cases:
                 name = unused_name(["pi"] if node == policy else ["f"], self._taken)
                 parameters = [each for each in (*_LETTERS, k) if shown.has(each)]
-                self._named_cases[shown] = _call(name, parameters or sorted(shown.free_symbols, key=str), shown)
-            return self._named_cases[shown]
+                self.named_cases[shown] = _call(name, parameters or sorted(shown.free_symbols, key=str), shown)
+            return self.named_cases[shown]
 
         result: Sentence = named(sentence)
         return result

@@ -70,8 +70,7 @@ class Typesetter(Latex):
             rows = [f"{value.tex} & {test.tex}" for value, test in zip(values, tests, strict=True)]
         else:
             # The conditions give up their column, and follow their values.
-            cases = (row([value, around(_QUAD, test)], resume=_QUAD) for value, test in zip(values, tests, strict=True))
-            rows, width = [line.tex for each in cases for line in each.lines(room)], room
+            rows, width = [line for case in zip(values, tests, strict=True) for line in _case(*case, room)], room
         stacked = " \\\\\n".join(rows)
         return glued(head, glyphs(f"\\begin{{cases}}\n{stacked}\n\\end{{cases}}", _BRACE + width))
 
@@ -102,6 +101,13 @@ class Typesetter(Latex):
         """a/b·c could be read in two ways."""
         *leading, last = factors
         return super().times([*(self.group(each) if isinstance(each, _Quotient) else each for each in leading), last])
+
+
+def _case(value: Box, test: Box, room: float) -> list[str]:
+    """Its later lines are indented, so that they are not taken for other cases."""
+    whole = row([value, around(_QUAD, test)])
+    first, *later = whole.lines(room if whole.width <= room else room - _GAP)
+    return [first.tex, *(rf"\quad {{}}{line.tex}" for line in later)]
 
 
 def _subscripted(base: Box, index: Box) -> Box:

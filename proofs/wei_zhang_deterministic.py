@@ -12,7 +12,7 @@ from exactski.prover import B, Proof, T, integer, real
 
 def check(proof: Proof) -> None:
     r, y = real("r"), integer("y")
-    given = Eq(B, floor(B)) & (B >= 2) & (r >= 2) & (y >= 2 * B) & (y <= T)
+    given = Eq(B, floor(B)) & (B >= 2) & (r >= 2) & (T >= 2 * B) & (y >= 2 * B) & (y <= T)
     proof.no_algorithm_beats(1 + ((B - 1) / (r - 1) - 1) / B, given, season=y, robustness=r, deterministic=True)
 
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+import sympy
+
 from exactski.prover.diagnosis import evidence, why_open, written
 from exactski.prover.export.sentences import Sentence, definitions
 from exactski.prover.export.wording import covered, said
@@ -46,18 +48,24 @@ def attempt(proposition: Proposition) -> Attempt:
 
 
 def judge(name: str, proposition: Proposition) -> tuple[Statement, Attempt]:
-    hinted, shown, left_open, obstacle = tried = attempt(proposition)
+    test = partial(miss_in_any_play, proposition)
+    # Z3 is slow to give up on a false statement about exp, so the plainly false ones are caught first.
+    has_exp = any(node.has(sympy.exp, sympy.log) for node in replace(proposition, hypotheses=()).nodes())
+    plainly_false = points.glance(proposition.scope, test) if has_exp else None
+    hinted, shown, left_open, obstacle = tried = Attempt(None, ()) if plainly_false else attempt(proposition)
 
     def statement(verdict: Verdict, obligations: Iterable[Obligation]) -> Statement:
         names = tuple(each.text() for each in names_in(proposition, obligations))
         stated = said(proposition).text(), covered(proposition).text()
         return Statement(name, *stated, verdict, tuple(map(written, shown if verdict != "refuted" else ())), names)
 
+    if plainly_false:
+        return replace(statement("refuted", ()), counterexample=plainly_false), tried
     if obstacle is None:
         vacuous = why_vacuous(proposition)
         return replace(statement("failed" if vacuous else "proved", shown), reason=vacuous), tried
     hints = points.samples(obstacle.case) if isinstance(obstacle, Unproved) else ()
-    searched = points.search(proposition.scope, partial(miss_in_any_play, proposition), hints)
+    searched = points.search(proposition.scope, test, hints)
     if searched.counterexample:
         return replace(statement("refuted", ()), counterexample=searched.counterexample), tried._replace(shown=())
     if isinstance(obstacle, NoHint) or left_open is None:

@@ -68,5 +68,5 @@ def _reaches_all(games: Scope, proposition: Proposition) -> bool:
 def _choices(conditions: Given) -> Iterator[dict[Expr, Expr]]:
     others = sorted({symbol for each in conditions for symbol in each.free_symbols} - {T, B}, key=str)
     whole = [sympy.S.One, sympy.S.Zero, T]
-    options = [whole if is_whole(symbol) else [*whole, sympy.S.Half, B] for symbol in others]
+    options = [whole if is_whole(symbol) else [*whole, sympy.Rational(3, 4), B] for symbol in others]
     return (dict(zip(others, values, strict=True)) for values in product(*options))

@@ -115,6 +115,10 @@ def _concluded(source: Script, proof: Proof, ours: bool, seconds: float) -> Clai
 
 
 def _scope(entries: list[Entry], in_brief: bool) -> str:
+    if found := [each for entry in entries if entry.expected and (each := entry.statement.counterexample)]:
+        return "; ".join(
+            dict.fromkeys(", ".join(f"{name}={value}" for name, value in each.values.items()) for each in found)
+        )
     propositions = [entry.proposition for entry in entries if entry.proposition]
     if len(propositions) < len(entries):
         return "; ".join(dict.fromkeys(entry.statement.scope for entry in entries))

@@ -26,6 +26,7 @@ from exactski.symbolic.cases import Case
 
 SEARCH_SECONDS = 3
 POINTS_A_HORIZON = 1500
+POINTS_AT_A_GLANCE = 20
 POINTS_SPREAD = 40
 SAMPLE_SIZES = (8, 16, 32, 64, 128, 256, 10**4, 10**100)
 HORIZONS = (*range(1, 13), 20, 40)
@@ -134,6 +135,16 @@ def search(scope: Scope, test: Test, hints: Iterable[Values]) -> Search:
     days, price = (max((point[name] for point in trials.held if name in point), default=None) for name in "TB")
     counterexample = described(*found) if found else None
     return Search(counterexample, len(trials.held), None if days is None else int(days), price)
+
+
+def glance(scope: Scope, test: Test) -> Counterexample | None:
+    """Tries the very smallest points only."""
+    inside = (
+        point for point in islice(small_points(scope.symbols), POINTS_AT_A_GLANCE * 200) if meets(scope.given, point)
+    )
+    with precision(BALL_BITS):
+        found = _Trials(scope, test).first_miss(islice(inside, POINTS_AT_A_GLANCE), SEARCH_SECONDS / 20)
+    return described(*found) if found else None
 
 
 class _Trials:

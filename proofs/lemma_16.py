@@ -1,5 +1,5 @@
-"""Where the Bayesian optimum does not change, nearby p give utilities within eps/4, for algorithms that never buy on
-a bad day.
+"""Where the Bayesian optimum does not change, nearby p give utilities within eps/4, for deterministic algorithms
+that never buy on a bad day.
 
 Section 3.1.2 makes that restriction. Such an algorithm's cost over p is at most T·B, and moves by at most T²·B times as
 much as p does. The optimum buys on any good day up to some last one, which is the same at both values of p. Its cost

@@ -1,6 +1,6 @@
-"""With robustness r, the ratio on a long season is at least r·log(r/(r - 1)), or 1 + 1/(r - 1) with no coins.
+"""As printed: with robustness r, a long season's ratio is at least r·log(r/(r - 1)), or 1 + 1/(r - 1) with no coins.
 
-These are the bounds as Wei and Zhang print them (2020). They are the limits as B grows, and are false at a finite B.
+Both are false at a finite B. Wei and Zhang (2020) print the limits as B grows.
 """
 
 from sympy import Eq, floor, log

@@ -91,7 +91,7 @@ def whole_numbers(*terms: Expr) -> tuple[Boolean, ...]:
 def _is_plainly_whole(term: Expr) -> bool:
     if isinstance(term, sympy.Add | sympy.Mul | sympy.Min | sympy.Max):
         return all(map(_is_plainly_whole, term.args))
-    return bool(term == T or (term.is_Atom and term.is_integer) or isinstance(term, sympy.floor | sympy.ceiling))
+    return is_whole(term)
 
 
 def substituted(node: Expr, values: Mapping[Expr, Expr]) -> Expr:
@@ -156,4 +156,7 @@ def parts_of(whole: Boolean) -> Given:
 
 
 def is_whole(variable: Expr) -> bool:
-    return bool(variable == T or variable.is_integer or isinstance(variable, sympy.floor | sympy.ceiling))
+    """By its form alone. sympy's own reasoning can fail on expressions that it has not evaluated."""
+    return bool(
+        variable == T or (variable.is_Atom and variable.is_integer) or isinstance(variable, sympy.floor | sympy.ceiling)
+    )

@@ -44,7 +44,8 @@ def why_open(stated: Proposition, obligation: Obligation, unproved: Unproved, is
     """A step may rest on a hint. Any other obligation is part of what the statement means."""
     left_open = f"Open: {written(obligation)}. Where {_region(unproved.case)}, {unproved.reason}."
     if (found := _false_at(obligation, unproved.case)) is None:
-        return f"{evidence(tried)} {left_open} {_SMALLER_STEPS}"
+        is_beyond_it = any(words in unproved.reason for words in ("cannot work with", "the exponent"))
+        return f"{evidence(tried)} {left_open}" + ("" if is_beyond_it else f" {_SMALLER_STEPS}")
     if not is_a_step or not (advice := _hint_to_give(stated)):
         return f"It cannot be proved as it stands. {found} {left_open}"
     return f'{evidence(tried)} But the step "{obligation.name}" is not true. {found} {advice} {left_open}'

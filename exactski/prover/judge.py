@@ -68,6 +68,8 @@ def judge(name: str, proposition: Proposition) -> tuple[Statement, Attempt]:
     searched = points.search(proposition.scope, test, hints)
     if searched.counterexample:
         return replace(statement("refuted", ()), counterexample=searched.counterexample), tried._replace(shown=())
+    if not searched.held and (vacuous := why_vacuous(proposition)):
+        return replace(statement("failed", shown), reason=vacuous), tried
     if isinstance(obstacle, NoHint) or left_open is None:
         return replace(statement("failed", shown), reason=f"{evidence(searched)} To prove it, give {obstacle}."), tried
     reason = why_open(proposition, left_open, obstacle, hinted is not None, searched)

@@ -5,10 +5,27 @@ from fractions import Fraction
 
 import pytest
 from definitions import play, sequences
-from sympy import Eq, Max, Min, Piecewise, Rational
+from sympy import Eq, Max, Min, Ne, Piecewise, Rational
 
 import exactski
-from exactski.prover import Algorithm, B, Failure, Proof, Root, T, alive, day, good, goods, integer, k, real, spent
+from exactski.prover import (
+    Algorithm,
+    B,
+    Failure,
+    Proof,
+    Root,
+    T,
+    alive,
+    day,
+    define,
+    good,
+    goods,
+    integer,
+    k,
+    mix,
+    real,
+    spent,
+)
 from exactski.prover.search import points
 
 TINY = Fraction(1, 10**6)
@@ -136,3 +153,15 @@ def test_a_statement_that_was_meant_to_be_false_must_be():
             proof.at_most("it", 0, B)
 
     assert exactski.prove(check).claims[0].verdict == "failed"
+
+
+@pytest.mark.parametrize("daily", [goods, day, good + 1])
+def test_a_constant_cannot_be_given_a_value_that_changes_from_day_to_day(daily):
+    proof, rule = Proof(), define("g", [n], Piecewise((1, Ne(goods, n)), (0, True)))
+    claim = (goods < 2) | Eq(alive, 0)
+    soon = proof.after_each_day("it", claim, policy=rule(n), invariant=claim & ((goods < 1) | Eq(n, 1) | Eq(alive, 0)))
+    never = Algorithm("A", rule(goods))
+    with pytest.raises(exactski.InputError, match="cannot depend on"):
+        proof.equal("it", never.alive, 0, k >= 2, using=[soon.at({n: daily}).of(never)])
+    with pytest.raises(exactski.InputError, match="cannot depend on"):
+        proof.competitive(mix(1, last=n).subs(n, goods), 2)

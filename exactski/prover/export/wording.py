@@ -148,8 +148,8 @@ def _upper_bound(stated: UpperBound) -> Sentence:
     if isinstance(mix := stated.policy, MixHazard) and mix.args[0] == goods:
         words = "Buying on good day {} with a chance in proportion to {}, up to good day {}, costs at most {}"
         words += " on every sequence with {} good days"
-        parts = mix.on_day(mix.weight, goods), mix.on_day(mix.last, goods), *sentence.parts[1:]
-        sentence = say(words, goods, *parts)
+        i = goods if "i" in map(str, stated.scope.symbols) else sympy.Symbol("i", integer=True)
+        sentence = say(words, i, mix.on_day(mix.weight, i), mix.on_day(mix.last, i), *sentence.parts[1:])
     if stated.chosen:
         sentence = say("{} such that {}", sentence, listed(stated.chosen, " and "))
     return _starting(stated.start, sentence)

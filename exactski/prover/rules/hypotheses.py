@@ -47,6 +47,9 @@ class Hypothesis(NamedTuple):
             raise InputError("`at` takes values for the symbols that the statement ranges over")
         if self.values and (self.proved.algorithms or (self.algorithm and {T, B} & set(self.values))):
             raise InputError("`at` cannot change the game, or the values in a statement that names an Algorithm")
+        if self.algorithm:
+            # It was proved for each fixed value, and these change from day to day.
+            forbid(_DAILY, self.values.values(), "a value in a statement about plays")
         wholes = whole_numbers(*(value for symbol, value in self.values.items() if is_whole(symbol)))
         premises, claim = self._about_an_algorithm(self.algorithm) if self.algorithm else self._plain()
         premises = (*wholes, *map(self._at, self.proved.scope.given), *premises)

@@ -50,6 +50,8 @@ def condition(value: object) -> Boolean:
 def _exact(node: sympy.Basic) -> sympy.Basic:
     if floats := node.atoms(sympy.Float):
         raise InputError(f"{float(floats.pop())} is a float, which sympy rounds; write it like Rational(1, 2)")
+    if node.has(sympy.I, sympy.zoo, sympy.nan):
+        raise InputError(f"{quoted(node)} has no real value; check its roots, logarithms and divisors")
     if node.atoms(sympy.Sum, sympy.Product, sympy.Integral, sympy.Indexed):
         raise InputError("the prover takes closed forms only; state a sum's with `sum_equals`")
     if any(part.is_Symbol for logic in node.atoms(sympy.And, sympy.Or, sympy.Not) for part in logic.args):

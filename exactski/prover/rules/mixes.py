@@ -19,9 +19,9 @@ from exactski.model.expressions import (
     substituted,
     whole_numbers,
 )
-from exactski.prover.rules.inputs import Scope
+from exactski.prover.rules.inputs import Scope, forbid
 from exactski.prover.rules.obligations import Obligation
-from exactski.prover.rules.symbols import goods
+from exactski.prover.rules.symbols import day, goods
 
 _GOOD_DAY = sympy.Symbol("goods", integer=True, positive=True)
 BUY_DAY = sympy.Symbol("buy day", integer=True)
@@ -44,6 +44,7 @@ def mixes_in(node: Basic, scope: Scope, reached: Given = ()) -> Iterator[tuple[M
     if not _has_a_mix(node):
         return
     if isinstance(node, MixHazard):
+        forbid([day, goods], node.args[1:], "a symbol in a mix's weight or last day")
         yield node, tuple(each for each in reached if each.free_symbols <= set(scope.symbols))
     if isinstance(node, sympy.Piecewise):
         for value, condition in node.args:

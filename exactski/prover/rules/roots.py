@@ -66,6 +66,7 @@ class Start(NamedTuple):
     def _reached(self) -> Given:
         """Whoever still rents has paid `goods`. The rest paid B, after rent on at most `goods` days, and not on all."""
         if isinstance(self.alive, Quantity) and self.alive.algorithm.policy is not None:
+            # A policy buys on good days only, so where it stands is reached on any day with as many good ones.
             played = self.alive.algorithm
             if (self.alive, self.spent) == (played.alive, played.cost):
                 return *ascending(0, self.alive, 1), compare(self.goods, "==", played.goods)

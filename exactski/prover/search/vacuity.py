@@ -29,7 +29,9 @@ MAX_STATES_VISITED = 20_000
 
 def why_vacuous(stated: Proposition) -> str | None:
     if (known := an_instance(stated)) is None:
-        return "No point was found that meets its assumptions."
+        is_a_trade_off = isinstance(stated, LowerBound) and stated.robustness is not None
+        robust = ", and at which some algorithm has that robustness" if is_a_trade_off else ""
+        return f"No point was found that meets its assumptions{robust}."
     together = [[each for each in stated.algorithms if each.when != sympy.true]]
     if isinstance(stated, AfterEachDay) and stated.when != sympy.true:
         together.append([Algorithm("it", stated.policy, stated.when)])

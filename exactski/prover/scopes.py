@@ -7,18 +7,22 @@ import sympy
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
-from exactski.model.expressions import Given, Named, every, is_whole, substituted
+from exactski.model.expressions import Given, Named, ascending, built, every, is_whole, substituted
 from exactski.prover.export.sentences import range_of
 from exactski.prover.export.wording import covered
+from exactski.prover.rules.algebra import Plain
+from exactski.prover.rules.algorithms import Algorithm, parts_of_algorithm, quantities_in
+from exactski.prover.rules.averages import Average
 from exactski.prover.rules.inputs import Scope
 from exactski.prover.rules.obligations import follows
 from exactski.prover.rules.proposition import Proposition
-from exactski.prover.rules.symbols import B, T
+from exactski.prover.rules.symbols import B, T, chance, day, good, goods, k
 from exactski.prover.search import points
-from exactski.prover.search.vacuity import conditions_of
+from exactski.prover.search.vacuity import conditions_of, limited_players
 
 MOST_SCOPES_LISTED = 3
 MOST_CHOICES_TRIED = 500
+MOST_CHOICES_PLAYED = 8
 
 
 def on_games(conditions: Iterable[Boolean]) -> Given:
@@ -43,7 +47,7 @@ def summary(propositions: list[Proposition], in_brief: bool) -> str:
     games = shared_games(propositions)
     if texts == [range_of(games).text()] or (len(texts) <= MOST_SCOPES_LISTED and not in_brief):
         return "; ".join(texts)
-    simplest_first = sorted(propositions, key=lambda proposition: len(conditions_of(proposition)))
+    simplest_first = sorted(propositions, key=lambda each: (len(_limits(each)), len(conditions_of(each))))
     if games.symbols and (any if in_brief else all)(_reaches_all(games, proposition) for proposition in simplest_first):
         return f"{range_of(games).text()}, where stated"
     return "; ".join(texts) if len(texts) <= MOST_SCOPES_LISTED else f"{len(texts)} scopes, given with the statements"
@@ -55,18 +59,53 @@ def within(games: Given, wider: Given) -> bool:
 
 
 def _reaches_all(games: Scope, proposition: Proposition) -> bool:
-    """Whether, in each of these games, some value of its other symbols meets the statement's conditions."""
-    conditions = conditions_of(proposition)
+    """Whether, in each of these games, some value of its other symbols and some play meet its conditions."""
+    if isinstance(proposition, Average):
+        return _reaches_all(games, proposition.each)
+    conditions, limits, given = conditions_of(proposition), _limits(proposition), (T >= 1, *games.given)
+    if quantities_in(conditions):
+        return False  # A play fixes their values, so they cannot be chosen.
     samples = [point for point in islice(points.small_points([T, B]), 60) if points.meets(games.conditions, point)]
-    for values in islice(_choices(conditions), MOST_CHOICES_TRIED):
+
+    def fits(values: dict[Expr, Expr]) -> bool:
         chosen = [substituted(each, values) for each in conditions]
-        if all(points.meets(chosen, point) for point in samples) and within((T >= 1, *games.given), tuple(chosen)):
-            return True
-    return False
+        return all(points.meets(chosen, point) for point in samples) and within(given, tuple(chosen))
+
+    free = {symbol for each in conditions for symbol in each.free_symbols}
+    free |= {symbol for each in limits for symbol in each.free_symbols} & set(proposition.scope.symbols)
+    fitting = filter(fits, islice(_choices(free), MOST_CHOICES_TRIED))
+    return any(
+        not limits or any(within(given, (substituted(play, values),)) for play in _steady_plays(proposition))
+        for values in islice(fitting, MOST_CHOICES_PLAYED)
+    )
 
 
-def _choices(conditions: Given) -> Iterator[dict[Expr, Expr]]:
-    others = sorted({symbol for each in conditions for symbol in each.free_symbols} - {T, B}, key=str)
+def _limits(stated: Proposition) -> list[sympy.Basic]:
+    """Whatever decides which plays it covers."""
+    return [*_chosen(stated), *(part for player in limited_players(stated) for part in parts_of_algorithm(player))]
+
+
+def _chosen(stated: Proposition) -> Given:
+    return stated.chosen if isinstance(stated, Plain) else ()
+
+
+def _steady_plays(stated: Proposition) -> Iterator[Boolean]:
+    """That the statement covers a play whose days are all alike. It must hold for every `day`, and whatever is paid."""
+    for weather, buying in product((1, 0), (0, 1)):
+        chosen = (substituted(each, {k: weather * T}) for each in _chosen(stated))
+        yield every(*chosen, *(_meets_when(player, weather, buying) for player in limited_players(stated)))
+
+
+def _meets_when(player: Algorithm, weather: int, buying: int) -> Boolean:
+    """`buying` is for an algorithm that has no policy."""
+    today = {goods: weather * day, good: weather}
+    answer = buying if player.policy is None else substituted(player.policy, today) if weather else 0
+    is_played = every(*ascending(sympy.S.One, day, player.days))
+    return built(sympy.Or, built(sympy.Not, is_played), substituted(player.when, today | {chance: answer}))
+
+
+def _choices(symbols: set[Expr]) -> Iterator[dict[Expr, Expr]]:
+    others = sorted(symbols - {T, B}, key=str)
     whole = [sympy.S.One, sympy.S.Zero, T]
     options = [whole if is_whole(symbol) else [*whole, sympy.Rational(3, 4), B] for symbol in others]
     return (dict(zip(others, values, strict=True)) for values in product(*options))

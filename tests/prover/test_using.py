@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 from definitions import play, sequences
-from sympy import Eq, Max, Min, Ne, Piecewise, Rational
+from sympy import Eq, Max, Min, Ne, Piecewise, Rational, Symbol
 
 import exactski
 from exactski.prover import (
@@ -16,6 +16,7 @@ from exactski.prover import (
     Root,
     T,
     alive,
+    chance,
     day,
     define,
     good,
@@ -23,7 +24,9 @@ from exactski.prover import (
     integer,
     k,
     mix,
+    paper,
     real,
+    scopes,
     spent,
 )
 from exactski.prover.search import points
@@ -165,3 +168,91 @@ def test_a_constant_cannot_be_given_a_value_that_changes_from_day_to_day(daily):
         proof.equal("it", never.alive, 0, k >= 2, using=[soon.at({n: daily}).of(never)])
     with pytest.raises(exactski.InputError, match="cannot depend on"):
         proof.competitive(mix(1, last=n).subs(n, goods), 2)
+
+
+NEVER = Algorithm("A", 0)
+FROM_N = Piecewise((1, goods >= n), (0, True))
+COSTS_IN_N = [
+    NEVER.expected(Piecewise((1, n >= 1), (0, True))),
+    Algorithm("A", FROM_N).expected(1),
+    Algorithm("A", FROM_N).cost,
+    Algorithm("A", 0, days=n).alive,
+    Algorithm("A", when=goods <= n, days=1).goods,
+    define("g", [x], x + Algorithm("A", FROM_N).expected(1))(0),
+]
+
+
+@pytest.mark.parametrize("cost", COSTS_IN_N)
+def test_a_symbol_inside_a_cost_is_not_taken_for_absent(cost):
+    for parameter in (n, T, B):
+        with pytest.raises(exactski.InputError, match="inside an Algorithm"):
+            define("f", [parameter], cost)
+    with pytest.raises(exactski.InputError, match="`subs` cannot"):
+        cost.subs(n, 1)
+    for value in (2 * cost, 0):
+        with pytest.raises(exactski.InputError):
+            Proof().sum_equals("it", cost, (n, 0, 1), value)
+
+
+def test_a_sum_does_not_capture_its_index_in_the_odds():
+    proof, odds = Proof(), Piecewise((1, n >= 1), (0, True))
+    rents = proof.in_expectation(
+        "it", Eq(x, p * T), {x: p}, (p >= 0) & (p <= 1), policy=0, invariant=Eq(x, p * (T - day))
+    )
+    with pytest.raises(exactski.InputError, match="two senses"):
+        proof.sum_equals(
+            "it", (NEVER.expected(odds) - T * n) ** 2, (n, 0, 1), T**2, using=[rents.at({p: odds}).of(NEVER)]
+        )
+
+
+def test_a_cost_is_a_constant_to_what_it_does_not_depend_on():
+    cost = Algorithm("A", BREAK_EVEN).expected(1)
+    assert Proof().sum_equals("it", cost, (n, 1, 2), 2 * cost).verdict == "proved"
+    assert Proof().equal("it", define("f", [goods], goods + cost)(1), 1 + cost).verdict == "proved"
+
+
+def test_mixes_and_inductions_see_inside_a_cost():
+    with pytest.raises(exactski.InputError):
+        Proof().competitive(mix(1 + NEVER.expected(1 / goods) ** 2, last=2), 9)
+    for cost in (NEVER.expected(alive), NEVER.expected(day / T)):
+        with pytest.raises(exactski.InputError):
+            Proof().after_each_day("it", cost**2 >= cost - 1, invariant=day >= 0)
+    with pytest.raises(exactski.InputError):
+        Proof().in_expectation("it", Eq(x, x + 0 * p, evaluate=False), {x: NEVER.expected(x)}, invariant=day >= 0)
+
+
+@pytest.mark.parametrize("given", [day <= 0, goods <= 0, goods > day])
+def test_a_sums_assumptions_cannot_excuse_a_policy(given):
+    cost = Algorithm("A", 2).expected(1)
+    with pytest.raises(exactski.InputError, match="two senses"):
+        Proof().sum_equals("it", cost, (n, 1, 2), 2 * cost, given)
+
+
+@pytest.mark.parametrize("declared", [Symbol("B", integer=True), Symbol("T", negative=True)])
+def test_an_algorithm_drops_no_declaration(declared):
+    for part in ({"policy": FROM_N.subs(n, declared + 5)}, {"when": goods <= declared + 5}, {"days": declared}):
+        with pytest.raises(exactski.InputError, match="own T and B"):
+            Algorithm("A", **part)
+    assert Algorithm("A", days=Symbol("T", integer=True, positive=True)).days == T
+
+
+@pytest.mark.parametrize(
+    ("when", "reaches"),
+    [(Eq(chance, 0) & Eq(good, 1), False), (day <= 10**5, False), (Eq(good, 1), True), (Eq(chance, 0), True)],
+)
+def test_a_summary_reaches_every_game_only_if_some_play_does(when, reaches):
+    proof, late = Proof(), Piecewise((1, day > 10**5), (0, True))
+    fact = proof.after_each_day("it", day >= 0, policy=late, when=when).of(Algorithm("C", late, when=when))
+    for least in range(4):
+        stated = proof.at_most("it", 0, T + x**2, x >= -least, using=[fact])
+    assert "C buys on a good day with chance {1 if day > 100000; 0 otherwise}, and each of its days" in stated.text
+    proof.on_average("it", stated, over=x)
+    for entries, in_brief in ((proof.entries[1:], False), (proof.entries, True)):
+        assert scopes.summary([each.proposition for each in entries], in_brief).endswith("where stated") == reaches
+
+
+def test_an_instance_on_an_equation_needs_no_solver(monkeypatch):
+    monkeypatch.setattr(points, "samples", lambda case: [])
+    given = (B > 2) & (B < T - 1) & Eq(x, paper.eta(T, 1)) & (p > paper.eta(T, 2)) & (p <= 1)
+    assert Proof().at_most("it", 0, x**2, given).verdict == "proved"
+    assert verdict(Proof().at_most, "it", 0, n**2, Eq(n, x / 7, evaluate=False) & (x > 0) & (x < 7)) == "failed"

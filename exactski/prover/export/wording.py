@@ -46,9 +46,6 @@ def theorem(stated: Proposition) -> tuple[Sentence | None, Sentence]:
     shown, sentence = stated.each if isinstance(stated, Average) else stated, said(stated)
     if isinstance(stated, AfterEachDay) and not stated.algorithms:
         sentence = _of_each_day(stated)
-    named = {quantity.algorithm for quantity in quantities_in(replace(shown, hypotheses=()).nodes())}
-    if others := [_who(each) for each in shown.algorithms if each not in named and each.when != sympy.true]:
-        sentence = say("{}. On the same sequence, {}", sentence, listed(others, "; "))
     if not (ranges := list(range_of(shown.scope).parts)):
         return None, sentence
     limits = ranges.pop() if ranges[-1].words.startswith("with") else None
@@ -75,9 +72,20 @@ def _days(count: Expr) -> Sentence:
 
 
 def said(stated: Proposition) -> Sentence:
+    """An algorithm with a `when` limits the sequences, so it is described even if its costs are not mentioned."""
     shown = stated.each if isinstance(stated, Average) else stated
-    if not (quantities := quantities_in(replace(shown, hypotheses=()).nodes())):
-        return _said(stated)
+    quantities = quantities_in(replace(shown, hypotheses=()).nodes())
+    sentence = say("{}. Here {}", _said(stated), _explained(shown, quantities)) if quantities else _said(stated)
+    named = {quantity.algorithm for quantity in quantities}
+    others = [
+        _who(each) if each.days == T else say("{} (it plays {})", _who(each), _days(each.days))
+        for each in shown.algorithms
+        if each not in named and each.when != sympy.true
+    ]
+    return say("{}. On the same sequence, {}", sentence, listed(others, "; ")) if others else sentence
+
+
+def _explained(shown: Proposition, quantities: list[Quantity]) -> Sentence:
     meanings = [_meaning(quantity) for quantity in quantities]
     players = [_who(each) for each in shown.algorithms if any(quantity.algorithm == each for quantity in quantities)]
     if any(quantity.odds is None for quantity in quantities):
@@ -87,7 +95,7 @@ def said(stated: Proposition) -> Sentence:
             if isinstance(shown, Plain)
             else say("one sequence is played, any at all"),
         )
-    return say("{}. Here {}", _said(stated), listed([*meanings, *players], "; "))
+    return listed([*meanings, *players], "; ")
 
 
 def _name(algorithm: Algorithm) -> Expr:

@@ -8,12 +8,15 @@ import sympy
 from sympy import Basic, Expr
 
 from exactski.model.expressions import Given, ascending, every, whole_numbers
-from exactski.prover.rules.inputs import Condition, Inputs, Scope, Value, define, expression, forbid
-from exactski.prover.rules.obligations import Obligation
+from exactski.prover.rules.inputs import Condition, Inputs, Opaque, Scope, Value, define, expression, forbid
+from exactski.prover.rules.obligations import Obligation, follows
 from exactski.prover.rules.policies import gives_chances, read_policy
-from exactski.prover.rules.symbols import T, alive, chance, day, good, goods, k, spent
+from exactski.prover.rules.symbols import B, T, alive, chance, day, good, goods, k, spent
+from exactski.support.errors import InputError
 
 Kind = Literal["cost", "alive", "goods", "expected"]
+DAILY = frozenset({day, goods, good, chance})
+"""In a policy and in `when`, these take a new value each day."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,10 @@ class Algorithm:
         when, days = inputs.assumption(self.when), inputs.expression(self.days)
         forbid([alive, spent, k], [when, days], "`when` and `days`")
         forbid([day, goods, good, chance], [days], "`days`")
+        # T and B lose their declarations here, after sympy has simplified with them.
+        of_the_game = [each for each in inputs.declared if each.free_symbols <= {T, B}]
+        if of_the_game and not follows(every(*of_the_game), (B > 0, T >= 1)):
+            raise InputError("an Algorithm takes the prover's own T and B; put what you assume of them in `given`")
         for name, value in (("policy", policy), ("when", when), ("days", days)):
             object.__setattr__(self, name, value)
 
@@ -65,7 +72,7 @@ class Algorithm:
         return Quantity(self, "expected", expression(p))
 
 
-class Quantity(sympy.Symbol):  # type: ignore[misc]
+class Quantity(Opaque):
     """To the case analysis it is one more symbol, of which only the hypotheses say anything."""
 
     algorithm: Algorithm
@@ -77,6 +84,16 @@ class Quantity(sympy.Symbol):  # type: ignore[misc]
         made: Quantity = sympy.Symbol.__xnew__(cls, name, **{"integer" if kind == "goods" else "real": True})
         made.algorithm, made.measures, made.odds = algorithm, kind, odds
         return made
+
+    @property
+    def depends_on(self) -> set[Expr]:
+        written = {symbol for part in parts_of_algorithm(self.algorithm) for symbol in part.free_symbols} - DAILY
+        return {T, B, *written, *(() if self.odds is None else self.odds.free_symbols)}
+
+    def _eval_subs(self, old: Basic, new: Basic) -> None:
+        """Otherwise `subs` would leave it as it is, and say nothing."""
+        if old in self.depends_on - {T, B}:
+            raise InputError(f"`subs` cannot give {old} a value inside {self}; make the Algorithm or cost with it")
 
     def _hashable_content(self) -> tuple[object, ...]:
         return *super()._hashable_content(), _NUMBERS.setdefault((self.algorithm, self.odds), len(_NUMBERS))

@@ -17,8 +17,8 @@ from exactski.model.expressions import (
     substituted,
     whole_numbers,
 )
-from exactski.prover.rules.algebra import Plain
-from exactski.prover.rules.algorithms import Algorithm, Quantity, always_true, parts_of_algorithm, quantities_in
+from exactski.prover.rules.algebra import ClosedSum, Plain
+from exactski.prover.rules.algorithms import DAILY, Algorithm, Quantity, always_true, parts_of_algorithm, quantities_in
 from exactski.prover.rules.averages import require_a_comparison
 from exactski.prover.rules.each_day import AfterEachDay
 from exactski.prover.rules.expectation import InExpectation
@@ -26,11 +26,9 @@ from exactski.prover.rules.inputs import Inputs, Scope, forbid
 from exactski.prover.rules.lower_bound import LowerBound
 from exactski.prover.rules.proposition import Proposition, hindsight
 from exactski.prover.rules.roots import OPENING
-from exactski.prover.rules.symbols import B, T, alive, chance, day, good, goods, k, spent
+from exactski.prover.rules.symbols import B, T, alive, day, goods, k, spent
 from exactski.prover.rules.upper_bound import UpperBound
 from exactski.support.errors import InputError
-
-_DAILY = {day, goods, good, chance}
 
 
 class Hypothesis(NamedTuple):
@@ -49,7 +47,7 @@ class Hypothesis(NamedTuple):
             raise InputError("`at` cannot change the game, or the values in a statement that names an Algorithm")
         if self.algorithm:
             # It was proved for each fixed value, and these change from day to day.
-            forbid(_DAILY, self.values.values(), "a value in a statement about plays")
+            forbid(DAILY, self.values.values(), "a value in a statement about plays")
         wholes = whole_numbers(*(value for symbol, value in self.values.items() if is_whole(symbol)))
         premises, claim = self._about_an_algorithm(self.algorithm) if self.algorithm else self._plain()
         premises = (*wholes, *map(self._at, self.proved.scope.given), *premises)
@@ -118,7 +116,7 @@ def with_hypotheses(stated: Proposition, used: list[Hypothesis]) -> Proposition:
     if len({algorithm.name for algorithm in algorithms}) < len(algorithms):
         raise InputError("two different algorithms have one name; rename one")
     odds = [quantity.odds for quantity in quantities if quantity.odds is not None]
-    forbid([*_DAILY, k], odds, "the chance of a good day")
+    forbid([*DAILY, k], odds, "the chance of a good day")
     if quantities_in(parts := [*odds, *(part for each in algorithms for part in parts_of_algorithm(each))]):
         raise InputError("an Algorithm cannot depend on the costs of another")
     inputs = Inputs([*stated.nodes(), *conditions, *parts])  # It refuses two things that share a name.
@@ -144,8 +142,8 @@ def with_hypotheses(stated: Proposition, used: list[Hypothesis]) -> Proposition:
 def _on_one_sequence(stated: Proposition, parts: list[Basic], quantities: list[Quantity]) -> Proposition:
     """The algorithms' symbols join the scope. In a plain statement, k is then the sequence's number of good days."""
     of_the_play = {k, *quantities}
-    theirs = {symbol for part in parts for symbol in part.free_symbols} - _DAILY
-    if theirs & _last_symbols(stated) or (isinstance(stated, Plain) and _DAILY & set(stated.scope.symbols)):
+    theirs = {symbol for part in parts for symbol in part.free_symbols} - DAILY
+    if theirs & _last_symbols(stated) or DAILY & set(stated.scope.symbols):
         raise InputError("this statement and its algorithms use one symbol in two senses; rename it")
     symbols = {T, B, *stated.scope.symbols, *theirs} - of_the_play
     chosen = tuple(each for each in stated.scope.conditions if each.free_symbols & of_the_play)
@@ -174,4 +172,6 @@ def _last_symbols(stated: Proposition) -> set[Expr]:
         return {day, goods, alive, spent}
     if isinstance(stated, InExpectation):
         return set(stated.costs)
+    if isinstance(stated, ClosedSum):
+        return {stated.index}
     return {k} if isinstance(stated, UpperBound) else set()

@@ -24,6 +24,20 @@ _BUILT_IN = ("min", "max", "floor", "ceil", "ceiling", "Abs", "exp", "log", "sqr
 _CONSTANTS = {"e": sympy.E, "φ": sympy.GoldenRatio}
 
 
+class Opaque(sympy.Symbol):  # type: ignore[misc]
+    """A symbol whose value depends on others. No substitution reaches those, and `free_symbols` leaves them out."""
+
+    @property
+    def depends_on(self) -> set[Expr]:
+        raise NotImplementedError
+
+
+def _hidden_names(nodes: Iterable[sympy.Basic]) -> set[str]:
+    """Those of the symbols that the nodes depend on through an Opaque one."""
+    inner = [each for node in nodes for one in node.free_symbols if isinstance(one, Opaque) for each in one.depends_on]
+    return {symbol.name for symbol in inner} | _hidden_names(inner) if inner else set()
+
+
 def _unwrapped(value: Any) -> Any:
     """A Formula stands for its expression."""
     return value._sympy_() if hasattr(value, "_sympy_") and not hasattr(value, "denominator") else value
@@ -174,7 +188,8 @@ def define(name: str, parameters: Iterable[Expr], body: Value) -> Callable[..., 
         The function.
 
     Raises:
-        InputError: If the body is not an exact expression, or two of its symbols share a name.
+        InputError: If the body is not an exact expression, two of its symbols share a name, or an Algorithm's cost in
+            it depends on a parameter.
 
     Example:
         >>> from exactski.prover import B, Proof, define, k
@@ -188,6 +203,10 @@ def define(name: str, parameters: Iterable[Expr], body: Value) -> Callable[..., 
     shown = tuple(map(_plainly_declared, shown))
     plain = {sympy.Symbol(symbol.name): symbol for symbol in shown if symbol.name in _WRITTEN_PLAIN}
     body = substituted(expression(body), plain)
+    if out_of_reach := _hidden_names([body]) & {parameter.name for parameter in shown}:
+        raise InputError(
+            f"{name} cannot give {min(out_of_reach)} a value inside an Algorithm or its costs; use a Python function"
+        )
     others = tuple(sorted(body.free_symbols - set(shown), key=str))
     if len({symbol.name for symbol in (*shown, *others)}) < len(shown) + len(others):
         raise InputError(f"two different symbols in {name} share a name; rename one, or use one only")
@@ -208,7 +227,8 @@ def _function(name: str, shown: tuple[Expr, ...], others: tuple[Expr, ...], body
 
 def forbid(symbols: Iterable[Expr], nodes: Iterable[sympy.Basic | None], what: str) -> None:
     """A rule's own symbols change as it goes, so they must not be in anything that it takes as fixed."""
-    names = {symbol.name for node in nodes if node is not None for symbol in node.free_symbols}
+    fixed = [node for node in nodes if node is not None]
+    names = {symbol.name for node in fixed for symbol in node.free_symbols} | _hidden_names(fixed)
     for symbol in symbols:
         if symbol.name in names:
             raise InputError(f"{what} cannot depend on {symbol}; use a symbol of your own")

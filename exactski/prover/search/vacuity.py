@@ -8,7 +8,7 @@ import sympy
 from gmpy2 import mpq
 
 from exactski.model.evaluation import Values, value_of
-from exactski.model.expressions import Given, compare
+from exactski.model.expressions import Given, compare, is_whole
 from exactski.prover import paper
 from exactski.prover.rules.algebra import Plain
 from exactski.prover.rules.algorithms import Algorithm
@@ -32,10 +32,7 @@ def why_vacuous(stated: Proposition) -> str | None:
         is_a_trade_off = isinstance(stated, LowerBound) and stated.robustness is not None
         robust = ", and at which some algorithm has that robustness" if is_a_trade_off else ""
         return f"No point was found that meets its assumptions{robust}."
-    together = [[each for each in stated.algorithms if each.when != sympy.true]]
-    if isinstance(stated, AfterEachDay) and stated.when != sympy.true:
-        together.append([Algorithm("it", stated.policy, stated.when)])
-    for players in filter(None, together):
+    for players in filter(None, _playing_together(stated)):
         for point in points.spread(stated.scope, known, [each.when for each in players]):
             with suppress(ArithmeticError):
                 if why := _why_no_play(players, point):
@@ -43,6 +40,18 @@ def why_vacuous(stated: Proposition) -> str | None:
     if isinstance(stated, Plain) and stated.chosen and not _some_play_is_chosen(stated, known):
         return "No sequence was found that meets its assumptions."
     return None
+
+
+def _playing_together(stated: Proposition) -> list[list[Algorithm]]:
+    together = [[each for each in stated.algorithms if each.when != sympy.true]]
+    if isinstance(stated, AfterEachDay) and stated.when != sympy.true:
+        together.append([Algorithm("it", stated.policy, stated.when)])
+    return together
+
+
+def limited_players(stated: Proposition) -> list[Algorithm]:
+    """Those that have a `when`."""
+    return list(chain.from_iterable(_playing_together(stated)))
 
 
 def _some_play_is_chosen(stated: Plain, known: Values) -> bool:
@@ -77,8 +86,23 @@ def _instances(stated: Proposition) -> Iterator[Values]:
         except Unproved as unproved:
             yield from points.samples(unproved.case)
 
-    tried = chain(points.small_points(symbols), points.completed(symbols, hints()))
+    # The hints come last, since Z3 finds them against the clock.
+    solved = _on_the_equations(conditions, points.small_points(symbols))
+    tried = chain(points.small_points(symbols), solved, points.completed(symbols, hints()))
     return (point for point in tried if meets(conditions, point))
+
+
+def _on_the_equations(conditions: Given, near: Iterator[Values]) -> Iterator[Values]:
+    """A grid misses a condition like x = η(T, 1), so each point is moved onto it."""
+    equations = [each.args for each in conditions if isinstance(each, sympy.Eq)]
+    fixed = [(one, other) for sides in equations for one, other in (sides, sides[::-1]) if one.is_Symbol]
+    for point in near if fixed else ():
+        moved = dict(point)
+        with suppress(ArithmeticError):
+            for symbol, value in fixed:
+                moved[symbol.name] = value_of(value, moved)
+            if all(moved[symbol.name].denominator == 1 for symbol, _ in fixed if is_whole(symbol)):
+                yield moved
 
 
 def _why_no_play(players: list[Algorithm], point: Values) -> str | None:

@@ -151,3 +151,10 @@ def test_a_true_trade_off_holds(monkeypatch):
     for found in (randomised, deterministic):
         assert found.counterexample is None
         assert found.held
+
+
+@pytest.mark.parametrize(("ratio", "deterministic"), [(x * log(x / (x - 1)), False), (1 + 1 / (x - 1), True)])
+def test_the_smallest_counterexamples_need_no_time(monkeypatch, ratio, deterministic):
+    monkeypatch.setattr(points, "SEARCH_SECONDS", -1)
+    found = trade_off(ratio, x, x >= 2, deterministic).counterexample
+    assert (found.T, found.B) == (4, 2)

@@ -127,10 +127,11 @@ def search(scope: Scope, test: Test, hints: Iterable[Values]) -> Search:
     trials, small = _Trials(scope, test), small_points(scope.symbols)
     with precision(BALL_BITS):
         found = (
-            trials.first_miss(small, SEARCH_SECONDS / 6)
+            trials.first_miss(_very_smallest(scope))
+            or trials.first_miss(_for_at_most(SEARCH_SECONDS / 6, small))
             or trials.miss_on_a_ray(SEARCH_SECONDS)
-            or trials.first_miss(completed(scope.symbols, hints), SEARCH_SECONDS)
-            or trials.first_miss(small, SEARCH_SECONDS / 2)
+            or trials.first_miss(_for_at_most(SEARCH_SECONDS, completed(scope.symbols, hints)))
+            or trials.first_miss(_for_at_most(SEARCH_SECONDS / 2, small))
         )
     days, price = (max((point[name] for point in trials.held if name in point), default=None) for name in "TB")
     counterexample = described(*found) if found else None
@@ -139,12 +140,15 @@ def search(scope: Scope, test: Test, hints: Iterable[Values]) -> Search:
 
 def glance(scope: Scope, test: Test) -> Counterexample | None:
     """Tries the very smallest points only."""
-    inside = (
-        point for point in islice(small_points(scope.symbols), POINTS_AT_A_GLANCE * 200) if meets(scope.given, point)
-    )
     with precision(BALL_BITS):
-        found = _Trials(scope, test).first_miss(islice(inside, POINTS_AT_A_GLANCE), SEARCH_SECONDS / 20)
+        found = _Trials(scope, test).first_miss(_very_smallest(scope))
     return described(*found) if found else None
+
+
+def _very_smallest(scope: Scope) -> Iterator[Values]:
+    """These are counted and not timed, so a counterexample among them is found on any machine."""
+    grid = islice(small_points(scope.symbols), POINTS_AT_A_GLANCE * 200)
+    return islice((point for point in grid if meets(scope.given, point)), POINTS_AT_A_GLANCE)
 
 
 class _Trials:
@@ -166,8 +170,8 @@ class _Trials:
                         self.held.append(point)
         return self._misses[key]
 
-    def first_miss(self, tried: Iterable[Values], seconds: float) -> tuple[Values, Miss] | None:
-        for point in _for_at_most(seconds, tried):
+    def first_miss(self, tried: Iterable[Values]) -> tuple[Values, Miss] | None:
+        for point in tried:
             if miss := self.miss(point):
                 return point, miss
         return None
@@ -188,7 +192,7 @@ class _Trials:
     def _smallest(self, ray: Ray, size: int) -> tuple[Values, Miss] | None:
         point = self._bisected(ray, size)
         shortest = self._bisected(lambda days: {**point, "T": mpq(days)}, int(point["T"])) if "T" in point else point
-        return self.first_miss([shortest], 0)
+        return self.first_miss([shortest])
 
     def _bisected(self, ray: Ray, failing: int) -> Values:
         """A point of the ray that fails, where the one before does not."""

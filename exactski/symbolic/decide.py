@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
 from exactski.model.expressions import Given, parts_of
@@ -22,14 +23,21 @@ SECONDS_AN_OBLIGATION = 30
 HARD_CASES_BEFORE_LOOKING_EARLY = 4
 
 EmptinessTest = Callable[[Case, bool], object]
-"""Returns why a case holds no point, or None if it cannot show that. Unless told to be thorough, it gives up soon."""
+"""Returns why a case holds no point, or None if it cannot show that. Unless told to be thorough, it gives up soon.
+
+It may also raise Split, to have the case looked at in two halves.
+"""
 
 
 class Step(NamedTuple):
-    """A case that was looked at. `emptiness` is why it is empty, if that had to be shown."""
+    """A case that was looked at. `emptiness` is why it is empty, if that had to be shown.
+
+    If it was `split`, its halves follow it, in the order of `Case.halves`.
+    """
 
     case: Case
     emptiness: object = None
+    split: Fact | Relational | None = None
 
 
 @dataclass
@@ -60,23 +68,27 @@ def _cases(claim: Boolean, given: Given, space: Case, shown_empty: EmptinessTest
             limits = f"{MAX_CASES:,} cases or {SECONDS_AN_OBLIGATION} seconds"
             raise Unproved(f"it reached the limit of {limits}; state it in smaller parts", case)
         try:
-            if case.refutes(parts_of(claim), given):
-                raise Stuck("it was not shown")
-        except Split as split:
-            # A nonlinear split often leaves an empty half. Once many cases were hard, it pays to look at once.
-            if shown_empty and is_doubtful and hard_cases >= HARD_CASES_BEFORE_LOOKING_EARLY:
-                emptiness = shown_empty(case, False)
-            if not emptiness:
-                waiting += ((half, not isinstance(split.on, Fact)) for half in reversed(list(case.halves(split.on))))
-        except Impossible:
-            pass
-        except Stuck as stuck:
-            hard_cases += 1
-            if not (emptiness := shown_empty and shown_empty(case, True)):
-                if not (fact := case.open_exponent()):
+            try:
+                if case.refutes(parts_of(claim), given):
+                    raise Stuck("it was not shown")
+            except Split:
+                # A nonlinear split often leaves an empty half. Once many cases were hard, it pays to look at once.
+                is_worth_a_look = is_doubtful and hard_cases >= HARD_CASES_BEFORE_LOOKING_EARLY
+                if not (emptiness := shown_empty and is_worth_a_look and shown_empty(case, False)):
+                    raise
+            except Stuck as stuck:
+                hard_cases += 1
+                if not (emptiness := shown_empty and shown_empty(case, True)):
+                    if fact := case.open_exponent():
+                        raise Split(fact) from None
                     raise Unproved(str(stuck), case) from None
-                waiting += ((half, False) for half in case.halves(fact))
-        steps.append(Step(case, emptiness))
+        except Split as split:
+            steps.append(Step(case, split=split.on))
+            waiting += ((half, not isinstance(split.on, Fact)) for half in reversed(list(case.halves(split.on))))
+        except Impossible:
+            steps.append(Step(case))
+        else:
+            steps.append(Step(case, emptiness))
     return tuple(steps)
 
 

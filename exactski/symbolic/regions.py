@@ -87,7 +87,7 @@ class Region:
 
         Only the new facts are paired with others: the old ones have been already.
         """
-        bounds, new = [], [self._rounded(fact) for fact in facts]
+        bounds, new = [], [self.rounded(fact) for fact in facts]
         for variable, old in enumerate(self.bounds):
             level, later = list(old), []
             for fact in new:
@@ -97,14 +97,14 @@ class Region:
                     for other in level:
                         if other.form[variable] * fact.form[variable] < 0:
                             joined = Fact(_cancelled(fact.form, other.form, variable), fact.strict or other.strict)
-                            later.append(self._rounded(joined))
+                            later.append(self.rounded(joined))
                     level.append(fact)
             bounds.append(tuple(level))
             new = later
         # Only whole constants are left, for which c > 0 is c ≥ 1.
         return tuple(bounds) if all(form[-1] >= strict for form, strict in new) else None
 
-    def _rounded(self, fact: Fact) -> Fact:
+    def rounded(self, fact: Fact) -> Fact:
         """In lowest terms. A fact about whole numbers alone is made as strong as rounding allows."""
         form, strict = fact
         if any(form[: self.reals]):

@@ -35,8 +35,21 @@ class Power(NamedTuple):
     exponent: Form
 
 
+class Excess(NamedTuple):
+    """A power less 1, where its exponent is at least 0."""
+
+    power: Power
+
+
+Summand = tuple[Quotient | Power | Excess, ...]
+"""A product of things whose signs are known."""
+
+
 class Signs:
-    """`facts_used` and `powers_used` record what the answers rest on: those facts, and that those powers are ≥ 1."""
+    """`facts_used` and `powers_used` record what the answers rest on: those facts, and that those powers are ≥ 1.
+
+    `sums` has each nonlinear factor whose sign was found, by its text, as a sum of terms that share that sign.
+    """
 
     def __init__(self, region: Region, most_bases: int, bases: list[Quotient]) -> None:
         self.region, self.size, self.bases = region, len(region.bounds), bases
@@ -47,6 +60,7 @@ class Signs:
             self.values[variable] = self.generators[variable] - self.linear(form) / form[variable]
         self.facts_used: set[Fact] = set()
         self.powers_used: set[Power] = set()
+        self.sums: dict[str, tuple[Summand, ...]] = {}
         self._known: dict[str, Sign | None] = {}
 
     def implies(self, fact: Fact) -> bool:
@@ -125,7 +139,7 @@ class Signs:
         if len(parts) == 1:
             return self._by_bounds(factor) if parts[0][1] == factor else self.of(parts[0][1])
         if len(parts) == 2:
-            return self._by_least_power(parts[0], parts[1]) or self._by_least_power(parts[1], parts[0])
+            return self._by_least_power(factor, *parts) or self._by_least_power(factor, *reversed(parts))
         return None
 
     def _by_bounds(self, factor: fmpq_mpoly) -> Sign | None:
@@ -138,10 +152,14 @@ class Signs:
             quotient, remainder = divmod(factor, self.linear(form))
             if (sign := self.of(quotient)) and (total := _of_sum(sign.times(Sign(1, strict)), self.of(remainder))):
                 self.facts_used.add(Fact(form, strict))
+                times, bound, rest = (Quotient(each, self.one) for each in (quotient, self.linear(form), remainder))
+                self.sums[str(factor)] = (times, bound), (rest,)
                 return total
         return None
 
-    def _by_least_power(self, low: tuple[Form, fmpq_mpoly], high: tuple[Form, fmpq_mpoly]) -> Sign | None:
+    def _by_least_power(
+        self, factor: fmpq_mpoly, low: tuple[Form, fmpq_mpoly], high: tuple[Form, fmpq_mpoly]
+    ) -> Sign | None:
         """The factor is a positive power times low + high·Q, where Q is a power b^x with b > 1.
 
         If x ≥ n in the region then Q ≥ b^n, and low + high·Q = (low + high·b^n) + high·(Q - b^n). So if high and
@@ -157,6 +175,10 @@ class Signs:
         above, below = self.of(low[1] * lowest.bottom + high[1] * lowest.top), self.of(lowest.bottom)
         if above is None or below is None:
             return None
+        common = Quotient(self.context.from_dict({(*[0] * self.size, *low[0]): 1}), self.one)
+        at_least = Quotient(low[1] * lowest.bottom + high[1] * lowest.top, lowest.bottom)
+        rise = Quotient(high[1], self.one), Power(base, plus((0,) * len(exponent), least))
+        self.sums[str(factor)] = (common, at_least), (common, *rise, Excess(Power(base, plus(exponent, -least))))
         return _of_sum(above.times(Sign(below.side, True)), Sign(slope.side, False))
 
 

@@ -47,7 +47,7 @@ def files_of(obligation: Obligation) -> dict[str, str]:
     """The text of each file, by its name."""
     steps = discharge(obligation.claim, obligation.given)
     main, algebra, lemmas = _denial(obligation), _Algebra(), []
-    for case, emptiness in steps:
+    for case, emptiness, _ in steps:
         met_here = list(case.decided)[case.inherited :]
         nonlinear = (each for each in met_here if not _is_linear(each) or each.has(*case.definitions))
         derived = [each for each in nonlinear if each not in case.assumed]

@@ -50,7 +50,7 @@ class InExpectation(Proposition):
         yield Obligation("after the last day", ended, (*given, *ascending(0, goods, T)))
         tomorrow, assumed = [], (*given, *BEFORE_THE_END)
         for weather in (0, 1):
-            later = _later(self.costs, weather)
+            later = later_costs(self.costs, weather)
             moved = {day: day + 1, goods: goods + weather} | dict(zip(self.costs, later, strict=True))
             tomorrow.append(later)
             assumed += parts_of(substituted(kept, moved))
@@ -75,7 +75,7 @@ def read_in_expectation(
     names = tuple(costs)
     if not names or not all(name.is_Symbol and name == real(name.name) and name.name not in RESERVED for name in names):
         raise InputError('`costs` maps symbols of your own to chances of a good day, such as {real("x"): p}')
-    later = [*_later(names, 0), *_later(names, 1)]
+    later = [*later_costs(names, 0), *later_costs(names, 1)]
     inputs = Inputs([claim, *costs.values(), given, policy, invariant], own=[day, goods, *names, *later, k])
     claim, scope = inputs.condition(claim), inputs.scope(given, T, B)
     kept = claim if invariant is None else inputs.condition(invariant)
@@ -89,7 +89,7 @@ def read_in_expectation(
     return InExpectation(scope, claim, names, odds, policy, on_bad_days, kept)
 
 
-def _later(costs: tuple[Expr, ...], weather: int) -> list[Expr]:
+def later_costs(costs: tuple[Expr, ...], weather: int) -> list[Expr]:
     """Symbols for the costs to come after one more day of this weather."""
     return [real(f"{cost.name} after {weather}") for cost in costs]
 

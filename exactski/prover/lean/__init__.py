@@ -1,0 +1,1 @@
+"""Writes a proved claim as a file that Lean checks. Nothing here is trusted: Lean rejects a wrong certificate."""

@@ -93,7 +93,7 @@ class Region:
             for fact in new:
                 if not fact.form[variable]:
                     later.append(fact)
-                elif not _is_subsumed(fact, level):
+                elif not is_subsumed(fact, level):
                     for other in level:
                         if other.form[variable] * fact.form[variable] < 0:
                             joined = Fact(_cancelled(fact.form, other.form, variable), fact.strict or other.strict)
@@ -134,7 +134,7 @@ def _cancelled(form: Form, other: Form, variable: int) -> Form:
     return tuple([scale * mine - share * theirs for mine, theirs in zip(form, other, strict=True)])
 
 
-def _is_subsumed(fact: Fact, others: Iterable[Fact]) -> bool:
+def is_subsumed(fact: Fact, others: Iterable[Fact]) -> bool:
     """Whether one of the others has the same coefficients and is at least as tight."""
     direction, slack = fact.form[:-1], (fact.form[-1], not fact.strict)
     return any(form[:-1] == direction and (form[-1], not strict) <= slack for form, strict in others)

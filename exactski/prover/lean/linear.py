@@ -21,7 +21,7 @@ from exactski.prover.lean.deductions import (
     signed,
 )
 from exactski.prover.lean.terms import ONE, ZERO, NotExportable, Term, constant, numeral
-from exactski.symbolic.regions import Fact, Form, Region, is_among
+from exactski.symbolic.regions import Fact, Form, Region, is_subsumed
 from exactski.symbolic.signs import negative
 
 
@@ -128,7 +128,7 @@ class Linear:
             level: list[_Known] = []
             later = [each for each in waiting if not each.fact.form[variable]]
             for each in waiting:
-                if each.fact.form[variable] and not is_among(each.fact, (other.fact for other in level)):
+                if each.fact.form[variable] and not is_subsumed(each.fact, (other.fact for other in level)):
                     later += (self._rounded(total) for total in _eliminated(each, level, variable))
                     level.append(each)
             derived += (each.fact for each in level)

@@ -140,3 +140,5 @@ theorem policy_chances {T : R} {q : R → R → R} (hT : Whole T)
     have := goodDays_range (R := R) past
     exact h _ _ (whole_length past).succ (whole_goodDays past).succ (by grind) (by grind)
       ((whole_length past).step hT early)
+
+theorem floor_range (x : R) : floor x ≤ x ∧ x < floor x + 1 := ⟨Reals.floor_le x, Reals.lt_floor x⟩

@@ -35,7 +35,7 @@ def meaning(with_exp: bool) -> str:
         *functions,
     ]
     lines += [f"    | n + {len(FUNCTIONS)} => symbols.getD n 0", "  predicate n a b := match n with", *predicates]
-    return "\n".join([*lines, "    | _ => False"])
+    return "\n".join([*lines, f"    | _ + {len(predicates)} => False"])
 
 
 def _kind(node: Term, symbols: Sequence[Expr]) -> tuple[str, int]:
@@ -72,6 +72,7 @@ def law_proofs(laws: Sequence[Law]) -> str:
     lines = []
     for number, law in enumerate(laws):
         binders = "".join(f" ({name} : {'Prop' if name in CONDITIONS else 'R'})" for name in law.parameters)
+        binders = f" (_ : List R){binders}"
         premises = (
             f"({written(node, str, 21)} ↔ {str(truth).lower()}) → " for node, truth in law.literals(*_slots(law))
         )
@@ -83,7 +84,7 @@ def law_proofs(laws: Sequence[Law]) -> str:
             f" (x {place}).{'holds' if name in CONDITIONS else 'number'}"
             for place, name in enumerate(law.parameters, 1)
         )
-        lines.append(f"  List.forall_mem_cons.2 <| And.intro (fun x => law{number} (R := R){''.join(values)}) <|")
+        lines.append(f"  List.forall_mem_cons.2 <| And.intro (fun x => law{number} symbols{''.join(values)}) <|")
     return "\n".join([*lines, "  List.forall_mem_nil _"])
 
 

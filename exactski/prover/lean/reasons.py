@@ -50,7 +50,8 @@ def remembered(method: Callable[["Reasons", Any], Found]) -> Callable[["Reasons"
     """A case also has what its ancestors found, until an equation changes how values are written."""
 
     def look_up(self: "Reasons", argument: Hashable) -> Found:
-        key = method, str(argument) if isinstance(argument, fmpq_mpoly) else argument
+        # An ancestor may have known less of a factor's sign.
+        key = method, (str(argument), self.signs.of_factor(argument)) if isinstance(argument, fmpq_mpoly) else argument
         if key not in self.memory:
             self.memory[key] = method(self, argument)
         found: Found = self.memory[key]

@@ -149,6 +149,7 @@ class Source:
         proofs = "\n\n".join([*self._definitions(False), *self.hints, *self.proofs])
         with_exp = bool(ops & {"exp", "log", "sqrt"} or re.search(r"\b(exp|log|sqrt) ", ours + proofs + theorem))
         parts = self.parts | ({"powers"} if "power" in ops or with_exp else set()) | ({"exp"} if with_exp else set())
+        parts |= {"basics", "checker"}
         variables = "variable [Exp R]" if with_exp else ""
         sections = [
             comment(heading),
@@ -159,7 +160,7 @@ class Source:
             "/-! ## The proof\n\nLean checks everything from here on. To know what is proved, read only the last theorem. -/",
             "set_option maxRecDepth 100000\nset_option maxHeartbeats 0",
             _only_those_used(library("definitions"), ours + theorem + variables, trusted=False),
-            *map(library, ["basics", *(part for part in PARTS if part in parts), "checker"]),
+            *(f"section\n{library(part)}end" for part in ("basics", *PARTS, "checker") if part in parts),
             "namespace Claim",
             packing.law_list(self._laws),
             *(certificate.source() for certificate in self._certificates.values()),

@@ -283,7 +283,7 @@ class Case:
             if self.holds(compare(base, "==", 0)) and self.holds(compare(exponent, ">=", 0)):
                 return self.number(int(self.holds(compare(exponent, "==", 0))))
             raise Stuck(f"the base {base} of a power was not shown to be positive")
-        form = self._whole_form(exponent)
+        form = self.whole_form(exponent)
         if self.holds(compare(base, ">", 1)):
             side = 1
         elif self.holds(compare(base, "<", 1)):
@@ -298,7 +298,7 @@ class Case:
         self.powers[node] = Power(self.bases.index(rising), tuple(side * weight for weight in form))
         return self.signs.power(self.powers[node])
 
-    def _whole_form(self, exponent: Expr) -> Form:
+    def whole_form(self, exponent: Expr) -> Form:
         value = self.value(exponent)
         weights = self.signs.coefficients(value.top) if value.bottom.is_one() else None
         if weights is None or any(weights[: self.region.reals]) or any(w.denominator != 1 for w in weights):

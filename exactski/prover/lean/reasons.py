@@ -24,7 +24,7 @@ from exactski.prover.lean.deductions import (
 )
 from exactski.prover.lean.laws import Literal, power
 from exactski.prover.lean.linear import Linear
-from exactski.prover.lean.terms import ONE, ZERO, NotExportable, Term, constant, from_sympy, numeral, term, to_sympy
+from exactski.prover.lean.terms import COMPARISONS, ONE, ZERO, NotExportable, Term, constant, from_sympy, numeral, term, to_sympy
 from exactski.symbolic.cases import Case
 from exactski.symbolic.quotients import Quotient
 from exactski.symbolic.regions import Fact
@@ -101,6 +101,8 @@ class Reasons:
     @remembered
     def compared(self, comparison: Term) -> Deduction | None:
         """By the sign of the difference of its sides."""
+        if comparison.op not in COMPARISONS:
+            return None
         left, right = comparison.parts
         found = self.with_sign(self.value(right) - self.value(left))
         if not found:
@@ -340,8 +342,11 @@ class Reasons:
         if not self.condition(ZERO < base).truth:
             if (is_zero := self.condition(exponent.equals(ZERO))).truth:
                 return self._rewritten(by_law(laws.POWER_TO_ZERO, whole.parts, is_zero))
-            premises = (self.condition(each) for each in (base.equals(ZERO), laws.whole(exponent), ZERO <= exponent))
-            return self._rewritten(by_law(laws.POWER_OF_ZERO, whole.parts, is_zero, *premises))
+            premises = (self.condition(each) for each in (base.equals(ZERO), ZERO <= exponent))
+            count = self.linear.form(self.case.whole_form(node.exp))
+            counts = by_identity(count, exponent, self.expansion(exponent).support)
+            is_whole = by_law(laws.WHOLE_IF_EQUAL, (count, exponent), self.linear.whole(count), counts)
+            return self._rewritten(by_law(laws.POWER_OF_ZERO, whole.parts, is_zero, is_whole, *premises))
         rises = self.condition(ONE < base)
         if not rises.truth and not (falls := self.condition(base < ONE)).truth:
             return self._rewritten(by_law(laws.POWER_OF_ONE, whole.parts, rises, falls))

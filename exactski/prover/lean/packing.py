@@ -14,7 +14,7 @@ OPS = ("num", "add", "sub", "mul", "neg", "div", "pow", "polynomial", "le", "lt"
 FUNCTIONS = ("ite", "min", "max", "abs", "floor", "ceil", "power", "exp", "log", "sqrt")
 PREDICATES = ("not", "and", "or", "imp", "whole", "true", "false")
 NODES_A_NUMBER = 32
-LEMMAS_A_THEOREM = 120
+LEMMAS_A_THEOREM = 60
 """Lean's kernel keeps all its work on a theorem in memory, and checks several theorems at once."""
 
 

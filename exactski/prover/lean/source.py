@@ -170,7 +170,7 @@ class Source:
             proofs,
             "/-! ## The theorem -/",
             theorem,
-            f"#print axioms {name}",
+            f"end Claim\nend\n\n#print axioms Claim.{name}",
         ]
         return "\n\n".join(section.strip() for section in sections if section) + "\n"
 

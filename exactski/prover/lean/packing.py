@@ -15,7 +15,7 @@ FUNCTIONS = ("ite", "min", "max", "abs", "floor", "ceil", "power", "exp", "log",
 PREDICATES = ("not", "and", "or", "imp", "whole", "true", "false")
 NODES_A_NUMBER = 32
 LEMMAS_A_THEOREM = 60
-"""Lean's kernel keeps all its work on a theorem in memory, and checks several theorems at once."""
+"""Lean's kernel keeps all its work on a theorem in memory."""
 
 
 def meaning(with_exp: bool) -> str:

@@ -24,7 +24,18 @@ from exactski.prover.lean.deductions import (
 )
 from exactski.prover.lean.laws import Literal, power
 from exactski.prover.lean.linear import Linear
-from exactski.prover.lean.terms import COMPARISONS, ONE, ZERO, NotExportable, Term, constant, from_sympy, numeral, term, to_sympy
+from exactski.prover.lean.terms import (
+    COMPARISONS,
+    ONE,
+    ZERO,
+    NotExportable,
+    Term,
+    constant,
+    from_sympy,
+    numeral,
+    term,
+    to_sympy,
+)
 from exactski.symbolic.cases import Case
 from exactski.symbolic.quotients import Quotient
 from exactski.symbolic.regions import Fact

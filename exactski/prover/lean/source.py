@@ -31,12 +31,24 @@ from exactski.symbolic.printing import text
 
 LIBRARY = Path(__file__).with_name("library")
 PARTS = ("upper_bound", "lower_bound", "each_day", "expectation", "sums", "powers", "exp")
-_OURS = "A R X Y days later past today weights weight step same hold bad fine first meaning laws min max exp log sqrt True False"
-_KEYWORDS = """abbrev at attribute axiom by calc class def deriving do else end example export extends for forall from fun
-have if import in inductive infix instance lemma let local macro match mutual namespace nofun nomatch notation obtain opaque open
-partial postfix prefix private protected return section show sorry structure suffices syntax then theorem this universe
-unless unsafe using variable where with Prop Sort Type"""
+_OURS = """A R X Y days later past today weights weight step same hold bad fine first meaning laws min max exp log sqrt
+True False chances bound bounded shown allowed weather sure waits low high"""
+_KEYWORDS = """Prop Sort StateRefT Type abbrev at attribute axiom bif break by calc catch class coinductive continue
+def deriving do dsimproc elab else end example exists export extends finally for forall from fun generalizing have
+haveI hiding idbg if import in include inductive inferInstanceAs infix infixl infixr initialize instance lemma let
+letI local logNamedError logNamedErrorAt logNamedWarning logNamedWarningAt macro match matches meta mut mutual
+namespace nofun nomatch noncomputable nonrec notation obtain omit opaque open partial postfix prefix private protected
+public renaming repeat return scoped seal section show simproc sorry structure suffices syntax then theorem this
+throwNamedError throwNamedErrorAt try universe unless unsafe unseal until using variable where while with"""
 _DECLARED = re.compile(r"(?m)^(?:def|abbrev|theorem|class|structure) (\w+)")
+_THE_PROOF = """/-! ## The proof
+
+Lean checks everything from here on. To know what is proved, read only the last theorem. -/
+
+set_option maxRecDepth 100000
+set_option maxHeartbeats 0
+-- Checking several theorems at once would take several times the memory.
+set_option Elab.async false"""
 _CLASSICAL = "attribute [local instance high] Classical.propDecidable"
 
 
@@ -157,8 +169,7 @@ class Source:
             _only_those_used(library("definitions"), ours + theorem + variables, trusted=True),
             "/-! ## This claim's own definitions -/" if ours else "",
             f"section\n{_CLASSICAL}\n{variables}\nnamespace Claim\n\n{ours}\n\nend Claim\nend" if ours else "",
-            "/-! ## The proof\n\nLean checks everything from here on. To know what is proved, read only the last theorem. -/",
-            "set_option maxRecDepth 100000\nset_option maxHeartbeats 0",
+            _THE_PROOF,
             _only_those_used(library("definitions"), ours + theorem + variables, trusted=False),
             *(f"section\n{library(part)}end" for part in ("basics", *PARTS, "checker") if part in parts),
             "namespace Claim",

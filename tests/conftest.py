@@ -1,4 +1,5 @@
 import json
+import shutil
 from typing import NamedTuple
 
 import pytest
@@ -12,6 +13,20 @@ settings.register_profile(
 settings.load_profile("quick")
 
 collect_ignore = ["peers"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--every-claim", action="store_true", help="have Lean check every claim, and not only a few")
+
+
+def pytest_configure(config):
+    if config.getoption("--every-claim") and not shutil.which("lean"):
+        raise pytest.UsageError("--every-claim needs `lean` on the path; see docs/lean.md")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("lean") and not shutil.which("lean"):
+        pytest.skip("`lean` is not on the path")
 
 
 class Ran(NamedTuple):

@@ -35,6 +35,7 @@ def prove(
     *,
     latex: FileName | None = None,
     smtlib: FileName | None = None,
+    lean: FileName | None = None,
     explain: bool = False,
 ) -> Proofs:
     """Runs proof scripts: the paper's claims, or your own.
@@ -46,10 +47,12 @@ def prove(
         certificates: A folder for a certificate of each result that a script attaches.
         latex: A file for the theorems and their proofs, to `\\input` in an appendix.
         smtlib: A folder for the obligations as SMT-LIB files, in a folder for each claim.
+        lean: A folder for each proved claim as a file NAME.lean, which Lean checks alone.
         explain: Whether each proved statement gets its `argument`, the proof in prose.
 
     Returns:
-        The report. It is false if a claim failed, or if a script of your own was refuted.
+        The report. It is false if a claim failed, if a script of your own was refuted, or if a Lean file that was
+        asked for could not be made.
 
     Raises:
         InputError: If a claim is unknown, a script cannot run or states nothing, or a file cannot be written.
@@ -58,16 +61,18 @@ def prove(
         >>> exactski.prove("dominance").claims[0].verdict
         'proved'
     """
-    sources = chosen(claims if isinstance(claims, Sequence) and not isinstance(claims, str) else [claims])
+    named = claims if isinstance(claims, Sequence) and not isinstance(claims, str) else [claims]
+    sources = chosen(named)
     depth = None if max_T is None else read.integer(max_T, "max-T", 1)
     within(depth or 0, MAX_ENUMERATED_DAYS, "max-T", "the `proved` claims already hold for every T")
     cores = read.integer(jobs, "jobs", 1, MAX_JOBS)
     if cores > 1 and any(map(callable, sources)):
         raise InputError("a function cannot go to another process; put it in a file, or leave out `jobs`")
-    protect_inputs([script(each) if isinstance(each, str) else each for each in sources], [latex])
-    runs = run_scripts(sources, depth, cores, latex is not None, smtlib is not None, explain)
+    inputs = [script(each) if isinstance(each, str) else each for each in sources]
+    protect_inputs(inputs, [latex])
+    runs = run_scripts(sources, depth, cores, latex is not None, smtlib is not None, explain, lean is not None)
     names = [Path(run.claim.id).stem for run in runs]
-    if (certificates is not None or smtlib is not None) and len(set(names)) < len(names):
+    if any(folder is not None for folder in (certificates, smtlib, lean)) and len(set(names)) < len(names):
         raise InputError("two scripts have one name, so their files would clash; run them one at a time")
     reported, stale = [run.claim for run in runs], []
     with all_or_none():
@@ -81,12 +86,26 @@ def prove(
             ]
             for file_name, text in run.smtlib.items():
                 write_file(folder / file_name, text)
+        for name, run in zip(names, runs, strict=True) if lean is not None else ():
+            file = _folder(Path(lean or "")) / f"{name}.lean"
+            protect_inputs(inputs, [file])
+            if run.lean:
+                write_file(file, run.lean)
+            elif file.is_file():
+                stale.append(file)
         if latex is not None:
             heading = f"% exactski {__version__}. Needs amsmath and amssymb."
             write_file(latex, "\n".join([heading, *(run.latex for run in runs)]))
     for file in stale:
-        file.unlink()  # An earlier run's file would be taken for a part of this proof.
-    return Proofs(tuple(reported), __version__)
+        _remove(file)  # An earlier run's file would be taken for a part of this proof.
+    # Only a proof goes to Lean, so a run of the whole paper passes over the claims that hold in another way.
+    skipped = [
+        run.claim.id
+        for run in runs
+        if run.why_no_lean and not named and run.claim.held and run.claim.verdict != "proved"
+    ]
+    missing = {run.claim.id: run.why_no_lean for run in runs if run.why_no_lean and run.claim.id not in skipped}
+    return Proofs(tuple(reported), __version__, missing, tuple(skipped))
 
 
 def _certified(claim: Claim, folder: Path, name: str) -> Claim:
@@ -97,6 +116,13 @@ def _certified(claim: Claim, folder: Path, name: str) -> Claim:
         else:
             write_certificate(found, folder / f"{name}-{number}.json")
     return claim
+
+
+def _remove(file: Path) -> None:
+    try:
+        file.unlink()
+    except OSError as error:
+        raise InputError(f"cannot remove the outdated {os.fspath(file)!r}: {error.strerror}; delete it") from None
 
 
 def _folder(path: Path) -> Path:

@@ -36,16 +36,16 @@ def _script(source: object) -> "Script":
 
 
 def run_scripts(
-    sources: list["Script"], max_T: int | None, jobs: int, latex: bool, smtlib: bool, explain: bool
+    sources: list["Script"], max_T: int | None, jobs: int, latex: bool, smtlib: bool, explain: bool, lean: bool
 ) -> list["Run"]:
-    work = partial(_run, max_T=max_T, latex=latex, smtlib=smtlib, explain=explain)
+    work = partial(_run, max_T=max_T, latex=latex, smtlib=smtlib, explain=explain, lean=lean)
     done: dict[Script, Run] = {}
     # The longest of our claims come late, and should not be left for one core to finish.
     waiting = sources if jobs == 1 else sources[::-1]
     while waiting:
         done.update(zip(waiting, run_all(work, waiting, jobs, "claims"), strict=True))
         waiting = list(dict.fromkeys(used for run in done.values() for used in run.claim.uses if used not in done))
-        work = partial(work, latex=False, explain=False)  # A claim that is only used is not shown.
+        work = partial(work, latex=False, explain=False, lean=False)  # A claim that is only used is not shown.
 
     def settled(source: "Script") -> Claim:
         claim = done[source].claim
@@ -62,14 +62,21 @@ def run_scripts(
         from exactski.prover.export.appendix import not_proved
 
         runs = [run._replace(smtlib=run.smtlib | not_proved(run.claim)) for run in runs]
+    if lean:
+        runs = [run if run.claim.verdict == "proved" else _without_lean(run) for run in runs]
     return runs
 
 
-def _run(source: "Script", max_T: int | None, latex: bool, smtlib: bool, explain: bool) -> "Run":
+def _without_lean(run: "Run") -> "Run":
+    """Its own statements may all be proved, and the claim still fall with one that it uses."""
+    return run._replace(lean="", why_no_lean=f"its verdict is {run.claim.verdict}, and only a proved claim is exported")
+
+
+def _run(source: "Script", max_T: int | None, latex: bool, smtlib: bool, explain: bool, lean: bool) -> "Run":
     """sympy is loaded here, so not by a process that only hands out the work."""
     from exactski.prover.scripts import run
 
-    return run(source, max_T, latex, smtlib, explain)
+    return run(source, max_T, latex, smtlib, explain, lean)
 
 
 def _covers(used: "Run", user: "Run") -> bool:

@@ -27,6 +27,7 @@ class Run(NamedTuple):
     """`latex` and `smtlib`, the text of each file by its name, are empty unless they were asked for.
 
     `games` has each statement's conditions on T and B. `docstring` is the script's own.
+    If a Lean file was asked for, `lean` is its text, or else `why_no_lean` says why there is none.
     """
 
     claim: Claim
@@ -34,9 +35,11 @@ class Run(NamedTuple):
     smtlib: dict[str, str]
     games: tuple[Given, ...]
     docstring: str
+    lean: str
+    why_no_lean: str
 
 
-def run(source: Script, max_T: int | None, latex: bool, smtlib: bool, explain: bool = False) -> Run:
+def run(source: Script, max_T: int | None, latex: bool, smtlib: bool, explain: bool = False, lean: bool = False) -> Run:
     proof, start, docstring = Proof(max_T), time.perf_counter(), ""
     ours = isinstance(source, str) and source in CLAIMS
     try:
@@ -61,7 +64,19 @@ def run(source: Script, max_T: int | None, latex: bool, smtlib: bool, explain: b
     text = Text(proof.entries if latex or explain else [])
     written = appendix.latex(claim, text) if latex else "", appendix.smtlib(proof.entries) if smtlib else {}
     games = tuple(entry.games for entry in proof.entries)
-    return Run(appendix.explained(claim, text) if explain else claim, *written, games, docstring)
+    exported = _lean(claim, docstring, proof.entries) if lean and claim.verdict == "proved" else ("", "")
+    return Run(appendix.explained(claim, text) if explain else claim, *written, games, docstring, *exported)
+
+
+def _lean(claim: Claim, docstring: str, entries: list[Entry]) -> tuple[str, str]:
+    """The file's text, or why there is none. The exporter is loaded only here, since most runs do without it."""
+    from exactski.prover.lean.terms import NotExportable
+    from exactski.prover.lean.theorems import lean_file
+
+    try:
+        return lean_file(Path(claim.id).stem, docstring, entries), ""
+    except NotExportable as error:
+        return "", str(error)
 
 
 def _load(file: Path) -> tuple[Callable[[Proof], object], str | None]:

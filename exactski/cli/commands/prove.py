@@ -50,6 +50,7 @@ COMMAND = Command(
         Option("--certificates", metavar="FOLDER", help="write a certificate of each result that a script attaches"),
         Option("--latex", metavar="FILE", help="write the theorems and their proofs for an appendix"),
         Option("--smtlib", metavar="FOLDER", help="write the obligations as SMT-LIB files"),
+        Option("--lean", metavar="FOLDER", help="write each proved claim as a file that Lean checks"),
     ),
     run,
 )

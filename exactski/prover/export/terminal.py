@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import get_args
 
 from exactski.prover.catalogue import NOT_CHECKABLE, SECTIONS
@@ -23,13 +24,19 @@ _SECTION_OF = {claim: title for title, claims in SECTIONS.items() for claim in c
 
 @dataclass(frozen=True)
 class Proofs:
-    """The `claims` that were asked for, and the `version` of exactski that ran them. True if every claim held."""
+    """The `claims` that were asked for, and the `version` of exactski that ran them.
+
+    If Lean files were asked for, `not_exported` says why each missing one is missing, and `skipped` names the verified
+    and refuted claims that a run of the whole paper passed over. True if every claim held and no file is missing.
+    """
 
     claims: tuple[Claim, ...]
     version: str
+    not_exported: Mapping[str, str] = field(default_factory=dict, hash=False)
+    skipped: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
-        return all(claim.held for claim in self.claims)
+        return all(claim.held for claim in self.claims) and not self.not_exported
 
     def __str__(self) -> str:
         """In ASCII, so that it prints under any encoding."""
@@ -60,7 +67,11 @@ class Proofs:
         aside = f" ({ours} of the refuted {'is' if ours == 1 else 'are'} not stated in the paper)" if ours else ""
         total = f"exactski {self.version}: {', '.join(parts)}{aside}."
         marked = sum(bool(claim.trusted) for claim in self.claims)
-        return f"{total} A step is left to the reader in {marked}, marked *." if marked else total
+        lines = [f"{total} A step is left to the reader in {marked}, marked *." if marked else total]
+        if self.skipped:
+            lines.append(f"Only proved claims are exported to Lean, so these were skipped: {', '.join(self.skipped)}.")
+        lines += [f"No Lean file for {claim}: {why.rstrip('.')}." for claim, why in self.not_exported.items()]
+        return "\n".join(lines)
 
 
 class Glossary:

@@ -18,7 +18,7 @@ LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 def run_console(session):
     for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", session):
-        if command.startswith("pdflatex") and not shutil.which("pdflatex"):
+        if (program := command.split()[0]) in ("pdflatex", "lean") and not shutil.which(program):
             continue
         done = subprocess.run(command, shell=True, capture_output=True, input="", encoding="utf-8")
         assert done.returncode == 0, done.stdout + done.stderr

@@ -82,5 +82,5 @@ def test_hindsight_is_the_least_that_any_play_costs(tmp_path):
 
 
 def test_a_wrong_value_is_noticed(tmp_path):
-    done = evaluated(tmp_path, [(f"cost (2 : Rat) (fun _ _ => 0) [] {days('101')}", Fraction(3))])
-    assert done.returncode and "is false" in done.stdout
+    never_buying = f"cost (2 : Rat) (fun _ _ => 0) [] {days('101')}"
+    assert [evaluated(tmp_path, [(never_buying, value)]).returncode for value in (2, 3)] == [0, 1]

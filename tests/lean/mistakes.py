@@ -13,7 +13,7 @@ from sympy import Max, Piecewise
 
 import exactski
 from exactski.prover import B, T, day, goods, integer, k, real
-from exactski.prover.rules import each_day, upper_bound
+from exactski.prover.rules import each_day, lower_bound, upper_bound
 from exactski.symbolic import cases
 
 n, x = integer("n"), real("x")
@@ -54,6 +54,10 @@ def allow_equality(patch):
     patch.setitem(cases.SIGNS_ALLOWED, ">", {0, 1})
 
 
+def forget_strictly(patch):
+    patch.setattr(lower_bound.LowerBound, "relation", "<=")
+
+
 MISTAKES = {
     "the range of a potential's induction": Mistake(
         skip_the_last_good_day,
@@ -75,7 +79,12 @@ MISTAKES = {
         lambda proof: proof.equal("power", B ** (n + 1), B**n, (B > 1) & (n >= 0)),
         lambda proof: proof.equal("power", B ** (n + 1), B**n * (B - 1) + B**n, (B > 1) & (n >= 0)),
     ),
-    "a strict sign": Mistake(
+    "a strict sign in a lower bound": Mistake(
+        forget_strictly,
+        lambda proof: proof.no_algorithm_beats(1, B >= T, deterministic=True, strictly=True),
+        lambda proof: proof.no_algorithm_beats("9/10", B >= T, deterministic=True, strictly=True),
+    ),
+    "a strict sign in a case": Mistake(
         allow_equality,
         lambda proof: proof.below("square", 2 * B, B**2 + 1),
         lambda proof: proof.at_most("square", 2 * B, B**2 + 1),

@@ -3,7 +3,8 @@
 import re
 import subprocess
 
-STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
+# Where Classical is open, Lean prints Classical.choice as choice.
+STANDARD_AXIOMS = {"propext", "Classical.choice", "choice", "Quot.sound"}
 
 
 def lean(file):

@@ -1,7 +1,7 @@
 """Mistakes to plant in the prover, each with a false claim that it lets through, and a true claim beside that.
 
-`python mistakes.py NAME FOLDER` plants one and exports the false claim. A process of its own keeps what the faulty prover
-caches away from other tests.
+`python mistakes.py NAME FOLDER` plants one and exports the false claim. A process of its own keeps what the faulty
+prover caches away from other tests.
 """
 
 import sys
@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import pytest
-from sympy import Max, Piecewise
+from sympy import Max
 
 import exactski
 from exactski.prover import B, T, day, goods, integer, k, real

@@ -3,8 +3,7 @@
 import re
 import subprocess
 
-# Where Classical is open, Lean prints Classical.choice as choice.
-STANDARD_AXIOMS = {"propext", "Classical.choice", "choice", "Quot.sound"}
+STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
 
 
 def lean(file):
@@ -13,7 +12,7 @@ def lean(file):
 
 def last_theorem(text):
     """The name, and the statement, of a theorem that only `#print axioms` follows."""
-    found = re.search(r"(?m)^theorem (\S+) :\n((?: .*\n)+)\n#print axioms \1\n\Z", text)
+    found = re.search(r"(?m)^theorem (\S+) :\n((?: .*\n)+)\nend Claim\nend\n\n#print axioms Claim\.\1\n\Z", text)
     assert found, text[-2000:]
     return found[1], found[2].rpartition(" :=")[0]
 

@@ -2,6 +2,7 @@
 
 It is not. The search runs through the grid, shortest horizon first, and shows the first counterexample.
 This refutes one reading only: see lemma-25-reordered for the reading that holds.
+lemma-25-gap states the counterexample as a proof, which Lean can check.
 """
 
 from fractions import Fraction

@@ -19,7 +19,7 @@ SECTIONS = {
     ),
     "Our additions, which the paper does not state": (
         *("theorem-10-range", "side-conditions", "lemma-25-impossible", "lemma-25-extremes", "lemma-25-committed"),
-        *("resolving", "never-worse", "theorem-26-bound"),
+        *("lemma-25-gap", "resolving", "never-worse", "theorem-26-bound"),
     ),
 }
 CLAIMS = tuple(claim for claims in SECTIONS.values() for claim in claims)

@@ -25,7 +25,9 @@ def always_true(at: Setting) -> list[Assumption]:
             found.append(Assumption((ZERO <= read(each.alive)) & (read(each.alive) <= ONE), proof))
         if each.goods in at.values:
             seen = read(each.goods)
-            found.append(Assumption((ZERO <= seen) & (seen <= read(each.days)), f"(goods_range {at.length_of(each)})"))
+            found.append(
+                Assumption((ZERO <= seen) & (seen <= read(sympy.S(each.days))), f"(goods_range {at.length_of(each)})")
+            )
     return found
 
 
@@ -68,7 +70,8 @@ def _of_an_algorithm(
     state = {day: player.days, goods: player.goods, alive: player.alive, spent: player.cost}
     tag = at.tag(player)
     theorem = f"{applied}.2" if proved.policy is not None else f"{applied} {at.players[player]} chances_{tag}"
-    proof = f"{theorem} {at.days_of(player)} _ _ {at.length_of(player)} rfl {at.fits(player)}{'' if proved.when == sympy.true else f' when_{tag}'}"
+    limited = "" if proved.when == sympy.true else f" when_{tag}"
+    proof = f"{theorem} {at.days_of(player)} _ _ {at.length_of(player)} rfl {at.fits(player)}{limited}"
     return [substitute(read(proved.claim), values | {symbol: read(value) for symbol, value in state.items()})], proof
 
 
@@ -99,6 +102,7 @@ def _on_average(used: Hypothesis, applied: str, at: Setting) -> tuple[list[Term]
 
     sides = " ".join(map(mean, reversed(claim.parts) if claim.op == "ge" else claim.parts))
     game = f"{at.whole_T} {at.proof_of(T >= 1)}"
-    proof = f"fun low high => Mean.{'eq' if claim.op == 'eq' else 'le'} {sides} {game} low high fun days all_days => {applied}"
+    lemma = "Mean.eq" if claim.op == "eq" else "Mean.le"
+    proof = f"fun low high => {lemma} {sides} {game} low high fun days all_days => {applied}"
     means = {cost: read(cost.algorithm.expected(used.odds)) for cost in quantities_in([used.proved.claim])}
     return [ZERO <= p, p <= ONE, substitute(claim, means)], proof

@@ -109,16 +109,16 @@ class Nonlinear:
             return reasons.excess(parts[0])
         if name == "bernoulli":
             written = reasons.power(parts[0])
-            premises = reasons.above_one(parts[0].base), reasons.linear.whole(written.term.parts[1])
+            premises = [reasons.above_one(parts[0].base), reasons.linear.whole(written.term.parts[1])]
             return signed(by_law(laws.BERNOULLI, written.term.parts, *premises), written.support)
         x, u, known, support = self._bound(parts[0])
         if name == "cubic":
             return signed(consequences(laws.CUBIC, (x, u), *known.values())[laws.cubic(x) <= u], support)
         y, v, also_known, more = self._bound(parts[1])
-        premises, support = (*known.values(), *also_known.values()), joined(support, more)
+        premises, support = [*known.values(), *also_known.values()], joined(support, more)
         if strict and gap and not (parts[0].strict or parts[1].strict):
             apart = self._multiple(nonzero, gap) if nonzero else Signed(constant(gap.top.leading_coefficient()), {})
-            premises += (by_sign(((x - y).equals(ZERO), False), apart.scaled(-1), support),)
+            premises.append(by_sign(((x - y).equals(ZERO), False), apart.scaled(-1), support))
         tangent = v * (ONE + (x - y))
         return signed(
             consequences(laws.TANGENT, (x, u, y, v), *premises)[tangent < u if strict else tangent <= u], support

@@ -111,9 +111,8 @@ class Certificate:
             lines.append(
                 f"def {name}.lemmas{number} : Lean.RArray Nat :=\n  {_array(group, number * LEMMAS_A_THEOREM)}"
             )
-            lines.append(
-                f"theorem {name}.hold{number} : Checker.lemmasHold table laws lemmas{number} = true := by decide +kernel"
-            )
+            hold = f"Checker.lemmasHold table laws lemmas{number} = true"
+            lines.append(f"theorem {name}.hold{number} : {hold} := by decide +kernel")
         array, proof = f"lemmas{len(self._groups) - 1}", f"hold{len(self._groups) - 1}"
         for number in reversed(range(len(self._groups) - 1)):
             array = f"(.branch {(number + 1) * LEMMAS_A_THEOREM} lemmas{number} {array})"
@@ -128,7 +127,8 @@ class Certificate:
 
     def proof(self, symbols: Iterable[str]) -> str:
         values = f"[{', '.join(symbols)}]"
-        return f"Checker.sound (meaning (R := R) {values}) (laws_valid _) {self.name}.hold {self.name}.cases {self.root} {self.name}.closed"
+        certificate = f"{self.name}.hold {self.name}.cases {self.root} {self.name}.closed"
+        return f"Checker.sound (meaning (R := R) {values}) (laws_valid _) {certificate}"
 
     def _number(self, node: Term) -> int:
         if node not in self._nodes:

@@ -318,7 +318,7 @@ class Reasons:
 
     @remembered
     def power(self, each: Power) -> Signed:
-        """Its exponent is built up one variable or one unit at a time, so that it comes apart into the case's powers."""
+        """Its exponent is built up one variable or unit at a time, so that it comes apart into the case's powers."""
         (base, support), exponent = self.base(each.base), ZERO
         steps = [by_law(laws.POWER_ZERO, [base]), by_law(laws.POWER_ONE, [base])]
         for weight, name in zip(each.exponent, (*self.linear.variables, ONE), strict=True):

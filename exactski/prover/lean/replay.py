@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sympy.logic.boolalg import Boolean
+
 from exactski.model.expressions import parts_of
 from exactski.prover.lean import laws
 from exactski.prover.lean.deductions import Deduction, Lemma, by_law, in_order, of_a_formula, opposite
@@ -34,7 +36,7 @@ class _Closed(NamedTuple):
 
 def cases_of(obligation: Term, shown_empty: EmptinessTest | None = certified_empty) -> tuple[Step, ...]:
     """For an unfolded implication."""
-    given = []
+    given: list[Boolean] = []
     while obligation.op == "imp":
         premise, obligation = obligation.parts
         given += parts_of(to_sympy(premise))

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 import sympy
 from sympy import Basic, Expr
 from sympy.logic.boolalg import Boolean
 
-from exactski.model.expressions import MixHazard, built, compare, is_whole
+from exactski.model.expressions import MixHazard, Named, built, compare, is_whole
 from exactski.prover.lean import laws
 from exactski.prover.lean.source import Source
 from exactski.prover.lean.terms import ONE, ZERO, Predicate, Term, read, substitute, term
@@ -23,6 +24,28 @@ from exactski.prover.rules.symbols import T, chance, day, good, goods, k
 NO_SCOPE = Scope((), ())
 USES_HYPOTHESES = compare(sympy.Symbol("the hypotheses"), ">", 0)
 """Stands for a statement's hypotheses, to show which of its obligations get them."""
+
+
+BARE = {"scope": NO_SCOPE, "algorithms": (), "hypotheses": (USES_HYPOTHESES,)}
+"""With these parts, a statement's obligations have only what its rule asks for."""
+
+
+class Conclusion(NamedTuple):
+    """What a theorem concludes, and the tactics that prove it."""
+
+    said: str
+    tactics: str
+
+
+def named(**arguments: str) -> str:
+    return " ".join(f"({name} := {value})" for name, value in arguments.items())
+
+
+@cache
+def _function(name: str, parameters: tuple[Expr, ...], body: Basic) -> type[Named]:
+    """Unlike `define`, it takes an algorithm's cost as one more number."""
+    kind = Named if isinstance(body, Expr) else Predicate
+    return type(name, (kind,), {"parameters": parameters, "shown": len(parameters), "body": body})
 
 
 class Assumption(NamedTuple):
@@ -105,7 +128,9 @@ class Setting:
     def fits(self, algorithm: Algorithm) -> str:
         """That its days are at most T."""
         return (
-            "(le_refl T)" if algorithm.days == T else self.exactly("its days", [], [], read(algorithm.days) <= read(T))
+            "(le_refl T)"
+            if algorithm.days == T
+            else self.exactly("its days", [], [], read(sympy.S(algorithm.days)) <= read(T))
         )
 
     def _add(self, algorithm: Algorithm) -> None:
@@ -181,10 +206,8 @@ class Setting:
     def opaque(self, name: str, parameters: Sequence[Expr], body: Basic) -> Basic:
         """A part of the statement under a name, so that a rule's obligations have the same shape whatever it is."""
         symbols = (*parameters, *sorted({*self.stated.scope.symbols, *body.free_symbols} - set(parameters), key=str))
-        if isinstance(body, Expr):
-            return define(name, symbols, body)(*symbols)
-        function = type(name, (Predicate,), {"parameters": symbols, "shown": len(symbols), "body": body})
-        return compare(function(*symbols), "!=", 0)
+        call = _function(name, symbols, body)(*symbols)
+        return call if isinstance(body, Expr) else compare(call, "!=", 0)
 
     def _applied(
         self,

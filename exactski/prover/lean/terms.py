@@ -115,7 +115,7 @@ def implication(*chain: Term) -> Term:
 
 
 class Predicate(Named):
-    """A condition under a name. sympy has no such thing, so it stands in `Predicate(...) ≠ 0`, and its body is the condition."""
+    """A condition under a name, which is its body. sympy has no such thing, so it stands in `Predicate(...) ≠ 0`."""
 
 
 @cache
@@ -169,7 +169,7 @@ def _read_a_call(node: Basic) -> Term:
         parts = map(read, reversed(ordering.conditions(node)))
         return reduce(lambda rest, part: term(type(node).__name__.lower(), part, rest), parts)
     if isinstance(node, sympy.Piecewise):
-        *guarded, (value, test) = (*node.args, (None, None)) if node.args[-1][1] != sympy.true else node.args
+        *guarded, (value, _) = (*node.args, (None, None)) if node.args[-1][1] != sympy.true else node.args
         otherwise = ONE / ZERO if value is None else read(value)
         return reduce(lambda rest, case: term("ite", read(case[1]), read(case[0]), rest), reversed(guarded), otherwise)
     if isinstance(node, sympy.Min | sympy.Max):
@@ -201,7 +201,6 @@ def _read_a_call(node: Basic) -> Term:
     return term(names[type(node)], *map(read, node.args))
 
 
-@cache
 def body_of(function: type[Named]) -> Term:
     if not issubclass(function, MixHazard):
         return read(function.body)
@@ -314,7 +313,7 @@ def _to_sympy(op: str, parts: list[Basic], detail: Any) -> Basic:
 
 @cache
 def from_sympy(node: Basic) -> Term:
-    """For what the case analysis makes out of `to_sympy`'s nodes, such as ⌊B⌋ + 1. Those nodes come back as they were."""
+    """For what the case analysis makes out of `to_sympy`'s nodes, such as ⌊B⌋ + 1. They come back as they were."""
     if node in _ORIGINS:
         return _ORIGINS[node]
     if node.is_Atom:

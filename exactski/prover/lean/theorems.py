@@ -19,8 +19,9 @@ from exactski.prover.rules.expectation import InExpectation
 from exactski.prover.rules.proposition import Proposition
 from exactski.prover.rules.symbols import T, k
 
-HOW_TO_READ = """Check it with `lean FILE`, in Lean 4.33; it needs no library. Lean should print only the axioms that the last
-theorem uses, all among propext, Classical.choice and Quot.sound. Read down to "The proof", and then that theorem."""
+HOW_TO_READ = """Check it with `lean FILE`, in Lean 4.33; it needs no library. Lean should print only the axioms
+that the last theorem uses, all among propext, Classical.choice and Quot.sound.
+Read down to "The proof", and then that theorem."""
 
 
 def lean_file(claim: str, docstring: str, entries: Sequence[Entry]) -> str:
@@ -111,7 +112,8 @@ def _average(stated: Average, name: str, at: Setting) -> tuple[Setting, str, str
     concluded += f"\n    {left} {'=' if claim.op == 'eq' else '≤'} {right}"
     each = " ".join([name, *(binder for binder, _ in at.binders), *(proof for _, proof in at.premises)])
     unpacked = ", ".join([*(proof for _, proof in inside), "_"])
-    proof = f"exact average_{'eq' if claim.op == 'eq' else 'le'} (allowed := fun {drawn} => {allowed}) fun {drawn} {f'⟨{unpacked}⟩' if inside else '_'} => {each}"
+    lemma, pattern = "average_eq" if claim.op == "eq" else "average_le", f"⟨{unpacked}⟩" if inside else "_"
+    proof = f"exact {lemma} (allowed := fun {drawn} => {allowed}) fun {drawn} {pattern} => {each}"
     names = [*(binder for binder, _ in binders), *(proof for _, proof in outside)]
     return (
         at,

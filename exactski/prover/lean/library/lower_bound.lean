@@ -250,10 +250,11 @@ theorem Attains.opening (h : Attains strictly T B 0 0 ratio fun days => 0 + 1 * 
 theorem deterministic_attains (whole : Whole T) (price : 0 < B) (root : 0 ≤ alive ∧ d ≤ T)
     (buys : ∀ k, Whole k → g + 1 ≤ k → k ≤ g + T - d →
       Below strictly (ratio * min k B) (spent + alive * (k - 1 - g + B)))
-    (never : 1 ≤ g + T - d ∧ Below strictly (ratio * min (g + T - d) B) (spent + alive * (T - d)))
+    (never : 1 ≤ g + T - d ∧ Below strictly (ratio * min (T + g - d) B) (spent + alive * (T - d)))
     (sure : Deterministic A) (hd : length past = d) (hg : goodDays past = g) :
     Attains strictly T B d g ratio fun days => spent + alive * cost B A past days := by
   -- End the season on the day of the purchase, or never end it.
+  rw [AddCommMonoid.add_comm T g] at never
   have wg : Whole g := hg ▸ whole_goodDays past; have wn := whole.sub (hd ▸ whole_length past : Whole d)
   have nonneg : 0 ≤ g := hg ▸ (goodDays_range past).1; have left := OrderedAdd.sub_nonneg_iff.2 root.2
   obtain ⟨b, wb, low, high, costs⟩ := rents_then_buys price sure wn left past

@@ -45,8 +45,8 @@ def take_the_smaller_branch(patch):
 
 
 def drop_the_constant(patch):
-    right = cases.Case._whole_form
-    patch.setattr(cases.Case, "_whole_form", lambda case, exponent: (*right(case, exponent)[:-1], 0))
+    right = cases.Case.whole_form
+    patch.setattr(cases.Case, "whole_form", lambda case, exponent: (*right(case, exponent)[:-1], 0))
 
 
 def allow_equality(patch):

@@ -11,7 +11,7 @@ import exactski
 from exactski.prover.catalogue import CLAIMS
 
 ROOT = Path(__file__).parents[2]
-QUICK = ("dominance", "bad-days", "theorem-22", "karlin", "lemma-15")
+QUICK = ("lemma-25-gap", "karlin", "lemma-15")
 
 
 def pytest_generate_tests(metafunc):

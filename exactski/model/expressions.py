@@ -95,14 +95,14 @@ def _is_plainly_whole(term: Expr) -> bool:
 
 
 def substituted(node: Expr, values: Mapping[Expr, Expr]) -> Expr:
-    """Unlike `subs`, this only adds and multiplies plain numbers, so it is quick and can cancel no divisor."""
+    """Unlike `subs`, this simplifies only the likes of 1 - 1, so it is quick and can cancel no divisor."""
     if not node.args:
         return sympy.sympify(values.get(node, node), strict=True)
     parts = tuple(substituted(part, values) for part in node.args)
     if parts == node.args:
         return node
-    if node.func in (sympy.Add, sympy.Mul) and all(part.is_Rational for part in parts):
-        return node.func(*parts)  # sympy's reasoning contradicts itself on a 1 - 1 that is left as it is.
+    if node.is_Add and all(part.is_Rational for part in parts) and sum(parts) == 0:
+        return sympy.S.Zero  # sympy's reasoning contradicts itself on such a sum, if it is left as it is.
     return built(node.func, *parts)
 
 

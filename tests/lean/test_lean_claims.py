@@ -11,7 +11,7 @@ import exactski
 from exactski.prover.catalogue import CLAIMS
 
 ROOT = Path(__file__).parents[2]
-QUICK = ("lemma-25-gap", "karlin", "lemma-15")
+QUICK = ("lemma-25-gap", "karlin")
 
 
 def pytest_generate_tests(metafunc):

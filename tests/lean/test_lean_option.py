@@ -9,7 +9,7 @@ import pytest
 from running import last_theorem
 
 import exactski
-from exactski.prover import B, runner
+from exactski.prover import B, T, integer, runner
 from exactski.prover.lean import theorems
 from exactski.prover.lean.terms import NotExportable
 
@@ -119,3 +119,24 @@ def test_the_readme_shows_the_theorem_as_it_is_exported(cli):
     *definitions, theorem = re.search(r"(?s)```lean\n(.*?)```", readme)[1].split("\n\n")
     assert theorem.split() == "theorem {} : {}".format(*last_theorem(text)).split()
     assert all(" ".join(each.split()) in " ".join(text.split()) for each in definitions)
+
+
+@pytest.mark.parametrize("name", ["k_", "day_", "goods_", "T_", "B_"])
+def test_a_symbol_never_takes_the_name_of_one_of_the_games(name, tmp_path):
+    own = integer(name)
+
+    def check(proof):
+        proof.competitive(0, 1 + own, (B >= T) & (own >= 0))
+
+    assert exactski.prove(check, lean=tmp_path)
+    theorem = (tmp_path / "check.lean").read_text(encoding="utf-8").split("## The theorem")[1]
+    assert f"({name[:-1]}' + 1) * hindsight B k" in theorem
+
+
+def test_a_title_that_mentions_log_adds_no_assumption(tmp_path):
+    def check(proof):
+        proof.at_most("log of nothing", 0, B)
+        proof.at_most("exp of nothing", 0, T)
+
+    assert exactski.prove(check, lean=tmp_path)
+    assert "variable [Exp R]" not in (tmp_path / "check.lean").read_text(encoding="utf-8")

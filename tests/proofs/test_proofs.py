@@ -117,7 +117,7 @@ PERTURBATIONS = [
     ("lemma-25-impossible", forms, "subgame_value", nudged),
     ("lemma-25-extremes", named_policies, "lemma_25_chance", as_worst_case),
     ("lemma-25-reordered", named_policies, "lemma_25_chance", as_worst_case),
-    ("lemma-25-gap", named_policies, "lemma_25_chance", as_worst_case),
+    ("lemma-25-gap", named_policies, "lemma_25_chance", nudged),
     ("lemma-25-committed", instances, "gaps", lambda right: lambda T, B, _, reading: right(T, B, "resolving", reading)),
     ("lemma-25-worst-case", named_policies, "lemma_25_chance", nudged),
     ("resolving", named_policies.Resolving, "step", instead(lambda policy, state, good: (policy.game.B * 0, state))),

@@ -25,6 +25,7 @@ from exactski.prover.lean.terms import (
     unfolded,
     written,
 )
+from exactski.prover.rules.symbols import day, goods, k
 from exactski.symbolic.cases import Impossible, Split, Stuck
 from exactski.symbolic.decide import Unproved
 from exactski.symbolic.printing import text
@@ -70,6 +71,8 @@ class Source:
         self._taken |= {
             name for part in ("game", "definitions", "basics", *PARTS) for name in _DECLARED.findall(library(part))
         }
+        for symbol in (T, B, k, day, goods):  # The theorems spell these out, so no other symbol may get their names.
+            self.name(symbol, symbol.name)
         self._functions: dict[type[Named], bool] = {}
         self._laws: list[Law] = []
         self._certificates: dict[Term, Certificate] = {}
@@ -159,7 +162,8 @@ class Source:
         ops = set[str]().union(*(certificate.ops() for certificate in self._certificates.values()))
         ours = "\n\n".join([*self._definitions(True), *self.trusted])
         proofs = "\n\n".join([*self._definitions(False), *self.hints, *self.proofs])
-        with_exp = bool(ops & {"exp", "log", "sqrt"} or re.search(r"\b(exp|log|sqrt) ", ours + proofs + theorem))
+        code = re.sub("(?m)^ *-- .*", "", f"{ours}\n{proofs}\n{theorem}")
+        with_exp = bool(ops & {"exp", "log", "sqrt"} or re.search(r"\b(exp|log|sqrt) ", code))
         parts = self.parts | ({"powers"} if "power" in ops or with_exp else set()) | ({"exp"} if with_exp else set())
         parts |= {"basics", "checker"}
         variables = "variable [Exp R]" if with_exp else ""

@@ -105,6 +105,8 @@ def renting_and_cost(policy: Expr, first: Expr, given: Given, sample: Values) ->
             bought, not_rented = piece, days
         elif isinstance(piece, MixHazard) and piece.has(goods):
             whole, left = piece.on_day(piece.tail, low), piece.on_day(piece.tail, goods + 1)
+            if whole.has(sympy.Piecewise):
+                whole = define("total", [], whole)()  # To divide, sympy would look inside, and trip on a 1 - 1.
             bought, not_rented = 1 - left / whole, days - partial_sum(left, goods, low, given) / whole
         elif piece == 0 or (growth := growth_of_mass(piece, goods)) == 1:
             bought, not_rented = opening * days, opening * days * (days + 1) / 2

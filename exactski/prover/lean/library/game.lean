@@ -7,7 +7,7 @@ attribute [local instance] Ring.intCast
 /-! ## Numbers -/
 
 /-- An ordered field with a floor, such as the real numbers. Nothing is assumed about x / 0. So a theorem holds
-whatever value it is given, and cannot rest on a division by zero. -/
+whatever value it is given. -/
 class Reals (R : Type) extends CommRing R, Div R, LE R, LT R, IsLinearOrder R, LawfulOrderLT R, OrderedRing R where
   div_mul (x y : R) : y ≠ 0 → x / y * y = x
   intFloor : R → Int

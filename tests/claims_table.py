@@ -36,7 +36,7 @@ def current_page():
             lines.append(f"- **{claim.id}.** {claim.statement}")
             lines += [f"  {note}" for note in claim.notes if not note.startswith("Also enumerated")]
             lines += [f"  Left to the reader: {step}." for step in claim.trusted]
-            lines += [f"  Not exported to Lean: {NOT_IN_LEAN[claim.id]}."] if claim.id in NOT_IN_LEAN else []
+            lines += [f"  Not checked by Lean: {NOT_IN_LEAN[claim.id]}."] if claim.id in NOT_IN_LEAN else []
         lines.append("")
     written = "\n".join(["", "", *lines, ""])
     return re.sub(r"(?s)(?<=-->).*(?=<!--)", lambda _: written, PAGE.read_text(encoding="utf-8"))

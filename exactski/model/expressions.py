@@ -95,15 +95,11 @@ def _is_plainly_whole(term: Expr) -> bool:
 
 
 def substituted(node: Expr, values: Mapping[Expr, Expr]) -> Expr:
-    """Unlike `subs`, this simplifies only the likes of 1 - 1, so it is quick and can cancel no divisor."""
+    """Unlike `subs`, this simplifies nothing, so it is quick and can cancel no divisor."""
     if not node.args:
         return sympy.sympify(values.get(node, node), strict=True)
     parts = tuple(substituted(part, values) for part in node.args)
-    if parts == node.args:
-        return node
-    if node.is_Add and all(part.is_Rational for part in parts) and sum(parts) == 0:
-        return sympy.S.Zero  # sympy's reasoning contradicts itself on such a sum, if it is left as it is.
-    return built(node.func, *parts)
+    return node if parts == node.args else built(node.func, *parts)
 
 
 @lru_cache(50_000)

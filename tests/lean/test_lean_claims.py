@@ -31,10 +31,10 @@ def test_the_lists_name_proved_claims():
 
 
 @pytest.mark.lean
-def test_lean_accepts_a_claim_unless_it_is_listed_as_not_exported(claim, tmp_path):
+def test_lean_accepts_a_claim_unless_it_is_listed_as_too_large(claim, tmp_path):
     report = exactski.prove(claim, lean=tmp_path)
     assert report.claims[0].verdict == "proved"
-    assert (claim in report.not_exported) == (claim in NOT_IN_LEAN), report
+    assert not report.not_exported, report
     if claim not in NOT_IN_LEAN:
         assert_accepted(tmp_path / f"{claim}.lean")
 

@@ -61,6 +61,12 @@ def mix(weight: Value, last: Value) -> Expr:
     return mix_hazard(weight, last, before.xreplace({goods: last + 1}) - before)
 
 
+def _closed_to_sympy(name: str, node: Expr) -> Expr:
+    """Cases get a name. Otherwise sympy's algebra looks inside them, and trips on a 1 - 1 that is left as it is."""
+    shown = [goods if node.has(goods) else B]
+    return define(name, shown, node)(*shown) if node.has(sympy.Piecewise) else node
+
+
 def _as_a_power(node: Expr) -> Expr:
     """exp(goods/B) as r^goods. The base gets a name, since sympy would join the two again."""
     slope = sympy.expand(node.args[0]).coeff(goods)
@@ -105,9 +111,9 @@ def renting_and_cost(policy: Expr, first: Expr, given: Given, sample: Values) ->
             bought, not_rented = piece, days
         elif isinstance(piece, MixHazard) and piece.has(goods):
             whole, left = piece.on_day(piece.tail, low), piece.on_day(piece.tail, goods + 1)
-            if whole.has(sympy.Piecewise):
-                whole = define("total", [], whole)()  # To divide, sympy would look inside, and trip on a 1 - 1.
-            bought, not_rented = 1 - left / whole, days - partial_sum(left, goods, low, given) / whole
+            parts = {"total": whole, "remaining": left, "rented": partial_sum(left, goods, low, given)}
+            whole, left, rented = (_closed_to_sympy(name, part) for name, part in parts.items())
+            bought, not_rented = 1 - left / whole, days - rented / whole
         elif piece == 0 or (growth := growth_of_mass(piece, goods)) == 1:
             bought, not_rented = opening * days, opening * days * (days + 1) / 2
         else:

@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 import sympy
 from definitions import lp_value, play
+from stating import stated
 from sympy import E, Eq, GoldenRatio, Piecewise, Rational, exp, floor, log, sqrt
 
 import exactski
@@ -21,13 +22,6 @@ x, y, n = real("x"), real("y"), integer("n")
 @pytest.fixture(autouse=True)
 def short_searches(monkeypatch):
     monkeypatch.setattr(points, "SEARCH_SECONDS", 0.5)
-
-
-def stated(rule, *arguments, **options):
-    try:
-        return getattr(Proof(), rule)(*arguments, **options)
-    except Failure as failure:
-        return failure.statement
 
 
 def hazard(chance):

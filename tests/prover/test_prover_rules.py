@@ -8,10 +8,11 @@ from itertools import product
 import pytest
 import sympy
 import user_script
+from stating import stated
 from sympy import Eq, Min, Piecewise, Rational
 
 import exactski
-from exactski.prover import B, Failure, Proof, Root, T, Tails, alive, chance, day, good, goods, integer, k, real, spent
+from exactski.prover import B, Proof, Root, T, Tails, alive, chance, day, good, goods, integer, k, real, spent
 from exactski.prover.search import points
 
 TINY = Fraction(1, 10**6)
@@ -23,13 +24,6 @@ x, p, i = real("x"), real("p"), integer("i")
 @pytest.fixture(autouse=True)
 def short_searches(monkeypatch):
     monkeypatch.setattr(points, "SEARCH_SECONDS", 0.3)
-
-
-def stated(rule, *arguments, **options):
-    try:
-        return getattr(Proof(), rule)(*arguments, **options)
-    except Failure as failure:
-        return failure.statement
 
 
 def table(symbols, values):

@@ -29,7 +29,7 @@ from exactski.prover.lean.inequalities import (
 )
 from exactski.prover.lean.laws import exp
 from exactski.prover.lean.reasons import Reasons, literal_of
-from exactski.prover.lean.terms import ONE, ZERO, NotExportable, Term, constant, from_sympy
+from exactski.prover.lean.terms import ONE, ZERO, NotExportable, Term, constant, term_of
 from exactski.prover.solver.laws import ExpBound
 from exactski.symbolic.quotients import Quotient
 
@@ -130,7 +130,7 @@ class Nonlinear:
             case "zero":
                 return Bound(ZERO, ONE, consequences(laws.EXP_OF_ZERO, ()), {})
             case "exp" | "log":
-                node = from_sympy(parts[0])
+                node = term_of(parts[0])
                 (inside,) = node.parts
                 support = joined(reasons.expansion(node).support, reasons.expansion(inside).support)
                 if bound.name == "exp":

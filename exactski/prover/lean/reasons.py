@@ -31,10 +31,10 @@ from exactski.prover.lean.terms import (
     NotExportable,
     Term,
     constant,
-    from_sympy,
+    node_of,
     numeral,
     term,
-    to_sympy,
+    term_of,
 )
 from exactski.symbolic.cases import Case
 from exactski.symbolic.quotients import Quotient
@@ -53,7 +53,7 @@ class Expansion(NamedTuple):
 
 
 def literal_of(comparison: Relational, truth: bool) -> Literal:
-    read = from_sympy(comparison)
+    read = term_of(comparison)
     return (read.parts[0], not truth) if read.op == "not" else (read, truth)
 
 
@@ -149,7 +149,7 @@ class Reasons:
     # Values
 
     def value(self, whole: Term) -> Quotient:
-        return self.case.value(to_sympy(whole))
+        return self.case.value(node_of(whole))
 
     @remembered
     def expansion(self, whole: Term) -> Expansion:
@@ -171,7 +171,7 @@ class Reasons:
         if whole.op == "power":
             return self._power(whole)
         if whole.op == "var" and whole.detail in self.case.definitions:
-            return self._rewritten(self.assumed[whole.equals(from_sympy(self.case.definitions[whole.detail]))])
+            return self._rewritten(self.assumed[whole.equals(term_of(self.case.definitions[whole.detail]))])
         if whole in self.linear.variables:
             return Expansion(self.linear.rewrites(tuple(int(each is whole) for each in self.linear.variables)))
         parts = [self.expansion(part) for part in whole.parts]
@@ -309,7 +309,7 @@ class Reasons:
     @remembered
     def above_one(self, number: int) -> Deduction:
         node = next(node for node, each in self.case.powers.items() if each.base == number)
-        written, base = from_sympy(node).parts[0], self.base(number)
+        written, base = term_of(node).parts[0], self.base(number)
         if (rises := self.condition(ONE < written)).truth:
             gap = signed(rises)
         else:
@@ -345,9 +345,9 @@ class Reasons:
         return signed(at_least_one, written.support)
 
     def _power(self, whole: Term) -> Expansion:
-        (base, exponent), node = whole.parts, to_sympy(whole)
+        (base, exponent), node = whole.parts, node_of(whole)
         if (taken := self.case.branch(node)) != node:
-            one, other = (from_sympy(part.base) for part in taken.args)
+            one, other = (term_of(part.base) for part in taken.args)
             premises = (self.condition(each) for each in (ZERO < one, ZERO < other, base.equals(one * other)))
             return self._rewritten(by_law(laws.POWER_OF_A_PRODUCT, (base, exponent, one, other), *premises))
         if not self.condition(ZERO < base).truth:

@@ -14,7 +14,7 @@ from exactski.prover.lean.linear import Linear
 from exactski.prover.lean.nonlinear import Nonlinear
 from exactski.prover.lean.products import certified_empty
 from exactski.prover.lean.reasons import Reasons, literal_of
-from exactski.prover.lean.terms import NotExportable, Term, from_sympy, to_sympy
+from exactski.prover.lean.terms import NotExportable, Term, node_of, term_of
 from exactski.symbolic.decide import EmptinessTest, Step, decide
 from exactski.symbolic.regions import Fact
 
@@ -39,8 +39,8 @@ def cases_of(obligation: Term, shown_empty: EmptinessTest | None = certified_emp
     given: list[Boolean] = []
     while obligation.op == "imp":
         premise, obligation = obligation.parts
-        given += parts_of(to_sympy(premise))
-    return decide(to_sympy(obligation), tuple(given), shown_empty)
+        given += parts_of(node_of(premise))
+    return decide(node_of(obligation), tuple(given), shown_empty)
 
 
 def refutation(obligation: Term, steps: tuple[Step, ...]) -> Tree:
@@ -51,7 +51,7 @@ def refutation(obligation: Term, steps: tuple[Step, ...]) -> Tree:
         if premise.term.op == "whole":
             whole_symbols[premise.term.parts[0]] = premise
     top = steps[0].case
-    linear = Linear(tuple(map(from_sympy, top.variables)), top.region, whole_symbols)
+    linear = Linear(tuple(map(term_of, top.variables)), top.region, whole_symbols)
     closed = _close(obligation, iter(steps), linear, {}, None, 1)
     return _tree(closed.pending, closed.split)
 
@@ -108,7 +108,7 @@ def _why_closed(obligation: Term, reasons: Reasons, emptiness: object) -> Deduct
         return Nonlinear(reasons).contradiction(emptiness)
     if (holds := of_a_formula(obligation, reasons.decided)) and holds.truth:
         return holds
-    for variable in map(from_sympy, reversed(reasons.case.met)):
+    for variable in map(term_of, reversed(reasons.case.met)):
         for law in laws.MEANINGS[variable.op]:
             literals = law.literals(*variable.parts)
             if literals[-1][0] in reasons.first_met or literals[-1][0] in reasons.assumed:

@@ -20,8 +20,8 @@ from exactski.prover.lean.terms import (
     Term,
     body_of,
     implication,
+    node_of,
     symbols_in,
-    to_sympy,
     unfolded,
     written,
 )
@@ -126,7 +126,7 @@ class Source:
                     else "its cases could not be followed"
                 )
                 raise NotExportable(
-                    f'no certificate was found for "{title}": {text(to_sympy(unfolded(claim)))[:400]}, since {why}'
+                    f'no certificate was found for "{title}": {text(node_of(unfolded(claim)))[:400]}, since {why}'
                 ) from error
         certificate, name = self._certificates[plain], f"obligation_{len(self.proofs) + 1}"
         binders = f" ({' '.join(self.name(symbol, symbol.name) for symbol in symbols)} : R)" if symbols else ""

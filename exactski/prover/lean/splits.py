@@ -7,7 +7,7 @@ from flint import fmpq, fmpq_mpoly
 from sympy import Expr
 from sympy.core.relational import Relational
 
-from exactski.model.expressions import built, compare
+from exactski.model.expressions import built, compare, to_sympy
 from exactski.prover.lean.inequalities import Inequality
 from exactski.symbolic.cases import Case
 from exactski.symbolic.quotients import Quotient
@@ -89,5 +89,5 @@ def _plain(case: Case, poly: fmpq_mpoly) -> Expr:
     terms = []
     for exponents, value in poly.terms():
         factors = [node for node, times in zip(case.variables, exponents, strict=False) for _ in range(times)]
-        terms.append(built(sympy.Mul, sympy.Rational(int(value.numerator), int(value.denominator)), *factors))
+        terms.append(built(sympy.Mul, to_sympy(value), *factors))
     return built(sympy.Add, *terms)

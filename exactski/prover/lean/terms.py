@@ -266,14 +266,14 @@ _ORIGINS: dict[Basic, Term] = {}
 
 
 @cache
-def to_sympy(whole: Term) -> Basic:
+def node_of(whole: Term) -> Basic:
     """For the case analysis, with the same shape. The term must be unfolded."""
-    node = _to_sympy(whole.op, [to_sympy(part) for part in whole.parts], whole.detail)
+    node = _node(whole.op, [node_of(part) for part in whole.parts], whole.detail)
     _ORIGINS.setdefault(node, whole)
     return node
 
 
-def _to_sympy(op: str, parts: list[Basic], detail: Any) -> Basic:
+def _node(op: str, parts: list[Basic], detail: Any) -> Basic:
     minus = sympy.S.NegativeOne
     match op:
         case "var" | "num":
@@ -312,12 +312,12 @@ def _to_sympy(op: str, parts: list[Basic], detail: Any) -> Basic:
 
 
 @cache
-def from_sympy(node: Basic) -> Term:
-    """For what the case analysis makes out of `to_sympy`'s nodes, such as ⌊B⌋ + 1. They come back as they were."""
+def term_of(node: Basic) -> Term:
+    """For what the case analysis makes out of `node_of`'s nodes, such as ⌊B⌋ + 1. They come back as they were."""
     if node in _ORIGINS:
         return _ORIGINS[node]
     if node.is_Atom:
         return read(node)
     standing_in = {part: sympy.Dummy() for part in node.args if not part.is_Atom}
     outer = unfolded(read(built(node.func, *(standing_in.get(part, part) for part in node.args))))
-    return substitute(outer, {symbol: from_sympy(part) for part, symbol in standing_in.items()})
+    return substitute(outer, {symbol: term_of(part) for part, symbol in standing_in.items()})

@@ -37,7 +37,7 @@ from .formulas.tables import Table as Table
 from .model.policy import Policy as Policy
 from .model.policy import Run as Run
 from .oracle.measurement import Mistake as Mistake
-from .oracle.prediction_report import Tradeoff as Tradeoff
+from .oracle.predictions.tradeoff import Tradeoff as Tradeoff
 from .oracle.report import Report as Report
 from .prover.export.terminal import Proofs as Proofs
 from .prover.results import Claim as Claim

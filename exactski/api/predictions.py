@@ -8,8 +8,8 @@ from typing import Any
 from exactski.exact.argument_types import Number
 from exactski.oracle.limits import Bound, read_limit
 from exactski.oracle.precision import Answer
-from exactski.oracle.prediction_claims import Claims, judge_predictions
-from exactski.oracle.prediction_report import Tradeoff
+from exactski.oracle.predictions.claim_checks import Claims, judge_predictions
+from exactski.oracle.predictions.tradeoff import Tradeoff
 from exactski.oracle.setting import Buys, Setting
 from exactski.oracle.shapes import Chances, Code, Step, Times, shapes_passed
 from exactski.solutions.named_policies import PolicyLike

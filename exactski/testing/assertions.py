@@ -9,7 +9,7 @@ from exactski.api.audit import audit
 from exactski.api.predictions import audit_predictions
 from exactski.exact.argument_types import FileName
 from exactski.oracle.limits import Bound, simply
-from exactski.oracle.prediction_report import Tradeoff
+from exactski.oracle.predictions.tradeoff import Tradeoff
 from exactski.oracle.report import Report
 from exactski.support.errors import InputError
 from exactski.testing.keywords import AuditKeywords, PredictionKeywords

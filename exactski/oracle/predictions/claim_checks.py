@@ -10,12 +10,12 @@ from gmpy2 import mpq
 
 from exactski.exact.write import fraction
 from exactski.model.mix import Length
-from exactski.oracle import prediction_grid
 from exactski.oracle.clocks import best_cost
 from exactski.oracle.limits import Limit, RatioBounds, exactly, read_limit, simply
 from exactski.oracle.measurement import AuditedRule, Later, Measurement
-from exactski.oracle.prediction_frontier import best_consistency, needs_its_robustness
-from exactski.oracle.prediction_report import RatiosByPrediction, Scenario, Tradeoff
+from exactski.oracle.predictions import default_grid
+from exactski.oracle.predictions.best_consistency import best_consistency, needs_its_robustness
+from exactski.oracle.predictions.tradeoff import RatiosByPrediction, Scenario, Tradeoff
 from exactski.oracle.report import figure, written
 from exactski.oracle.setting import Setting
 from exactski.oracle.shapes import Code
@@ -55,15 +55,13 @@ class _SharedRule(NamedTuple):
 def judge_predictions(setting: Setting, code: Code, predictions: Iterable[Any] | None, claims: Claims) -> Tradeoff:
     ask = partial(code.read_told, setting)
     if predictions is not None:
-        examined = prediction_grid.given(predictions)
+        examined = default_grid.given(predictions)
     else:
-        examined = (
-            prediction_grid.few(setting) if code.sampled or code.shape.on_a_grid else prediction_grid.many(setting)
-        )
-    seasons = prediction_grid.lengths(setting, [*examined, *prediction_grid.many(setting)] if claims.cost else [])
+        examined = default_grid.few(setting) if code.sampled or code.shape.on_a_grid else default_grid.many(setting)
+    seasons = default_grid.lengths(setting, [*examined, *default_grid.many(setting)] if claims.cost else [])
     forewarn(len(examined) * len(seasons) / 4e6, "checking the cost bound on every prediction and season")
     if seasons:
-        named = prediction_grid.named(list(seasons))
+        named = default_grid.named(list(seasons))
         setting.assume(f"the cost bound is checked on each rule's worst season, and on seasons {named}")
     rules: list[_SharedRule] = []
     refuted = False
@@ -93,7 +91,7 @@ def _distinct_rules(
                 continue
             found = code.measuring(rule, partial(_started, rule))
         except Exception as error:
-            if not chosen_by_caller and prediction_grid.may_decline(setting, prediction, error):
+            if not chosen_by_caller and default_grid.may_decline(setting, prediction, error):
                 declined[prediction] = error
                 continue
             error.add_note(f"The prediction was {prediction}. To choose which are examined, pass predictions=.")
@@ -108,7 +106,7 @@ def _distinct_rules(
     if declined:
         example, cause = next(iter(declined.items()))
         setting.assume(
-            f"predictions that the code does not take are left out: {prediction_grid.named(list(declined))} "
+            f"predictions that the code does not take are left out: {default_grid.named(list(declined))} "
             f"({example} gives {type(cause).__name__}: {cause})"
         )
 
@@ -128,7 +126,7 @@ def _measure(
     refuted: bool,
 ) -> _SharedRule:
     """Tightens the bounds until each claim is settled, or with no claims, until they are within the margin."""
-    lengths = prediction_grid.lengths(setting, predictions)
+    lengths = default_grid.lengths(setting, predictions)
     for measurement in measurements:
         right = {prediction: measurement.bounds_at(length) for prediction, length in lengths.items()}
         checks = list(_checks(setting, measurement, predictions, right, claims, seasons))
@@ -179,11 +177,11 @@ def _cost_checks(
     lengths = dict(seasons)
     if measurement.witness == math.inf:
         endless = _ENDLESS * setting.game.ceil
-        lengths |= prediction_grid.lengths(setting, [endless if setting.clock.step else float(endless)])
+        lengths |= default_grid.lengths(setting, [endless if setting.clock.step else float(endless)])
     elif not isinstance(measurement.witness, str):
         # In real time, the worst season is just longer than the witness.
         worst = measurement.witness if setting.clock.step else float(measurement.witness) * (1 + 1e-12)
-        lengths |= prediction_grid.lengths(setting, [worst])
+        lengths |= default_grid.lengths(setting, [worst])
     past_the_price = cache(partial(bound, _plain(setting, setting.game.B * setting.rent)))
     for season, length in progress(lengths.items(), "seasons", len(lengths)):
         best = best_cost(setting.game, length) * setting.rent
@@ -225,7 +223,7 @@ def _report(setting: Setting, rules: list[_SharedRule], claims: Claims, ask: Cal
     refuted = [_failure(check) for rule in rules for check in rule.refuted]
     undecided = [_doubt(check, rule.measurement) for rule in rules for check in rule.undecided]
     confidence = least_robust.measurement.confidence
-    can_be_right = list(prediction_grid.lengths(setting, examined).values())
+    can_be_right = list(default_grid.lengths(setting, examined).values())
     worst = robustness.high if confidence else least_robust.measurement.ratio
     margin = max(measurement.margin for measurement in measurements)
     return Tradeoff(
@@ -239,7 +237,7 @@ def _report(setting: Setting, rules: list[_SharedRule], claims: Claims, ask: Cal
         claimed=any(claims),
         failures=tuple(_one_of_each(refuted or undecided)),
         decided=bool(refuted) or not undecided,
-        scope=f"predictions {prediction_grid.named(examined)}; for each, {least_robust.measurement.scope}",
+        scope=f"predictions {default_grid.named(examined)}; for each, {least_robust.measurement.scope}",
         complete=False,
         statistical=confidence is not None,
         tolerance=fraction(setting.numbers.tolerance),
@@ -262,7 +260,7 @@ def _report(setting: Setting, rules: list[_SharedRule], claims: Claims, ask: Cal
 
 def _when_right(setting: Setting, rules: list[_SharedRule]) -> Iterator[tuple[mpq, Any]]:
     for rule in rules:
-        for prediction, length in prediction_grid.lengths(setting, rule.right).items():
+        for prediction, length in default_grid.lengths(setting, rule.right).items():
             low, high = rule.right[prediction]
             known = low == high and not isinstance(low, float)
             yield (

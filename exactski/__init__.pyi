@@ -37,6 +37,7 @@ from .formulas.tables import Table as Table
 from .model.policy import Policy as Policy
 from .model.policy import Run as Run
 from .oracle.measurement import Mistake as Mistake
+from .oracle.optima import ReportWithOptima as ReportWithOptima
 from .oracle.predictions.tradeoff import Tradeoff as Tradeoff
 from .oracle.report import Report as Report
 from .prover.export.terminal import Proofs as Proofs

@@ -17,10 +17,10 @@ from exactski.exact.argument_types import FileName
 from exactski.files.output import protect_inputs
 from exactski.support.errors import InputError
 
-NAMES = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+NAMES = [module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)]
 
-_FILES_READ = ("file", "claims")
-_FILES_WRITTEN = ("output", "certificate", "latex")
+_FILES_READ = ("file", "claims", "trace")
+_FILES_WRITTEN = ("output", "certificate", "latex", "best")
 
 
 class _Once(argparse.Action):
@@ -64,7 +64,7 @@ def _parser(names: Sequence[str]) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"exactski {__version__}")
     choices = parser.add_subparsers(metavar="COMMAND", required=True)
     for name in names:
-        command: Command = import_module(f"{commands.__name__}.{name}").COMMAND
+        command: Command = import_module(f"{commands.__name__}.{name.replace('-', '_')}").COMMAND
         choice = choices.add_parser(
             name,
             usage=_usage(name, command),

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from json import loads
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from exactski.cli.command import Output
 from exactski.exact.write import readable
-from exactski.files.json_output import dumps
+from exactski.files.json_output import dumps, plain
 from exactski.files.season_argument import season_file
 from exactski.support.text_table import columns
+
+if TYPE_CHECKING:
+    from exactski.oracle.optima import ReportWithOptima
 
 Key = TypeVar("Key")
 
@@ -30,6 +33,15 @@ def shortened(title: str, rows: Iterable[tuple[str, str]], count: int) -> str:
 
 def listing(title: str, entries: Mapping[Key, Fraction]) -> str:
     return shortened(title, ((str(key), readable(value)) for key, value in entries.items()), len(entries))
+
+
+def verdict_output(report: "ReportWithOptima[Any]", json: bool, **extra: object) -> Output:
+    """The report as text, or as JSON with the figures that are computed when read, and with `extra`."""
+    if not json:
+        return Output(str(report), report.passed)
+    computed = ("optimum", "optimum_bounds", "randomised_optimum", "deterministic_optimum", "gap", "hint")
+    figures = {name: getattr(report, name) for name in computed} | extra
+    return Output(dumps(plain(report) | plain(figures)), report.passed)
 
 
 def showing_season(run: Callable[..., Output]) -> Callable[..., Output]:

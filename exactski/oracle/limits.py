@@ -31,7 +31,7 @@ class RatioBounds(NamedTuple):
 
 @dataclass(frozen=True)
 class Limit:
-    """A number between `low` and `high`. `compute` gives it exactly; with none, it is taken as `low`.
+    """A number between `low` and `high`. `compute` gives it exactly; with none, it is shown as `low`.
 
     An optimum may have millions of digits (about `bits` bits), so it is computed only for a near tie, or when read.
     """
@@ -52,7 +52,8 @@ class Limit:
 
     def decide(self, bounds: RatioBounds, tolerance: mpq, margin: mpq) -> bool | None:
         """False if the ratio is above the limit, True if it is at most `margin` above, and None if neither is known."""
-        if not self.admits(bounds.low, tolerance):
+        may_be_within = self.compute is None and exactly(self.high).admits(bounds.low, tolerance)
+        if not may_be_within and not self.admits(bounds.low, tolerance):
             return False
         return True if self.admits(bounds.high, tolerance + margin) else None
 

@@ -22,6 +22,7 @@ _REPEATED_DECISIONS = 100_000
 _REPEATED_CHANCES = 1000
 Value = TypeVar("Value")
 Witness = int | float | str | Fraction
+AnyWitness = Witness | tuple[int | float | Fraction, ...]
 
 
 class Later(Generic[Value]):
@@ -82,31 +83,44 @@ class RatioCurve(ABC):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Measurement:
-    """A rule's worst ratio, before it is compared with anything. Verdicts rest on `bounds` alone.
+class WorstRatio:
+    """A rule's worst ratio in any of the oracle's problems, before it is judged. Verdicts rest on `bounds` alone.
 
     Attributes:
-        ratio, curve: The figures to show. They are exact unless there is a `margin`, and then they are estimates.
+        ratio: The figure to show. It is exact unless there is a `margin`, and then it is an estimate.
         witness, worst_input: The input on which `ratio` is attained, as a value and in words.
         scope, complete: What was examined, and whether that is every input.
         doubt: Why the bounds may settle nothing, and what to do about it.
-        deterministic: The rule was seen to buy at one time only.
-        cost_bounds, margin: If the rule is known only within bounds: those, and how far over a limit it may pass.
-        confidence, stray_draw: If it was sampled: how sure the bounds are, and any draw that no optimal rule makes.
+        deterministic: The rule was seen to toss no coin.
+        margin: If the rule is known only within bounds, how far over a limit it may pass.
+        confidence: If it was sampled, how sure the bounds are.
     """
 
     ratio: Ratio
     bounds: RatioBounds
-    curve: RatioCurve
-    witness: Witness
+    witness: AnyWitness
     worst_input: str
     scope: str
     complete: bool = True
     doubt: str | None = None
     deterministic: bool = False
-    cost_bounds: CostBounds | None = None
     margin: mpq = ZERO
     confidence: mpq | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measurement(WorstRatio):
+    """The worst ratio in the paper's game, with the ratio on each length of season.
+
+    Attributes:
+        curve: The ratio by length. Like `ratio`, it is an estimate if there is a `margin`.
+        cost_bounds: The bounds on the cost, if the rule is known only within them.
+        stray_draw: If it was sampled, any draw that no optimal rule makes.
+    """
+
+    witness: Witness
+    curve: RatioCurve
+    cost_bounds: CostBounds | None = None
     stray_draw: str | None = None
 
     def bounds_at(self, length: Length) -> RatioBounds:

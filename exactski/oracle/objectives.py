@@ -12,9 +12,9 @@ from exactski.model.game import require_finite
 from exactski.model.mix import Length
 from exactski.model.policy import ZERO, Policy
 from exactski.oracle.clocks import game_value
-from exactski.oracle.limits import Limit, RatioBounds, exactly, shown
+from exactski.oracle.limits import Limit, Ratio, RatioBounds, exactly, shown
 from exactski.oracle.measurement import AuditedRule, Measurement, RatioCurve
-from exactski.oracle.precision import DOUBLE
+from exactski.oracle.precision import DOUBLE, NumberReader
 from exactski.oracle.setting import Setting
 from exactski.oracle.weather_rules import buys_for_nothing, measured_on_weather
 from exactski.referee.subgames import READINGS, Reading, position_after
@@ -56,13 +56,20 @@ def _worst_case(rule: AuditedRule) -> Iterator[AgainstOptimum]:
 def _deterministic(rule: AuditedRule) -> Iterator[AgainstOptimum]:
     optimum = rule.setting.clock.deterministic_optimum(rule.setting.game)
     for measurement in rule.measurements():
-        rounding = rule.setting.numbers.coarsest.tolerance
-        if isinstance(measurement.ratio, mpq) and measurement.ratio < optimum.low * (1 - rounding):
-            raise InputError(
-                f"the ratio is below {shown(optimum.low)}, which no deterministic rule's is; "
-                'the rule tosses coins, so leave out objective="deterministic"'
-            )
+        refuse_below_deterministic(measurement.ratio, optimum, rule.setting.numbers)
         yield AgainstOptimum(measurement, optimum, measurement.bounds)
+
+
+def refuse_below_deterministic(ratio: Ratio, optimum: Limit, numbers: NumberReader) -> None:
+    if isinstance(ratio, mpq) and ratio < optimum.low * (1 - numbers.coarsest.tolerance):
+        raise InputError(
+            f"the ratio is below {shown(optimum.low)}, which no deterministic rule's is; "
+            'the rule tosses coins, so leave out objective="deterministic"'
+        )
+
+
+def suggest_deterministic(best: mpq) -> str:
+    return f'the best deterministic ratio is {shown(best)}; to judge against that, pass objective="deterministic"'
 
 
 def _off_by_a_day(setting: Setting, comparison: AgainstOptimum) -> str | None:
@@ -80,7 +87,7 @@ def _advise_worst_case(setting: Setting, comparison: AgainstOptimum) -> str | No
     if advice := _off_by_a_day(setting, comparison):
         return advice
     if (measurement.deterministic or measurement.ratio == best) and not comparison.optimum.admits(best):
-        return f'the best deterministic ratio is {shown(best)}; to judge against that, pass objective="deterministic"'
+        return suggest_deterministic(best)
     return measurement.stray_draw
 
 

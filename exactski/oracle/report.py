@@ -15,7 +15,7 @@ from exactski.exact.lazy_results import Result, _table
 from exactski.exact.write import decimal, fraction
 from exactski.model.policy import Policy
 from exactski.oracle.limits import Limit, Ratio, shown, simply
-from exactski.oracle.measurement import Later, Mistake, Witness
+from exactski.oracle.measurement import AnyWitness, Later, Mistake, Witness
 from exactski.oracle.statistics import FALSE_ALARMS
 
 Figure: TypeAlias = Fraction | float
@@ -36,7 +36,7 @@ def written(ratio: Figure | Ratio) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class BaseReport(Result, ABC):
-    """What the reports of `audit` and `audit_predictions` share."""
+    """What the reports of all audits share."""
 
     scope: str
     complete: bool
@@ -95,7 +95,61 @@ def percent(share: Fraction) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Report(BaseReport):
+class RatioReport(BaseReport):
+    """The verdict on a rule's worst ratio, in any problem. `Report` describes the attributes."""
+
+    passed: bool
+    decided: bool
+    optimal: bool
+    objective: str
+    at_most: Fraction | None
+    ratio: Figure
+    lower: Figure
+    upper: Figure
+    witness: AnyWitness
+    _worst_input: str = field(repr=False)
+    _optimum: Limit = field(repr=False)
+    _hint: Later[str | None] = field(repr=False, compare=False)
+
+    @property
+    def optimum(self) -> Fraction:
+        return fraction(self._optimum.exact())
+
+    @property
+    def gap(self) -> Figure:
+        return self.ratio if isinstance(self.ratio, float) else fraction(mpq(self.ratio) - self._optimum.exact())
+
+    @property
+    def hint(self) -> str | None:
+        return self._hint.value
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def _ratio_rows(self) -> dict[str, object]:
+        optimum = printable(self._optimum)
+        gap = self.ratio if isinstance(self.ratio, float) else mpq(self.ratio) - optimum
+        return {
+            "verdict": f"{self._verdict()}, for the {self.objective} objective",
+            "ratio": self._estimate(self.ratio, self.lower, self.upper),
+            "optimum": shown(optimum),
+            "gap": None if self.margin or not self.complete else written(gap),
+            "worst input": self._worst_input,
+        }
+
+    def _verdict(self) -> str:
+        claim = "optimal" if self.at_most is None else f"at most {simply(mpq(self.at_most))}"
+        if not self.decided:
+            return f"UNDECIDED whether {claim}"
+        return self._qualified(claim if self.passed else f"NOT {claim}", self.passed)
+
+
+def printable(optimum: Limit) -> mpq:
+    return optimum.exact() if optimum.bits <= _PRINTED_BITS else optimum.low
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report(RatioReport):
     """What `audit` found. It is true exactly when `passed` is.
 
     Attributes:
@@ -119,14 +173,6 @@ class Report(BaseReport):
         tolerance, assumptions: The relative slack for floats, and each convention and repair that was used.
     """
 
-    passed: bool
-    decided: bool
-    optimal: bool
-    objective: str
-    at_most: Fraction | None
-    ratio: Figure
-    lower: Figure
-    upper: Figure
     witness: Witness
     ratios: Mapping[Any, Fraction] = field(compare=False)
     rounded: bool
@@ -134,49 +180,23 @@ class Report(BaseReport):
     best_season_ratio: Fraction | None = None
     tail_chance: Fraction | None = None
     tail_witness: Witness | None = None
-    _worst_input: str = field(repr=False)
-    _optimum: Limit = field(repr=False)
     _mistake: Later[Mistake | None] = field(repr=False, compare=False)
-    _hint: Later[str | None] = field(repr=False, compare=False)
     _policy: Later[Policy | None] = field(repr=False, compare=False)
-
-    @property
-    def optimum(self) -> Fraction:
-        return fraction(self._optimum.exact())
-
-    @property
-    def gap(self) -> Figure:
-        return self.ratio if isinstance(self.ratio, float) else fraction(mpq(self.ratio) - self._optimum.exact())
 
     @property
     def first_mistake(self) -> Mistake | None:
         return self._mistake.value
 
     @property
-    def hint(self) -> str | None:
-        return self._hint.value
-
-    @property
     def policy(self) -> Policy | None:
         return self._policy.value
 
-    def __bool__(self) -> bool:
-        return self.passed
-
     def _rows(self) -> dict[str, object]:
-        short = self._optimum.bits <= _PRINTED_BITS
-        optimum = self._optimum.exact() if short else self._optimum.low
-        gap = self.ratio if isinstance(self.ratio, float) else mpq(self.ratio) - optimum
         listed = [f"{k}: {decimal(mpq(self.ratios[k]), 5)}" for k in islice(self.ratios, _PRINTED_LENGTHS)]
         if len(self.ratios) > _PRINTED_LENGTHS:
             listed.append("...")
-        rows: dict[str, object] = {
-            "verdict": f"{self._verdict()}, for the {self.objective} objective",
-            "ratio": self._estimate(self.ratio, self.lower, self.upper),
-            "optimum": shown(optimum),
-            "gap": None if self.margin or not self.complete else written(gap),
-            "worst input": self._worst_input,
-            "first mistake": self.first_mistake if short else None,
+        rows = self._ratio_rows() | {
+            "first mistake": self.first_mistake if self._optimum.bits <= _PRINTED_BITS else None,
             "hint": self.hint,
             "by length": listed and "about " + ", ".join(listed),
         }
@@ -191,9 +211,4 @@ class Report(BaseReport):
         return rows
 
     def _verdict(self) -> str:
-        claim = "optimal" if self.at_most is None else f"at most {simply(mpq(self.at_most))}"
-        if not self.decided:
-            return f"UNDECIDED whether {claim}"
-        if self.rounded:
-            return f"{claim} up to the rounding of its decimals"
-        return self._qualified(claim if self.passed else f"NOT {claim}", self.passed)
+        return "optimal up to the rounding of its decimals" if self.rounded else super()._verdict()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from gmpy2 import mpq
@@ -14,7 +15,7 @@ from exactski.model.mix import NEVER, Length, mix_of
 from exactski.model.policy import ZERO, Policy
 from exactski.oracle.clocks import best_cost
 from exactski.oracle.limits import Limit
-from exactski.oracle.measurement import AuditedRule, Later, Measurement, Mistake, RatioCurve
+from exactski.oracle.measurement import AuditedRule, Later, Measurement, Mistake, RatioCurve, WorstRatio
 from exactski.oracle.objectives import OBJECTIVES, AgainstOptimum, Objective
 from exactski.oracle.precision import MOST_ROUNDING
 from exactski.oracle.report import Report, figure
@@ -24,23 +25,52 @@ from exactski.referee.reduced_game import cheapest_wait
 from exactski.support.errors import InputError
 
 
-class _Decision(NamedTuple):
+class Decision(NamedTuple):
     """Whether the rule is optimal, and whether it passes what was asked. None is undecided."""
 
-    comparison: AgainstOptimum
     optimal: bool | None
     passed: bool | None
     tolerance: mpq
 
 
+def report_fields(
+    worst: WorstRatio, optimum: Limit, at_most: Limit | None, decision: Decision, advise: Callable[[], str | None]
+) -> dict[str, Any]:
+    """What every `RatioReport` takes from a decision. `advise` names a likely cause if the rule is not optimal."""
+
+    def hint() -> str | None:
+        if decision.passed is None:
+            return worst.doubt
+        return advise() if decision.optimal is False else None
+
+    return {
+        "passed": bool(decision.passed),
+        "decided": decision.passed is not None,
+        "optimal": bool(decision.optimal),
+        "at_most": None if at_most is None else fraction(at_most.low),
+        "ratio": figure(worst.ratio),
+        "lower": figure(worst.bounds.low),
+        "upper": figure(worst.bounds.high),
+        "witness": worst.witness,
+        "scope": worst.scope,
+        "complete": worst.complete,
+        "statistical": worst.confidence is not None,
+        "tolerance": fraction(decision.tolerance),
+        "margin": fraction(worst.margin),
+        "confidence": None if worst.confidence is None else fraction(worst.confidence),
+        "_worst_input": worst.worst_input,
+        "_optimum": optimum,
+        "_hint": Later(hint),
+    }
+
+
 def judge(rule: AuditedRule, objective_name: str, at_most: Limit | None) -> tuple[Report, Measurement]:
     setting, objective = rule.setting, OBJECTIVES[objective_name]
-    comparison, optimal, passed, tolerance = _settle(rule, objective, at_most)
+    comparison, (optimal, passed, tolerance) = _settle(rule, objective, at_most)
     measurement, rounded = comparison.measurement, False
     # A rounded table is optimal if an optimal rule rounds to it. A claimed bound is judged on the table as typed.
-    rounds_from_optimum = (
-        at_most is None and passed is False and any(_settle(each, objective, None).passed for each in rule.unrounded())
-    )
+    candidates = rule.unrounded() if at_most is None and passed is False else ()
+    rounds_from_optimum = any(_settle(each, objective, None)[1].passed for each in candidates)
     if rounds_from_optimum and not comparison.optimum.admits(measurement.ratio, MOST_ROUNDING):
         doubt = "an optimal rule rounds to this table, but as typed it is over 1% worse; give more decimal places"
         measurement, optimal, passed = replace(measurement, doubt=doubt), None, None
@@ -58,40 +88,20 @@ def judge(rule: AuditedRule, objective_name: str, at_most: Limit | None) -> tupl
         played = rule.policy()
         return None if played is None else recorded(played)
 
-    def hint() -> str | None:
-        if passed is None:
-            return measurement.doubt
-        return objective.advise(setting, comparison) if optimal is False else None
-
+    worst, advise = replace(measurement, bounds=comparison.worst), partial(objective.advise, setting, comparison)
     report = Report(
-        passed=bool(passed),
-        decided=passed is not None,
-        optimal=bool(optimal),
+        **report_fields(worst, comparison.optimum, at_most, Decision(optimal, passed, tolerance), advise),
         objective=objective_name,
-        at_most=None if at_most is None else fraction(at_most.low),
-        ratio=figure(measurement.ratio),
-        lower=figure(comparison.worst.low),
-        upper=figure(comparison.worst.high),
-        witness=measurement.witness,
         ratios=Entries(RatioReader(setting.clock.read_length, measurement.curve), measurement.curve.listed),
         rounded=rounded,
-        scope=measurement.scope,
-        complete=measurement.complete,
-        statistical=measurement.confidence is not None,
-        tolerance=fraction(tolerance),
-        margin=fraction(measurement.margin),
-        confidence=None if measurement.confidence is None else fraction(measurement.confidence),
         assumptions=setting.assumptions(),
-        _worst_input=measurement.worst_input,
-        _optimum=comparison.optimum,
         _mistake=Later(mistake),
-        _hint=Later(hint),
         _policy=Later(policy),
     )
     return report, measurement
 
 
-def _settle(rule: AuditedRule, objective: Objective, at_most: Limit | None) -> _Decision:
+def _settle(rule: AuditedRule, objective: Objective, at_most: Limit | None) -> tuple[AgainstOptimum, Decision]:
     """Tightens the bounds on the ratio until they fall on one side of the limit, or can get no tighter."""
     for comparison in objective.measure(rule):
         # Only now is the tolerance known, since the rule's answers set it.
@@ -104,7 +114,7 @@ def _settle(rule: AuditedRule, objective: Objective, at_most: Limit | None) -> _
             passed = False  # No rule meets a bound below the optimum, though the margin may reach that far.
         if passed is not None:
             break
-    return _Decision(comparison, optimal, passed, tolerance)
+    return comparison, Decision(optimal, passed, tolerance)
 
 
 def _tolerance(setting: Setting, objective: Objective, at_most: Limit | None) -> mpq:

@@ -1,7 +1,7 @@
 """Assertions that take the arguments of an audit, and fail with its report. What is undecided fails too."""
 
 from collections.abc import Callable
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack
 
 from gmpy2 import mpq
 
@@ -10,9 +10,11 @@ from exactski.api.predictions import audit_predictions
 from exactski.exact.argument_types import FileName
 from exactski.oracle.limits import Bound, simply
 from exactski.oracle.predictions.tradeoff import Tradeoff
-from exactski.oracle.report import Report
-from exactski.support.errors import InputError
+from exactski.oracle.report import RatioReport, Report
+from exactski.support.errors import InputError, quoted
 from exactski.testing.keywords import AuditKeywords, PredictionKeywords
+
+Verdict = TypeVar("Verdict", bound=RatioReport | Tradeoff)
 
 
 def assert_optimal(file: FileName | None = None, **rule: Unpack[AuditKeywords]) -> Report:
@@ -68,6 +70,28 @@ def assert_ratio_at_most(bound: Bound, file: FileName | None = None, **rule: Unp
     if not report.passed:
         exceeds = "exceeds" if report.decided else "may exceed"
         raise AssertionError(f"the ratio {exceeds} {simply(mpq(report.at_most))}\n{report}")
+    return report
+
+
+def assert_passed(report: Verdict) -> Verdict:
+    """Asserts that an audit passed, such as one by `audit_rents` or `audit_tiers`.
+
+    Returns:
+        The report that it was given.
+
+    Raises:
+        AssertionError: With the report, unless the rule was shown to be optimal, or within `at_most`.
+
+    Example:
+        >>> from exactski.testing import assert_passed
+        >>> print(assert_passed(exactski.audit(B=10, buy_day=10, first_day=1, at_most=2)).ratio)
+        19/10
+    """
+    __tracebackhide__ = True
+    if not isinstance(report, RatioReport | Tradeoff):
+        raise InputError(f"assert_passed takes the report of an audit, not {quoted(report)}")
+    if not report.passed:
+        raise AssertionError(f"the audit did not pass\n{report}")
     return report
 
 

@@ -17,9 +17,6 @@ LABELS = ("#", "id", "index", "year", "month", "week", "date", "run", "trial", "
 _INDEXES = (table_reader.unnamed(1), "unnamed:_0", "index", "#")
 _NUMBER = re.compile(r"(?!(19|20)\d\d/\d\d)[~≈<>+-]? ?[.,]?\d[\d.,\s]*(/\d+|[eE][+-]?\d+)?\s?(%|[^\W\d]+)?")
 """Perhaps with a unit, as in `9 times`. Dates, sums of money and winters such as 2020/21 count nothing."""
-_SUMMARY = re.compile(
-    r"(?i)\W*(.*\b(sub)?totals?\b.*|(sum|average|avg|mean|median|overall)\b.*|all( .*s)?|count|summe|gesamt)\W*"
-)
 
 
 def choose(names: list[str], rows: list[Row]) -> tuple[str, str | None]:
@@ -72,17 +69,10 @@ def _refuse_summaries(rows: list[Row], others: dict[str, list[str]], before: lis
         cells = others[name]
         numbered = name in (*LABELS, *_INDEXES, "season") and re.fullmatch(r"[\d\W]+", cells[0]) is not None
         for (where, _), cell in zip(rows, cells, strict=True):
-            if _SUMMARY.fullmatch(cell) or (numbered and not re.search(r"\d", cell)):
-                raise _summary_row(where, name, cell)
+            if table_reader.is_summary(cell) or (numbered and not re.search(r"\d", cell)):
+                raise table_reader.summary_row(where, name, cell)
         if name in before and all(cells[:-1]) and not cells[-1]:
-            raise _summary_row(rows[-1].where, name, "")
-
-
-def _summary_row(where: str, column: str, cell: str) -> InputError:
-    return InputError(
-        f"{where} has {quoted(cell)} in column {column!r}, so it may sum up the other rows; "
-        "delete it if it does, and name it like them if it does not"
-    )
+            raise table_reader.summary_row(rows[-1].where, name, "")
 
 
 def _refuse_hidden_counts(

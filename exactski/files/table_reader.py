@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from itertools import product
@@ -17,11 +17,15 @@ from exactski.exact import read
 from exactski.exact.argument_types import FileName
 from exactski.files.output import unreadable
 from exactski.support.errors import InputError, quoted, within
+from exactski.support.progress import progress
 
 MAX_TABLE_BYTES = 100_000_000
 MAX_ROWS = 1_000_000
 MAX_CELL_LENGTH = 2_000_000
 _HEADER_LINES = 100
+_SUMMARY = re.compile(
+    r"(?i)\W*(.*\b(sub)?totals?\b.*|(sum|average|avg|mean|median|overall)\b.*|all( .*s)?|count|summe|gesamt)\W*"
+)
 
 
 class Row(NamedTuple):
@@ -96,6 +100,32 @@ def csv_table(content: str, is_header: Callable[[list[str]], object], numeric: C
     return None
 
 
+def rows_with(file: FileName, columns: Sequence[str]) -> Iterator[Row]:
+    """The rows of a CSV file, or of a JSON list of objects, that has these columns of numbers. Others are ignored."""
+    content, header = read_text(file), ",".join(columns)
+    rows: Iterable[Row]
+    if is_json(content):
+        data = json_value(content)
+        listed = data.get("rows") if isinstance(data, dict) else data
+        if not isinstance(listed, list) or not all(isinstance(row, dict) for row in listed):
+            raise InputError(f"the JSON must be a list of objects, each with {header}")
+        rows = (Row(f"row {number}", row) for number, row in enumerate(listed, 1))
+    elif (table := csv_table(content, lambda names: set(columns) <= set(names), columns)) is None:
+        raise InputError(f"the file has no header; its first row should be {header}")
+    elif repeated := [column for column in columns if table.names.count(column) > 1]:
+        raise InputError(f"more than one column is headed {repeated[0]}; keep one")
+    else:
+        rows = table.rows
+    count = 0
+    for count, row in enumerate(progress(rows, "rows"), 1):
+        within(count, MAX_ROWS, "the number of rows", "give fewer")
+        if missing := [column for column in columns if row.cells.get(column) in (None, "")]:
+            raise InputError(f"{row.where} has no {missing[0]}; fill it in, or delete the row")
+        yield row
+    if not count:
+        raise InputError(f"the file has no rows; add rows of {header}")
+
+
 def _all_named(names: list[str]) -> list[str]:
     return [name or unnamed(position) for position, name in enumerate(names, 1)]
 
@@ -156,6 +186,18 @@ def is_comment(text: str) -> bool:
     return re.match("#(?![A-Z])", text) is not None
 
 
+def is_summary(cell: str) -> bool:
+    """Such as Total, which names a row that sums up the others."""
+    return _SUMMARY.fullmatch(cell) is not None
+
+
+def summary_row(where: str, column: str, cell: str) -> InputError:
+    return InputError(
+        f"{where} has {quoted(cell)} in column {column!r}, so it may sum up the other rows; "
+        "delete it if it does, and name it like them if it does not"
+    )
+
+
 def _repeats(cells: list[str], names: list[str]) -> bool:
     return not cells[0].isdigit() and list(map(column_name, cells)) == names
 
@@ -179,6 +221,13 @@ def number_cell(cell: str, name: str) -> mpq | Decimal:
         return value / 100 if percent else value
     sign, digits, exponent = Decimal(written).as_tuple()
     return Decimal((sign, digits, int(exponent) - 2 if percent else int(exponent)))
+
+
+def amount_cell(cell: object, name: str) -> mpq | Decimal:
+    """A price or a rent. Unlike a chance it can be in the thousands, so 1,250 could be read in two ways."""
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}|.*%", str(cell)):
+        raise InputError(f"{name} is {quoted(cell)}; write it with a decimal point, and no thousands separator or %")
+    return number_cell(str(cell), name)
 
 
 def bad_cell(where: str, column: str, cell: object, must_be: str) -> InputError:

@@ -72,7 +72,11 @@ class _PowersRoundedDown(_PowersRoundedUp):
 
 
 def real_time_value(game: Game) -> Limit:
-    """e/(e-1), whatever the price."""
+    """It is the same at every price."""
+    return e_over_e_minus_1()
+
+
+def e_over_e_minus_1() -> Limit:
     e = mpq(*context(precision=_BITS, round=RoundUp).exp(1).as_integer_ratio())
     return irrational(e / (e - 1))
 

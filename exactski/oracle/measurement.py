@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import Generic, TypeVar
@@ -22,7 +23,7 @@ _REPEATED_DECISIONS = 100_000
 _REPEATED_CHANCES = 1000
 Value = TypeVar("Value")
 Witness = int | float | str | Fraction
-AnyWitness = Witness | tuple[int | float | Fraction, ...]
+AnyWitness = Witness | tuple[int | float | Fraction | Decimal, ...]
 
 
 class Later(Generic[Value]):

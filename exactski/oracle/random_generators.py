@@ -12,7 +12,7 @@ from typing import Any, NoReturn, TypeVar
 
 from exactski.support.errors import FaultyCode
 
-HOW_TO_DECLARE = "give its chances, or have it sampled: as sampler, or as stepper or total_cost with random=True"
+_HOW_TO_DECLARE = "give its chances, or have it sampled: as sampler, or as stepper or total_cost with random=True"
 _ATTEMPTS = 4
 _WATCHED_SECONDS = 0.2
 
@@ -69,8 +69,13 @@ def seeded(seed: int, look: int) -> Iterator[None]:
 class DrawGuard:
     """Runs code that was not declared random. After one draw, every later run is refused too."""
 
-    def __init__(self, name: str) -> None:
-        self._name, self._drew = name, False
+    def __init__(self, name: str, fix: str = _HOW_TO_DECLARE) -> None:
+        self._name, self._fix, self._drew = name, fix, False
+
+    def require_repeatable(self, answers: object, ask_again: Callable[[], object], repeats: int) -> None:
+        """Code with a generator of its own shows that it tosses coins only by changing its answers."""
+        if any(ask_again() != answers for _ in range(repeats)):
+            raise FaultyCode(f"{self._name} gave different answers on repeated runs; {self._fix}")
 
     def run(self, code: Callable[..., Value], *arguments: Any) -> Value:
         """The result of a run during which nothing drew from a global generator."""
@@ -86,7 +91,7 @@ class DrawGuard:
                 # Try again if the run only loaded numpy's generator, or if the draw may have been another thread's.
                 self._drew = after[: len(before)] != before and not _another_thread_draws()
         self._drew = True
-        message = f"{self._name} draws random numbers; {HOW_TO_DECLARE}"
+        message = f"{self._name} draws random numbers; {self._fix}"
         if threading.active_count() > 1:
             message += "; if it was another thread that drew, give that one its own generator"
         raise FaultyCode(message)

@@ -12,13 +12,13 @@ from exactski.oracle.clocks import DAYS, REAL_TIME, Clock
 from exactski.oracle.cost_rules import ask_costs
 from exactski.oracle.measurement import AuditedRule
 from exactski.oracle.precision import Answer, is_bool
-from exactski.oracle.random_generators import HOW_TO_DECLARE, DrawGuard, Value
+from exactski.oracle.random_generators import DrawGuard, Value
 from exactski.oracle.sampled_costs import random_costs
 from exactski.oracle.setting import Setting
 from exactski.oracle.statistics import DEFAULT_SAMPLING
 from exactski.oracle.time_cdf import ask_distribution
 from exactski.oracle.weather_rules import WeatherRule
-from exactski.support.errors import FaultyCode, InputError, quoted
+from exactski.support.errors import InputError, quoted
 
 
 class Absent(Enum):
@@ -130,8 +130,7 @@ class Code:
         return self._guard.run(work) if isinstance(rule, WeatherRule) else work()
 
     def require_repeatable(self, rule: AuditedRule, again: Callable[[], AuditedRule], repeats: int) -> None:
-        if any(again().answers != rule.answers for _ in range(repeats)):
-            raise FaultyCode(f"{self.name} gave different answers on repeated runs; {HOW_TO_DECLARE}")
+        self._guard.require_repeatable(rule.answers, lambda: again().answers, repeats)
 
     def _refuse_unused_options(self, setting: Setting) -> None:
         name, sampled = self.name, self.sampled

@@ -1,22 +1,25 @@
-"""The call that audits a rule which is told a predicted season length."""
+"""The call that audits a rule which is told a prediction."""
 
 import math
 from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any
 
-from exactski.exact.argument_types import Number
+from exactski.api.prediction_argument import Means, read_numbers, read_with_means, require_unchanged
+from exactski.exact.argument_types import FileName, Number
+from exactski.files.prediction_files import read_prediction_table
 from exactski.oracle.limits import Bound, read_limit
 from exactski.oracle.precision import Answer
-from exactski.oracle.predictions.claim_checks import Claims, judge_predictions
+from exactski.oracle.predictions.claim_checks import FRONTIERS, Claims, PredictionObjective, judge_predictions
 from exactski.oracle.predictions.tradeoff import Tradeoff
 from exactski.oracle.setting import Buys, Setting
 from exactski.oracle.shapes import Chances, Code, Step, Times, shapes_passed
 from exactski.solutions.named_policies import PolicyLike
-from exactski.support.errors import InputError, quoted
+from exactski.support.errors import InputError, one_of, quoted
 
 
 def audit_predictions(
+    file: FileName | None = None,
     *,
     B: Number,
     T: Number | None = None,
@@ -32,10 +35,13 @@ def audit_predictions(
     buy_time: Callable[[Any], Times] | None = None,
     time_sampler: Callable[[Any, Random], Answer | None] | None = None,
     time_cdf: Callable[[Any, float], Answer] | None = None,
-    predictions: Iterable[Number] | None = None,
+    predictions: Iterable[Any] | None = None,
+    means: Means | None = None,
     consistency: Bound | None = None,
     robustness: Bound | None = None,
     cost: Callable[[Any, Any], Bound] | None = None,
+    objective: PredictionObjective = "worst-case",
+    at_most: None = None,
     first_day: int | None = None,
     buys: Buys = "before-rent",
     rent: Number = 1,
@@ -48,19 +54,25 @@ def audit_predictions(
     max_samples: Number = 30_000_000,
     seed: Number = 0,
 ) -> Tradeoff:
-    """Finds the consistency and robustness of a rule that is told a predicted season length.
+    """Finds the consistency and robustness of a rule that is told a prediction.
 
     Args:
+        file: A CSV or JSON table of chances for each prediction, in place of code, `predictions` and `means`.
         B, T: As in `audit`.
         buy_day, probabilities, policy, buy_time: f(prediction) gives what `audit` takes.
         by_count, by_history, stepper, sampler, total_cost, time_sampler, time_cdf: The function that `audit` takes,
             with the prediction as an extra first argument.
         hazard: In either form. Pass the rule as exactly one of these twelve keywords.
         predictions: Those to examine. By default they run from 0 to 1000B and past T, with fractions of a day where
-            the code takes them. They are fewer for random code and `time_cdf`.
+            the code takes them. They are fewer for random code and `time_cdf`. With `means` they may be anything.
+        means: f(prediction) gives the season that it stands for, as `audit` takes `season`: a length, a list of
+            observed ones, {length: chance}, or a file. A range or a set is any one of its lengths, and None is none.
         consistency: A claimed bound on the ratio when the prediction is right.
         robustness: A claimed bound on the ratio, whatever the prediction.
-        cost: A claimed bound on the expected cost, as f(cost in hindsight, |prediction - season|).
+        cost: A claimed bound on the expected cost, as f(cost in hindsight, |prediction - season|). With `means`, the
+            error is measured from the nearest length that the prediction stands for.
+        objective: "deterministic" compares the rule with the best of those that toss no coins.
+        at_most: Refused, since there are two ratios to bound here: `consistency` and `robustness`.
         first_day, buys, rent, never: The conventions of `audit`.
         tolerance, days, random, margin, samples, max_samples, seed: As in `audit`, for each prediction.
 
@@ -76,7 +88,20 @@ def audit_predictions(
         7/5 29/10 381883/328050
     """
     arguments = dict(locals())
-    code = Code(shapes_passed(audit_predictions, arguments), random)
+    if at_most is not None:
+        raise InputError("a rule with predictions has two ratios; in place of at_most, give robustness or consistency")
+    one_of(objective, FRONTIERS, "objective for a rule with predictions")
+    passed = shapes_passed(audit_predictions, arguments)
+    if file is not None:
+        conventions = (predictions, means, first_day)
+        if passed or any(each is not None for each in conventions) or buys != "before-rent" or never != math.inf:
+            raise InputError(
+                "a file is the whole rule; leave out shapes, predictions, means, first_day, buys and never"
+            )
+        table = read_prediction_table(file)
+        passed, arguments["first_day"] = {table.shape: table.chances.__getitem__}, 1
+        predictions, means = list(table.chances), table.seasons.get if table.seasons else None
+    code = Code(passed, random)
     if not callable(code.given):
         raise InputError(f"{code.name} must be a function of the prediction, not {quoted(code.given)}")
     if cost is not None and not callable(cost):
@@ -87,4 +112,12 @@ def audit_predictions(
         None if robustness is None else read_limit(robustness, "robustness"),
         cost,
     )
-    return judge_predictions(setting, code, predictions, claims)
+    if means is None:
+        numbers = None if predictions is None else read_numbers(setting, predictions)
+        return judge_predictions(setting, code, numbers, claims, objective)
+    if predictions is None:
+        raise InputError("means needs your own predictions; list them in predictions")
+    examined = read_with_means(setting, predictions, means)
+    report = judge_predictions(setting, code, examined, claims, objective)
+    require_unchanged(setting, examined, means)
+    return report

@@ -53,9 +53,13 @@ def names_a_file(given: object) -> TypeGuard[FileName]:
 def read_policy(file: FileName) -> PolicyFile:
     content = table_reader.read_text(file)
     layout, rows, T = _json_rows(content) if table_reader.is_json(content) else (*_csv_rows(content), None)
+    return PolicyFile(layout, read_chances(layout, progress(rows, "rows")), T)
+
+
+def read_chances(layout: Layout, rows: Iterable[Row]) -> dict[Key, mpq | Decimal]:
     chances: dict[Key, mpq | Decimal] = {}
     seen: dict[str, mpq | Decimal] = {}  # A long table repeats its chances, and reading one is slow.
-    for where, cells in progress(rows, "rows"):
+    for where, cells in rows:
         key = tuple(_key(cells[column], column, where) for column in layout[:-1])
         if key in chances:
             raise InputError(f"{where} repeats {layout[0]} {key[0]}; give each once")
@@ -68,10 +72,10 @@ def read_policy(file: FileName) -> PolicyFile:
         within(len(chances), MAX_ROWS, "the number of rows", "leave out rows of 0")
     if not chances:
         raise InputError("the file has no rows under its header; add a row for each day")
-    return PolicyFile(layout, chances, T)
+    return chances
 
 
-def _layout(names: list[str]) -> Layout | None:
+def layout_of(names: list[str]) -> Layout | None:
     found = next((layout for layout in _LAYOUTS if set(layout) <= set(names)), None)
     # With `good_days` beside it, `day` is a calendar day; in `day,probability` it would be read as a good day.
     rivals = [name for name in names if any(name in layout for layout in _LAYOUTS)]
@@ -83,8 +87,8 @@ def _layout(names: list[str]) -> Layout | None:
 
 
 def _csv_rows(content: str) -> tuple[Layout, Iterable[Row]]:
-    table = table_reader.csv_table(content, _layout, numeric=(*BY_COUNT, *PROBABILITIES))
-    layout = table and _layout(table.names)
+    table = table_reader.csv_table(content, layout_of, numeric=(*BY_COUNT, *PROBABILITIES))
+    layout = table and layout_of(table.names)
     if not table or not layout:
         raise InputError(f"the file has no header; its first row should be {_HEADERS}")
     if layout == BY_HISTORY:
@@ -100,7 +104,7 @@ def _json_rows(content: str) -> tuple[Layout, Iterable[Row], object]:
         raise InputError(f"the file's format is {quoted(data['format'])}; audit reads {FORMAT}")
     rows = data["rows"] if "rows" in data else _rows_of_one_column(data)
     is_table = isinstance(rows, list) and all(isinstance(row, dict) for row in rows)
-    layout = _layout(list(dict.fromkeys(name for row in rows for name in row))) if is_table else None
+    layout = layout_of(list(dict.fromkeys(name for row in rows for name in row))) if is_table else None
     if not layout or not all(set(layout) <= set(row) for row in rows):
         raise InputError('the JSON must look like {"probability": {"8": 0.5, "10": 0.5}}, or list rows of ' + _HEADERS)
     return layout, (Row(f"row {number}", row) for number, row in enumerate(rows, 1)), data.get("t")
@@ -108,7 +112,7 @@ def _json_rows(content: str) -> tuple[Layout, Iterable[Row], object]:
 
 def _rows_of_one_column(data: dict[str, Any]) -> list[dict[str, Any]]:
     """{"probability": {"8": 0.5, "10": 0.5}} and {"eta": [0.25, 1]}."""
-    layout = None if "day" in data else _layout(["day", *data])
+    layout = None if "day" in data else layout_of(["day", *data])
     if not layout:
         return []
     given = data[layout[-1]]

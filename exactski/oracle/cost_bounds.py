@@ -19,6 +19,7 @@ from exactski.oracle.limits import RatioBounds
 class CostBounds:
     """A season of `lengths[i]` costs from `least[i]` to `most[i]`, and a longer one never costs less.
 
+    If they were sampled, `most` holds at any one length, and `surely_most` at all of them together.
     Seasons shorter than `shortest` can raise the lower bound, but the upper one does not cover them.
     If `given_up`, a run was stopped before it bought, and nothing is known.
     """
@@ -28,6 +29,7 @@ class CostBounds:
     lengths: Sequence[Length]
     least: Sequence[mpq]
     most: Sequence[mpq]
+    surely_most: Sequence[mpq]
     shortest: Length = 1
     given_up: bool = False
 
@@ -75,7 +77,7 @@ def bound_costs(
 
     Between two lengths, the share that rents lies between the shares at the two ends.
     """
-    least, most = [], []
+    least, most, surely_most = [], [], []
     least_rent, most_rent, renting = ZERO, ZERO, ONE
     previous: Length = 0
     for length, bought in zip(lengths, chances, strict=True):
@@ -83,8 +85,9 @@ def bound_costs(
         most_rent += renting * (length - previous - step) + (1 - bought.low) * step
         least.append(least_rent + price * bought.low)
         most.append(most_rent + price * bought.likely)
+        surely_most.append(most_rent + price * bought.high)
         previous, renting = length, 1 - bought.low
-    return CostBounds(game, step, lengths, least, most, shortest)
+    return CostBounds(game, step, lengths, least, most, surely_most, shortest)
 
 
 def spaced_days(growth: mpq, last: int) -> list[int]:

@@ -63,8 +63,8 @@ def _measure(setting: Setting, seasons: Sequence["_SampledLength"], every: range
     exponent, lengths = statistics.failing_exponent(len(seasons)), [season.length for season in seasons]
     least = [max(ZERO, season.moments.mean - season.moments.radius(exponent)) for season in seasons]
     most = [season.moments.mean + season.moments.radius(PASSING_EXPONENT) for season in seasons]
-    cost_bounds, ratios = CostBounds(game, 1, lengths, least, most), [season.ratio for season in seasons]
     surely_most = [season.moments.mean + season.moments.radius(exponent) for season in seasons]
+    cost_bounds, ratios = CostBounds(game, 1, lengths, least, most, surely_most), [season.ratio for season in seasons]
     if not any(season.overcharged for season in seasons):
         require_online(game, zip(lengths, least, surely_most, strict=True))
     ceiling = max(cost / season.best for cost, season in zip(surely_most, seasons, strict=True))

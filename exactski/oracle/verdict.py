@@ -14,7 +14,7 @@ from exactski.model.game import MAX_POWER_BITS, Game
 from exactski.model.mix import NEVER, Length, mix_of
 from exactski.model.policy import ZERO, Policy
 from exactski.oracle.clocks import best_cost
-from exactski.oracle.limits import Limit
+from exactski.oracle.limits import Limit, Ratio
 from exactski.oracle.measurement import AuditedRule, Later, Measurement, Mistake, RatioCurve, WorstRatio
 from exactski.oracle.objectives import OBJECTIVES, AgainstOptimum, Objective
 from exactski.oracle.precision import MOST_ROUNDING
@@ -141,18 +141,30 @@ class RatioReader:
         return self.curve.at(length)
 
 
+def expected_ratio(game: Game, season: Mapping[Length, mpq], ratio_at: Callable[[Length], Ratio]) -> Ratio:
+    """E[cost] / E[hindsight] on a distribution of lengths, from the ratio on each."""
+    ratios = {length: ratio_at(length) for length in sorted(season)}
+    if math.inf in ratios.values():
+        return math.inf
+    if NEVER in season and ratios[NEVER] != ratio_at(NEVER // 2):  # It rents for ever.
+        return math.inf
+    cost = sum((chance * best_cost(game, length) * mpq(ratios[length]) for length, chance in season.items()), ZERO)
+    return cost / _expected_hindsight(game, season)
+
+
+def _expected_hindsight(game: Game, season: Mapping[Length, mpq]) -> mpq:
+    return sum((chance * best_cost(game, length) for length, chance in season.items()), ZERO)
+
+
 def with_season(report: Report, game: Game, season: Mapping[Length, mpq]) -> Report:
     """Adds the expected ratio on a known distribution of lengths, and the least that any rule has."""
-    hindsight = {length: chance * best_cost(game, length) for length, chance in sorted(season.items())}
-    expected = sum(hindsight.values(), ZERO)
     try:
-        cost = sum((share * mpq(report.ratios[length]) for length, share in hindsight.items()), ZERO)
+        ratio = expected_ratio(game, season, lambda length: mpq(report.ratios[length]))
     except KeyError as missing:
         raise InputError(missing.args[0]) from None
     least = cheapest_wait(game.B, mix_of(season))[0] * sum(season.values(), ZERO)
-    rents_for_ever = NEVER in season and report.ratios[NEVER] > report.ratios[NEVER // 2]
-    ratio = math.inf if rents_for_ever else fraction(cost / expected)
-    return replace(report, season_ratio=ratio, best_season_ratio=fraction(least / expected))
+    best = fraction(least / _expected_hindsight(game, season))
+    return replace(report, season_ratio=figure(ratio), best_season_ratio=best)
 
 
 def with_tail(report: Report, measurement: Measurement, gamma: mpq) -> Report:

@@ -96,15 +96,17 @@ def assert_passed(report: Verdict) -> Verdict:
 
 
 def assert_tradeoff(
+    file: FileName | None = None,
     *,
     consistency: Bound | None = None,
     robustness: Bound | None = None,
     cost: Callable[[Any, Any], Bound] | None = None,
     **rule: Unpack[PredictionKeywords],
 ) -> Tradeoff:
-    """Asserts the guarantees of a rule that is told a predicted season length.
+    """Asserts the guarantees of a rule that is told a prediction.
 
     Args:
+        file: A CSV or JSON table of chances for each prediction.
         consistency: A bound on the ratio when the prediction is right.
         robustness: A bound on the ratio, whatever the prediction.
         cost: A bound on the expected cost, as f(cost in hindsight, |prediction - season|).
@@ -126,7 +128,7 @@ def assert_tradeoff(
     __tracebackhide__ = True
     if consistency is None and robustness is None and cost is None:
         raise InputError("claim at least one of consistency, robustness and cost")
-    report = audit_predictions(consistency=consistency, robustness=robustness, cost=cost, **rule)
+    report = audit_predictions(file, consistency=consistency, robustness=robustness, cost=cost, **rule)
     if not report.passed:
         raise AssertionError(f"{report.failures[0]}\n{report}")
     return report

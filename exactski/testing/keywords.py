@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any, Required, TypedDict
 
+from exactski.api.prediction_argument import Means
 from exactski.exact.argument_types import Number
 from exactski.files.season_argument import Season
 from exactski.oracle.objectives import ObjectiveName
 from exactski.oracle.precision import Answer
+from exactski.oracle.predictions.claim_checks import PredictionObjective
 from exactski.oracle.setting import Buys
 from exactski.oracle.shapes import Chances, Step, Times
 from exactski.solutions.named_policies import PolicyLike
@@ -60,4 +62,6 @@ class PredictionKeywords(_Shared, total=False):
     buy_time: Callable[[Any], Times]
     time_sampler: Callable[[Any, Random], Answer | None]
     time_cdf: Callable[[Any, float], Answer]
-    predictions: Iterable[Number] | None
+    predictions: Iterable[Any] | None
+    means: Means | None
+    objective: PredictionObjective

@@ -20,6 +20,7 @@ def test_each_help_has_an_example_that_works(cli, capsys, command):
     cli("export policy -B 10 -o rule.csv")
     cli("solve -T 5 -B 3 --certificate certificate.json")
     Path("rents.csv").write_text("paid,rent,eta\n0,5,0\n5,5,1\n")
+    Path("predictions.csv").write_text("prediction,day,probability\n3,10,1\n20,5,1\n", encoding="utf-8")
     with pytest.raises(SystemExit):
         run([command, "--help"])
     example = capsys.readouterr().out.split("example:\n  exactski ")[1]

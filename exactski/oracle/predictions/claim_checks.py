@@ -1,29 +1,38 @@
-"""Judges a rule that is told a predicted season length: one rule for each prediction."""
+"""Judges a rule that is told a prediction: one rule for each prediction."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, repeat
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from gmpy2 import mpq
 
 from exactski.exact.write import fraction
-from exactski.model.mix import Length
+from exactski.model.mix import NEVER, Length
+from exactski.model.policy import ONE
 from exactski.oracle.clocks import best_cost
-from exactski.oracle.limits import Limit, RatioBounds, exactly, read_limit, simply
+from exactski.oracle.limits import Limit, Ratio, RatioBounds, exactly, read_limit, simply
 from exactski.oracle.measurement import AuditedRule, Later, Measurement
-from exactski.oracle.predictions import default_grid
-from exactski.oracle.predictions.best_consistency import best_consistency, needs_its_robustness
+from exactski.oracle.objectives import refuse_below_deterministic
+from exactski.oracle.predictions import best_consistency, default_grid, deterministic_frontier
+from exactski.oracle.predictions.meaning import Meaning, Prediction, listed, named, readings, season_words, shown_length
 from exactski.oracle.predictions.tradeoff import RatiosByPrediction, Scenario, Tradeoff
 from exactski.oracle.report import figure, written
 from exactski.oracle.setting import Setting
 from exactski.oracle.shapes import Code
-from exactski.oracle.verdict import RatioReader
+from exactski.oracle.verdict import RatioReader, expected_ratio
 from exactski.support.errors import InputError
 from exactski.support.progress import Pace, forewarn, progress
 
 _ENDLESS = 10**18  # Times B: the season on which a cost bound is checked for a rule that may never buy.
+
+PredictionObjective = Literal["worst-case", "deterministic"]
+FRONTIERS = {
+    "worst-case": (best_consistency.best_consistency, best_consistency.needs_its_robustness),
+    "deterministic": (deterministic_frontier.best_consistency, deterministic_frontier.needs_its_robustness),
+}
 
 
 class Claims(NamedTuple):
@@ -38,66 +47,101 @@ class Check(NamedTuple):
     claim: str
     limit: Limit
     bounds: RatioBounds
-    prediction: Any
+    prediction: Prediction
     season: str
 
 
-class _SharedRule(NamedTuple):
-    """One rule, which serves all of `predictions`. `right` has its ratio on the season that each predicts."""
+class _WhenRight(NamedTuple):
+    """A rule's ratio on what a prediction stands for. `worst` is the worst length, or None for a distribution."""
 
-    predictions: Sequence[Any]
+    bounds: RatioBounds
+    estimate: Ratio
+    worst: Length | None
+
+
+class _SharedRule(NamedTuple):
+    """One rule, which serves all of `predictions`. `right` has its ratio on what each stands for."""
+
+    predictions: Sequence[Prediction]
     measurement: Measurement
-    right: dict[Any, RatioBounds]
+    right: dict[Prediction, _WhenRight]
     refuted: list[Check]
     undecided: list[Check]
 
 
-def judge_predictions(setting: Setting, code: Code, predictions: Iterable[Any] | None, claims: Claims) -> Tradeoff:
-    ask = partial(code.read_told, setting)
-    if predictions is not None:
-        examined = default_grid.given(predictions)
-    else:
-        examined = default_grid.few(setting) if code.sampled or code.shape.on_a_grid else default_grid.many(setting)
-    seasons = default_grid.lengths(setting, [*examined, *default_grid.many(setting)] if claims.cost else [])
-    forewarn(len(examined) * len(seasons) / 4e6, "checking the cost bound on every prediction and season")
-    if seasons:
-        named = default_grid.named(list(seasons))
-        setting.assume(f"the cost bound is checked on each rule's worst season, and on seasons {named}")
+def judge_predictions(
+    setting: Setting, code: Code, predictions: list[Prediction] | None, claims: Claims, objective: str
+) -> Tradeoff:
+    """With `predictions` None, it examines the default ones."""
+    examined = predictions
+    if examined is None:
+        grid = default_grid.few if code.sampled or code.shape.on_a_grid else default_grid.many
+        examined = default_grid.as_predictions(setting, grid(setting))
+    _require_one_right(examined)
+    if not examined[0].is_length:
+        for reading in readings(setting.clock, examined):
+            setting.assume(reading)
+    seasons = _seasons_for_cost(setting, examined) if claims.cost else {}
     rules: list[_SharedRule] = []
     refuted = False
     for same, measurements in _distinct_rules(setting, code, examined, chosen_by_caller=predictions is not None):
         rules.append(_measure(setting, measurements, same, claims, seasons, refuted))
         refuted = refuted or bool(rules[-1].refuted)
-    return _report(setting, rules, claims, ask)
+    return _report(setting, rules, claims, objective, partial(code.read_told, setting))
+
+
+def _require_one_right(predictions: Iterable[Prediction]) -> None:
+    if not any(prediction.meaning.lengths for prediction in predictions):
+        raise InputError(
+            "no prediction stands for a season, so none can be right; add one that does, "
+            "or check the robustness alone with audit and at_most"
+        )
+
+
+def _seasons_for_cost(setting: Setting, predictions: list[Prediction]) -> dict[Any, Length]:
+    """The seasons on which a cost bound is checked, besides each rule's worst."""
+    if spread := next((prediction for prediction in predictions if prediction.meaning.weights), None):
+        raise InputError(
+            f"prediction {spread.name} stands for a distribution, which has no one error; "
+            "leave out cost, or have means give one length, such as the mean rounded"
+        )
+    predicted = [length for prediction in predictions for length in prediction.predicted if length != math.inf]
+    seasons = default_grid.lengths(setting, dict.fromkeys([*predicted, *default_grid.many(setting)]))
+    forewarn(len(predictions) * len(seasons) / 4e6, "checking the cost bound on every prediction and season")
+    setting.assume(f"the cost bound is checked on each rule's worst season, and on seasons {named(list(seasons))}")
+    if not predictions[0].is_length:
+        setting.assume("the error is the distance to the nearest length that the prediction stands for")
+    return seasons
 
 
 def _distinct_rules(
-    setting: Setting, code: Code, predictions: list[Any], chosen_by_caller: bool
-) -> Iterator[tuple[list[Any], Iterator[Measurement]]]:
+    setting: Setting, code: Code, predictions: list[Prediction], chosen_by_caller: bool
+) -> Iterator[tuple[list[Prediction], Iterator[Measurement]]]:
     """Each run of predictions that get the same rule, with that rule's measurements."""
     ask = partial(code.read_told, setting)
     pace = Pace("asking the rule about each prediction")
-    declined: dict[Any, Exception] = {}
+    declined: dict[Prediction, Exception] = {}
     previous: AuditedRule | None = None
     distinct = 0
-    same: list[Any] = []
+    same: list[Prediction] = []
     measurements: Iterator[Measurement] = iter(())
     for prediction in progress(predictions, "predictions", len(predictions)):
         pace.forewarn()
         try:
-            rule = ask(prediction)
-            if previous is not None and rule.answers == previous.answers:
+            rule = ask(prediction.value)
+            if previous is not None and _same_answers(rule, previous):
                 same.append(prediction)
                 continue
             found = code.measuring(rule, partial(_started, rule))
         except Exception as error:
-            if not chosen_by_caller and default_grid.may_decline(setting, prediction, error):
+            if not chosen_by_caller and default_grid.may_decline(setting, prediction.value, error):
                 declined[prediction] = error
                 continue
-            error.add_note(f"The prediction was {prediction}. To choose which are examined, pass predictions=.")
+            advice = "" if chosen_by_caller else " To choose which are examined, pass predictions=."
+            error.add_note(f"The prediction was {prediction.name}.{advice}")
             raise
         distinct += 1
-        code.require_repeatable(rule, partial(ask, prediction), math.ceil(rule.repeats / distinct))
+        code.require_repeatable(rule, partial(ask, prediction.value), math.ceil(rule.repeats / distinct))
         if same:
             yield same, measurements
         previous, same, measurements = rule, [prediction], found
@@ -106,9 +150,16 @@ def _distinct_rules(
     if declined:
         example, cause = next(iter(declined.items()))
         setting.assume(
-            f"predictions that the code does not take are left out: {default_grid.named(list(declined))} "
-            f"({example} gives {type(cause).__name__}: {cause})"
+            f"predictions that the code does not take are left out: {listed(list(declined))} "
+            f"({example.name} gives {type(cause).__name__}: {cause})"
         )
+
+
+def _same_answers(rule: AuditedRule, other: AuditedRule) -> bool:
+    try:
+        return rule.answers == other.answers
+    except TypeError:  # A Decimal cannot be compared with one of gmpy2's numbers.
+        return False
 
 
 def _started(rule: AuditedRule) -> Iterator[Measurement]:
@@ -120,15 +171,14 @@ def _started(rule: AuditedRule) -> Iterator[Measurement]:
 def _measure(
     setting: Setting,
     measurements: Iterator[Measurement],
-    predictions: list[Any],
+    predictions: list[Prediction],
     claims: Claims,
     seasons: dict[Any, Length],
     refuted: bool,
 ) -> _SharedRule:
     """Tightens the bounds until each claim is settled, or with no claims, until they are within the margin."""
-    lengths = default_grid.lengths(setting, predictions)
     for measurement in measurements:
-        right = {prediction: measurement.bounds_at(length) for prediction, length in lengths.items()}
+        right = _when_right(setting, measurement, predictions)
         checks = list(_checks(setting, measurement, predictions, right, claims, seasons))
         verdicts = [
             (check.limit.decide(check.bounds, setting.numbers.tolerance, measurement.margin), check) for check in checks
@@ -138,10 +188,58 @@ def _measure(
         if any(claims):
             settled = refuted or bool(failed) or not undecided
         else:
-            settled = all(_is_narrow(bounds, measurement.margin) for bounds in (measurement.bounds, *right.values()))
+            ratios = (measurement.bounds, *(each.bounds for each in right.values()))
+            settled = all(_is_narrow(bounds, measurement.margin) for bounds in ratios)
         if settled:
             break
     return _SharedRule(predictions, measurement, right, failed, undecided)
+
+
+def _when_right(
+    setting: Setting, measurement: Measurement, predictions: list[Prediction]
+) -> dict[Prediction, _WhenRight]:
+    """For each prediction that stands for a season."""
+    curve, jointly = measurement.curve, measurement
+    if costs := measurement.cost_bounds:
+        # An expectation adds up the bounds at several lengths, so they must all hold together.
+        jointly = replace(measurement, cost_bounds=replace(costs, most=costs.surely_most))
+
+    @cache
+    def on_length(length: Length) -> _WhenRight:
+        if length == NEVER:
+            return on_distribution({length: ONE})._replace(worst=length)
+        low, high = bounds = measurement.bounds_at(length)
+        return _WhenRight(bounds, low if low == high else estimate(length), length)
+
+    @cache
+    def estimate(length: Length) -> mpq:
+        return curve.at(min(length, curve.longest))
+
+    def on_distribution(season: dict[Length, mpq]) -> _WhenRight:
+        expected, bounds_at = partial(expected_ratio, setting.game, season), cache(jointly.bounds_at)
+        low, high = expected(lambda length: bounds_at(length).low), expected(lambda length: bounds_at(length).high)
+        return _WhenRight(RatioBounds(low, high), low if low == high else expected(estimate), None)
+
+    def on(meaning: Meaning) -> _WhenRight:
+        if len(meaning.weights) > 1:
+            return on_distribution(meaning.distribution)
+        each = list(map(on_length, meaning.lengths))
+        return max(each, key=lambda one: one.estimate)._replace(bounds=_highest(one.bounds for one in each))
+
+    return {prediction: on(prediction.meaning) for prediction in predictions if prediction.meaning.lengths}
+
+
+def _season_when_right(setting: Setting, prediction: Prediction, right: _WhenRight) -> tuple[Any, str]:
+    """As a value and in words."""
+    if prediction.is_length:
+        return prediction.value, "a season of that length"
+    if right.worst is not None:
+        return shown_length(right.worst), season_words(setting.clock, right.worst)
+    total = sum(prediction.meaning.weights)
+    chances = {
+        shown_length(length): fraction(weight / total) for length, weight in prediction.meaning.distribution.items()
+    }
+    return chances, prediction.meaning.words(setting.clock)
 
 
 def _is_narrow(bounds: RatioBounds, margin: mpq) -> bool:
@@ -152,24 +250,26 @@ def _is_narrow(bounds: RatioBounds, margin: mpq) -> bool:
 def _checks(
     setting: Setting,
     measurement: Measurement,
-    predictions: list[Any],
-    right: dict[Any, RatioBounds],
+    predictions: list[Prediction],
+    right: dict[Prediction, _WhenRight],
     claims: Claims,
     seasons: dict[Any, Length],
 ) -> Iterator[Check]:
     if claims.robustness:
         yield Check("robustness", claims.robustness, measurement.bounds, predictions[0], measurement.worst_input)
     if claims.consistency and right:
-        prediction = max(right, key=right.__getitem__)
-        yield Check("consistency", claims.consistency, _highest(right.values()), prediction, "a season of that length")
-    if claims.cost:
-        yield from _cost_checks(setting, measurement, predictions, claims.cost, seasons)
+        prediction = max(right, key=lambda prediction: right[prediction].bounds)
+        bounds = _highest(each.bounds for each in right.values())
+        _, season = _season_when_right(setting, prediction, right[prediction])
+        yield Check("consistency", claims.consistency, bounds, prediction, season)
+    if claims.cost and (with_error := [prediction for prediction in predictions if prediction.predicted]):
+        yield from _cost_checks(setting, measurement, with_error, claims.cost, seasons)
 
 
 def _cost_checks(
     setting: Setting,
     measurement: Measurement,
-    predictions: list[Any],
+    predictions: list[Prediction],
     bound: Callable[[Any, Any], Any],
     seasons: dict[Any, Length],
 ) -> Iterator[Check]:
@@ -185,7 +285,7 @@ def _cost_checks(
     past_the_price = cache(partial(bound, _plain(setting, setting.game.B * setting.rent)))
     for season, length in progress(lengths.items(), "seasons", len(lengths)):
         best = best_cost(setting.game, length) * setting.rent
-        errors = [abs(prediction - season) for prediction in predictions]
+        errors = [prediction.error(season) for prediction in predictions]
         if length >= setting.game.B:
             allowed = list(map(past_the_price, errors))
         else:
@@ -212,44 +312,54 @@ def _highest(bounds: Iterable[RatioBounds]) -> RatioBounds:
     return RatioBounds(max(lows), max(highs))
 
 
-def _report(setting: Setting, rules: list[_SharedRule], claims: Claims, ask: Callable[[Any], AuditedRule]) -> Tradeoff:
+def _report(
+    setting: Setting, rules: list[_SharedRule], claims: Claims, objective: str, ask: Callable[[Any], AuditedRule]
+) -> Tradeoff:
     examined = [prediction for rule in rules for prediction in rule.predictions]
-    if not any(rule.right for rule in rules):
-        raise InputError("no prediction is a season's length, so none can be right; give one that is")
+    _require_one_right(examined)
     least_robust = max(rules, key=lambda rule: rule.measurement.ratio)
-    consistency, right = max(_when_right(setting, rules), key=lambda pair: pair[0])
+    right = {prediction: each for rule in rules for prediction, each in rule.right.items()}
+    least_consistent = max(right, key=lambda prediction: right[prediction].estimate)
+    season, season_in_words = _season_when_right(setting, least_consistent, right[least_consistent])
+    consistency = _highest(each.bounds for each in right.values())
     robustness = _highest(rule.measurement.bounds for rule in rules)
     measurements = [rule.measurement for rule in rules]
     refuted = [_failure(check) for rule in rules for check in rule.refuted]
     undecided = [_doubt(check, rule.measurement) for rule in rules for check in rule.undecided]
     confidence = least_robust.measurement.confidence
-    can_be_right = list(default_grid.lengths(setting, examined).values())
+    meanings = list(dict.fromkeys(prediction.meaning for prediction in right))
     worst = robustness.high if confidence else least_robust.measurement.ratio
     margin = max(measurement.margin for measurement in measurements)
+    best, needs_its_robustness = FRONTIERS[objective]
+    if objective == "deterministic":
+        _refuse_coins(setting, meanings, consistency.high, robustness.high)
+    least_robust_prediction = least_robust.predictions[0]
     return Tradeoff(
-        consistency=fraction(consistency),
+        objective=objective,
+        consistency=figure(right[least_consistent].estimate),
         robustness=figure(least_robust.measurement.ratio),
-        consistency_bounds=tuple(map(figure, _highest(bounds for rule in rules for bounds in rule.right.values()))),
+        consistency_bounds=tuple(map(figure, consistency)),
         robustness_bounds=tuple(map(figure, robustness)),
-        consistency_witness=Scenario(right, right),
-        robustness_witness=Scenario(least_robust.predictions[0], least_robust.measurement.witness),
-        predictions=tuple(examined),
+        consistency_witness=Scenario(least_consistent.value, season),
+        robustness_witness=Scenario(least_robust_prediction.value, least_robust.measurement.witness),
+        predictions=tuple(prediction.value for prediction in examined),
         claimed=any(claims),
         failures=tuple(_one_of_each(refuted or undecided)),
         decided=bool(refuted) or not undecided,
-        scope=f"predictions {default_grid.named(examined)}; for each, {least_robust.measurement.scope}",
+        scope=f"predictions {listed(examined)}; for each, {least_robust.measurement.scope}",
         complete=False,
         statistical=confidence is not None,
         tolerance=fraction(setting.numbers.tolerance),
         margin=fraction(margin),
         confidence=None if confidence is None else fraction(confidence),
         assumptions=setting.assumptions(),
-        _worst_input=least_robust.measurement.worst_input,
+        _when_right=least_consistent.name + ("" if least_consistent.is_length else f" and {season_in_words}"),
+        _worst_input=f"{least_robust_prediction.name} and {least_robust.measurement.worst_input}",
         _all_seasons=all(measurement.complete for measurement in measurements),
         _cost_claimed=claims.cost is not None,
-        _best=Later(partial(best_consistency, setting, can_be_right, worst)),
+        _best=Later(partial(best, setting, meanings, worst)),
         _needs_robustness=Later(
-            partial(needs_its_robustness, setting, can_be_right, worst, setting.numbers.tolerance + margin)
+            partial(needs_its_robustness, setting, meanings, worst, setting.numbers.tolerance + margin)
         ),
         _rules=RatiosByPrediction(
             {prediction: _ratios(setting, rule.measurement) for rule in rules for prediction in rule.predictions},
@@ -258,15 +368,12 @@ def _report(setting: Setting, rules: list[_SharedRule], claims: Claims, ask: Cal
     )
 
 
-def _when_right(setting: Setting, rules: list[_SharedRule]) -> Iterator[tuple[mpq, Any]]:
-    for rule in rules:
-        for prediction, length in default_grid.lengths(setting, rule.right).items():
-            low, high = rule.right[prediction]
-            known = low == high and not isinstance(low, float)
-            yield (
-                mpq(low) if known else rule.measurement.curve.at(min(length, rule.measurement.curve.longest)),
-                prediction,
-            )
+def _refuse_coins(setting: Setting, meanings: list[Meaning], consistency: Ratio, robustness: Ratio) -> None:
+    """A rule that beats every deterministic one is not on their frontier."""
+    refuse_below_deterministic(robustness, setting.clock.deterministic_optimum(setting.game), setting.numbers)
+    if not setting.days:  # A rule that is judged on short seasons alone may seem to beat them all.
+        best = deterministic_frontier.best_consistency(setting, meanings, robustness)
+        refuse_below_deterministic(consistency, exactly(mpq(best)), setting.numbers)
 
 
 def _ratios(setting: Setting, measurement: Measurement) -> RatioReader:
@@ -276,13 +383,13 @@ def _ratios(setting: Setting, measurement: Measurement) -> RatioReader:
 def _failure(check: Check) -> tuple[str, str]:
     allowed = f"{check.claim} allows a ratio of {simply(check.limit.low)}"
     least = "" if check.bounds.low == check.bounds.high else "at least "
-    where = f"with prediction {check.prediction} and {check.season}"
+    where = f"with prediction {check.prediction.name} and {check.season}"
     return check.claim, f"{allowed}, but {where} it is {least}{written(check.bounds.low)}"
 
 
 def _doubt(check: Check, measurement: Measurement) -> tuple[str, str]:
     why = measurement.doubt or f"on {check.season} the ratio is known only to be at least {written(check.bounds.low)}"
-    return check.claim, f"{check.claim} is undecided with prediction {check.prediction}: {why}"
+    return check.claim, f"{check.claim} is undecided with prediction {check.prediction.name}: {why}"
 
 
 def _one_of_each(messages: list[tuple[str, str]]) -> Iterable[str]:

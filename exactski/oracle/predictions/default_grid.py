@@ -7,10 +7,10 @@ from gmpy2 import mpq
 
 from exactski.model.mix import NEVER, Length
 from exactski.oracle.precision import intended
+from exactski.oracle.predictions.meaning import Meaning, Prediction
 from exactski.oracle.setting import Setting
-from exactski.support.errors import FaultyCode, InputError, quoted, within
+from exactski.support.errors import FaultyCode, InputError
 
-MAX_PREDICTIONS = 100_000
 _NEAR, _FAR = 4, 1000  # Times B. Predictions are evenly spaced up to the first, and grow by a share up to the second.
 _MOST_DAYS, _FEWEST_DAYS = 20_000, 100
 _MANY_STEPS, _MANY_GROWTH = 400, mpq(1, 20)
@@ -78,13 +78,13 @@ def may_decline(setting: Setting, prediction: Any, error: Exception) -> bool:
     return not 0 < prediction <= setting.last and not isinstance(error, InputError)
 
 
-def given(predictions: Iterable[Any]) -> list[Any]:
-    if isinstance(predictions, str) or not isinstance(predictions, Iterable):
-        raise InputError(f"predictions must be a list or a range of numbers, not {quoted(predictions)}")
-    listed = [prediction for prediction, _ in zip(predictions, range(MAX_PREDICTIONS + 1), strict=False)]
-    within(len(listed), MAX_PREDICTIONS, "the number of predictions", "give fewer")
-    by_value = {intended(prediction, "a prediction"): prediction for prediction in listed}
-    return [by_value[value] for value in sorted(by_value)]
+def as_predictions(setting: Setting, numbers: Sequence[Any]) -> list[Prediction]:
+    """Each stands for the season of its own length, if there is one."""
+    right = lengths(setting, numbers)
+    return [
+        Prediction(number, str(number), Meaning((right[number],) if number in right else ()), [number], is_length=True)
+        for number in numbers
+    ]
 
 
 def lengths(setting: Setting, predictions: Iterable[Any]) -> dict[Any, Length]:
@@ -96,16 +96,3 @@ def lengths(setting: Setting, predictions: Iterable[Any]) -> dict[Any, Length]:
         for prediction, length in sorted(values.items(), key=lambda pair: pair[1])
         if 0 < length <= last and (length.denominator == 1 or not setting.clock.step)
     }
-
-
-def named(predictions: Sequence[Any]) -> str:
-    """Such as "1 to 40, 100, 1000"."""
-    runs: list[list[Any]] = []
-    for prediction in predictions:
-        if runs and isinstance(prediction, int) and prediction == runs[-1][-1] + 1:
-            runs[-1].append(prediction)
-        else:
-            runs.append([prediction])
-    if len(runs) > 12:
-        return f"from {predictions[0]} to {predictions[-1]}, {len(predictions):,} in all"
-    return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

@@ -10,26 +10,27 @@ from gmpy2 import mpq
 from exactski.exact.argument_types import Number
 from exactski.exact.write import fraction
 from exactski.oracle.measurement import Later, Witness
+from exactski.oracle.predictions.meaning import Prediction
 from exactski.oracle.report import BaseReport, Figure, written
-from exactski.support.errors import InputError
+from exactski.support.errors import InputError, quoted
 
 Ratios = Callable[[Any], mpq]
 
 
 class Scenario(NamedTuple):
-    """A prediction, and the season that is played with it."""
+    """A prediction, and the season that is played with it. A distribution of seasons is {length: chance}."""
 
     prediction: Any
-    season: Witness
+    season: Witness | Mapping[Witness, Fraction]
 
 
 class RatiosByPrediction(NamedTuple):
     """The ratios by season of the rule for each prediction. `ask` runs the user's code, and so is not pickled."""
 
-    examined: Mapping[Any, Ratios]
+    examined: Mapping[Prediction, Ratios]
     ask: Callable[[Any], Ratios] | None = None
 
-    def __reduce__(self) -> tuple[type["RatiosByPrediction"], tuple[Mapping[Any, Ratios]]]:
+    def __reduce__(self) -> tuple[type["RatiosByPrediction"], tuple[Mapping[Prediction, Ratios]]]:
         return RatiosByPrediction, (self.examined,)
 
 
@@ -40,19 +41,21 @@ class Tradeoff(BaseReport):
     Attributes:
         passed: Every claim was shown to hold, or with none, the rule is `on_frontier`.
         decided, failures: Whether the claims were settled, and a sentence for each that failed or is undecided.
-        consistency: The worst ratio when the prediction is right.
+        objective: "deterministic" if the best consistency and the frontier are those of rules that toss no coins.
+        consistency: The worst ratio when the prediction is right. On a distribution it is E[cost] / E[hindsight].
         robustness: The worst ratio over all predictions and seasons; math.inf if unbounded.
         consistency_witness, robustness_witness: The (prediction, season) of each.
         consistency_bounds, robustness_bounds: What is known of each, as (lower, upper).
-        best_consistency: The least that any rule with this robustness has, on the same predictions. None if B is
-            past `design`'s limit, or in real time, if the predictions are too short for the formula.
+        best_consistency: The least that any rule with this robustness has, on the same predictions. None if it is
+            not known, as when B is past `design`'s limit.
         on_frontier: It was shown that no rule is better in one figure and as good in the other.
         predictions: Those examined. Every figure and verdict is for these alone.
         complete: False, since no audit can try every prediction.
         scope, statistical, confidence, margin, tolerance, assumptions: As in `Report`.
     """
 
-    consistency: Fraction
+    objective: str
+    consistency: Figure
     robustness: Figure
     consistency_witness: Scenario
     robustness_witness: Scenario
@@ -62,6 +65,7 @@ class Tradeoff(BaseReport):
     claimed: bool
     decided: bool
     failures: tuple[str, ...]
+    _when_right: str = field(repr=False)
     _worst_input: str = field(repr=False)
     _all_seasons: bool = field(repr=False)
     _cost_claimed: bool = field(repr=False)
@@ -93,13 +97,17 @@ class Tradeoff(BaseReport):
     def __bool__(self) -> bool:
         return self.passed
 
-    def ratio(self, prediction: Number, season: Number) -> Fraction:
+    def ratio(self, prediction: Any, season: Number) -> Fraction:
         """The expected ratio with this prediction, on a season of this length."""
         examined, ask = self._rules
-        if prediction in examined:
-            return fraction(examined[prediction](season))
+        for each, ratios in examined.items():
+            if each.stands_in_for(prediction):
+                return fraction(ratios(season))
         if ask is None:
-            raise InputError(f"a pickled report cannot run the rule again; list {prediction} in predictions")
+            raise InputError(
+                f"a pickled report cannot run the rule again; list {quoted(prediction)} in predictions, "
+                "and take it from the report's own"
+            )
         return fraction(ask(prediction)(season))
 
     def _on_these_predictions(self) -> "Tradeoff":
@@ -115,13 +123,15 @@ class Tradeoff(BaseReport):
         consistency = estimate(self.consistency, *self.consistency_bounds)
         robustness = estimate(self.robustness, *self.robustness_bounds)
         best = self.best_consistency and f"a consistency of {written(self.best_consistency)} at this robustness"
-        if self.best_consistency == 1 and self._needs_robustness.value is False:
+        if best and self._needs_robustness.value is False:
             best = f"{best}, and at a lower one"
+        if best and self.objective == "deterministic":
+            best = f"{best}, for a deterministic rule"
         return {
             "verdict": self._verdict(),
             "failed" if self.decided else "undecided": "\n".join(self.failures),
-            "consistency": f"{consistency}, with prediction {self.consistency_witness.prediction}",
-            "robustness": f"{robustness}, with prediction {self.robustness_witness.prediction} and {self._worst_input}",
+            "consistency": f"{consistency}, with prediction {self._when_right}",
+            "robustness": f"{robustness}, with prediction {self._worst_input}",
             "best possible": best,
         }
 
@@ -131,7 +141,8 @@ class Tradeoff(BaseReport):
         if self.claimed:
             verdict = "the claims hold" if self.passed else "the claims do NOT hold"
         else:
-            verdict = {True: "on", False: "NOT on", None: "not shown to be on"}[self._frontier()] + " the frontier"
+            verdict = {True: "on", False: "NOT on", None: "not shown to be on"}[self._frontier()]
+            verdict += " the deterministic frontier" if self.objective == "deterministic" else " the frontier"
         count = len(self.predictions)
         examined = "the one prediction examined" if count == 1 else f"the {count:,} predictions examined"
         if self._cost_claimed:

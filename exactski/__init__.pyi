@@ -27,6 +27,7 @@ from .api.policies import policy as policy
 from .api.predictions import audit_predictions as audit_predictions
 from .api.prove import prove as prove
 from .api.rents import audit_rents as audit_rents
+from .api.tiers import audit_tiers as audit_tiers
 from .cli.main import run_script as run_script
 from .exact.argument_types import Number as Number
 from .figures.panels import Jump as Jump

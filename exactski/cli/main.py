@@ -19,7 +19,7 @@ from exactski.support.errors import InputError
 
 NAMES = [module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)]
 
-_FILES_READ = ("file", "claims", "trace")
+_FILES_READ = ("file", "claims", "trace", "tiers", "waits")
 _FILES_WRITTEN = ("output", "certificate", "latex", "best_file")
 
 

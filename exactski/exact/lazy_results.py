@@ -66,7 +66,7 @@ class Entries(Mapping[Any, Fraction]):
             raise KeyError(str(reason)) from None
 
     def get(self, key: Any, default: Any = None) -> Any:
-        return self[key] if key in self else default  # noqa: SIM401 (this is `get`)
+        return self[key] if key in self else default
 
     def __contains__(self, key: object) -> bool:
         if key in self._others:

@@ -3,7 +3,6 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,9 +12,8 @@ from exactski.exact.argument_types import FileName
 from exactski.exact.write import fraction
 from exactski.files import table_reader
 from exactski.files.policy_files import BY_GOOD_DAY, PROBABILITIES, Layout, layout_of, read_chances
-from exactski.files.table_reader import MAX_ROWS, Row, bad_cell
-from exactski.support.errors import InputError, quoted, within
-from exactski.support.progress import progress
+from exactski.files.table_reader import Row, bad_cell
+from exactski.support.errors import InputError, quoted
 
 _SHAPES: dict[Layout, str] = {PROBABILITIES: "probabilities", BY_GOOD_DAY: "hazard"}
 _COLUMNS = "prediction,day,probability or prediction,day,eta"
@@ -33,45 +31,25 @@ class PredictionTable(NamedTuple):
 def read_prediction_table(file: FileName) -> PredictionTable:
     if not isinstance(file, str | PathLike):
         raise InputError("name the shape of your rule with a keyword, such as buy_day=function")
-    names, rows = _rows(table_reader.read_text(file))
+    rows = list(table_reader.rows_with(file, ("prediction", "day"), _COLUMNS, label="prediction"))
+    names = list(dict.fromkeys(name for row in rows for name in row.cells))
     layout = layout_of(names)
-    if "prediction" not in names or not layout or layout not in _SHAPES:
+    if not layout or layout not in _SHAPES:
         raise InputError(f"the file needs the columns {_COLUMNS}; in JSON, list rows with those keys")
-    if names.count("prediction") > 1 or names.count("means") > 1:
-        raise InputError("more than one column could hold the predictions or what they mean; keep one of each")
     labelled = "means" in names
     if not labelled and (rival := next((name for name in names if re.match("season|length|mean", name)), None)):
         raise InputError(
             f"if column {rival!r} has the season that a prediction stands for, head it means; else delete it"
         )
     groups: dict[Any, list[Row]] = defaultdict(list)
-    for count, row in enumerate(progress(rows, "rows"), 1):
-        within(count, MAX_ROWS, "the number of rows", "leave out rows of 0")
-        if missing := [name for name in ("prediction", *layout) if row.cells.get(name) in (None, "")]:
-            raise InputError(f"{row.where} has no {missing[0]}; give it on every row")
+    for row in rows:
+        table_reader.require_filled(row, layout)
         groups[_label(row) if labelled else _number(row)].append(row)
-    if not groups:
-        raise InputError("the file has no rows under its header; add a row for each prediction and day")
     return PredictionTable(
         _SHAPES[layout],
         {key: {day: chance for (day,), chance in read_chances(layout, own).items()} for key, own in groups.items()},
         {key: _season(own, Path(file).parent) for key, own in groups.items() if labelled},
     )
-
-
-def _rows(content: str) -> tuple[list[str], Iterable[Row]]:
-    """With the names of the columns, or none if the content is no table."""
-    if not table_reader.is_json(content):
-        table = table_reader.csv_table(content, layout_of, numeric=(*PROBABILITIES, *BY_GOOD_DAY))
-        return (table.names, table.rows) if table else ([], [])
-    data = table_reader.json_value(content)
-    rows = data if isinstance(data, list) else data.get("rows")
-    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
-        return [], []
-    if isinstance(data, dict) and "t" in data:
-        raise InputError("a table with predictions names no T; leave it out of the file, and pass it")
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    return names, (Row(f"row {number}", row) for number, row in enumerate(rows, 1))
 
 
 def _label(row: Row) -> str:

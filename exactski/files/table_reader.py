@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -100,30 +101,41 @@ def csv_table(content: str, is_header: Callable[[list[str]], object], numeric: C
     return None
 
 
-def rows_with(file: FileName, columns: Sequence[str]) -> Iterator[Row]:
-    """The rows of a CSV file, or of a JSON list of objects, that has these columns of numbers. Others are ignored."""
-    content, header = read_text(file), ",".join(columns)
+def rows_with(
+    file: FileName, columns: Sequence[str], header: str = "", *, key: str = "rows", label: str | None = None
+) -> Iterator[Row]:
+    """The rows of a table that has at least these columns, all of numbers but for `label`.
+
+    JSON lists them as objects, alone or under `key`. Messages suggest `header`, or else the columns.
+    """
+    content, header = read_text(file), header or ",".join(columns)
     rows: Iterable[Row]
     if is_json(content):
         data = json_value(content)
-        listed = data.get("rows") if isinstance(data, dict) else data
+        listed = data.get(key) if isinstance(data, dict) else data
         if not isinstance(listed, list) or not all(isinstance(row, dict) for row in listed):
             raise InputError(f"the JSON must be a list of objects, each with {header}")
+        if isinstance(data, dict) and data.keys() & {"t", "b"}:
+            raise InputError("this kind of table names no T or B; leave them out of the file, and pass them")
         rows = (Row(f"row {number}", row) for number, row in enumerate(listed, 1))
-    elif (table := csv_table(content, lambda names: set(columns) <= set(names), columns)) is None:
+    elif (table := csv_table(content, lambda names: set(columns) <= set(names), set(columns) - {label})) is None:
         raise InputError(f"the file has no header; its first row should be {header}")
-    elif repeated := [column for column in columns if table.names.count(column) > 1]:
+    elif repeated := [name for name, count in Counter(table.names).items() if count > 1]:
         raise InputError(f"more than one column is headed {repeated[0]}; keep one")
     else:
         rows = table.rows
     count = 0
     for count, row in enumerate(progress(rows, "rows"), 1):
         within(count, MAX_ROWS, "the number of rows", "give fewer")
-        if missing := [column for column in columns if row.cells.get(column) in (None, "")]:
-            raise InputError(f"{row.where} has no {missing[0]}; fill it in, or delete the row")
+        require_filled(row, columns)
         yield row
     if not count:
         raise InputError(f"the file has no rows; add rows of {header}")
+
+
+def require_filled(row: Row, columns: Iterable[str]) -> None:
+    if missing := [column for column in columns if row.cells.get(column) in (None, "")]:
+        raise InputError(f"{row.where} has no {missing[0]}; fill it in, or delete the row")
 
 
 def _all_named(names: list[str]) -> list[str]:

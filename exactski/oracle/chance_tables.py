@@ -86,23 +86,39 @@ def read_probabilities(
     if waits and waits[-1] == NEVER and is_left_over(values, precision):
         numbers.repairs.add("a chance of never buying within rounding of 0 was taken as 0")
         waits, values = waits[:-1], values[:-1]
-    mix, total = _weights(setting, waits, values, precision)
+    mix, total = _weights(numbers, waits, values, precision)
     if total == 1:
         return mix
     if setting.never == "rest" and 1 - total > precision.drift(sum(1 for _ in mix.atoms()) or 1):
         setting.assume("what the probabilities leave over is the chance of never buying")
         weights = {wait: total * weight / mix.total for wait, weight in mix.atoms()}
         return mix_of(weights | {NEVER: weights.get(NEVER, ZERO) + 1 - total})
+    _allow_scaling(numbers, total, values, precision, originals)
+    return mix
+
+
+def read_distribution(numbers: NumberReader, values: Sequence[Any]) -> Mix[int]:
+    """The mix that gives each place in the list its chance."""
+    precision = numbers.notice(precision_of_all(values))
+    mix, total = _weights(numbers, range(len(values)), values, precision)
+    if total != 1:
+        _allow_scaling(numbers, total, values, precision)
+    return mix
+
+
+def _allow_scaling(
+    numbers: NumberReader, total: mpq, values: Sequence[Any], precision: Precision, originals: Iterable[Mix[int]] = ()
+) -> None:
+    """Refuses probabilities whose total is further from 1 than rounding explains."""
     off, in_floats = abs(total - 1), precision.compounded(len(values))
     if not total or not (off <= in_floats or off <= rounding_in_sum(values, numbers.chosen or ZERO) or any(originals)):
         fix = "give the chance of never buying too, or more digits"
         raise InputError(f"the probabilities sum to {decimal(total, 12)}, not 1; {fix}")
     numbers.repairs.add("the probabilities were scaled to sum to exactly 1")
-    return mix
 
 
 def _weights(
-    setting: Setting, waits: Sequence[int], values: Sequence[Any], precision: Precision
+    numbers: NumberReader, waits: Sequence[int], values: Sequence[Any], precision: Precision
 ) -> tuple[Mix[int], mpq]:
     """The values in proportion, and their exact sum."""
     plain = values and set(map(type, values)) <= {float, int} and 0 <= min(values) and max(values) <= 1
@@ -110,7 +126,7 @@ def _weights(
         return mix_of_floats(waits, values)
     weights: dict[int, mpq] = {}
     for place, (wait, value) in enumerate(zip(waits, values, strict=True), 1):
-        weights[wait] = setting.numbers.chance(value, f"probability number {place}", precision, len(values))
+        weights[wait] = numbers.chance(value, f"probability number {place}", precision, len(values))
     scaled, common = over_one_denominator(weights.values())
     return mix_of(weights), mpq(sum(scaled), common)
 

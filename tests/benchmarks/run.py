@@ -13,6 +13,7 @@ from pathlib import Path
 
 import alternatives
 import design
+import tiers
 from timing import call, command, heading, peak_megabytes, race, show, timed
 
 import exactski
@@ -107,6 +108,7 @@ def races():
         lambda ratio, value: abs(ratio - value) < 1e-9,
     )
     design.races()
+    tiers.races()
 
 
 def calls():

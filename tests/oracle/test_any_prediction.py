@@ -279,7 +279,7 @@ def test_a_table_of_numbers_is_the_same_rule_as_code(tmp_path):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("day,probability\n3,1", "needs the columns"),
+        ("day,probability\n3,1", "should be prediction,day"),
         ("prediction,day,probability", "no rows"),
         ("prediction,day,probability\nshort,3,1", "unless a column means"),
         ("prediction,day,probability\n1.000,3,1", "plain number"),

@@ -23,7 +23,7 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from math import ceil, floor, inf, lcm
 from os import PathLike
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 FORMAT = "exactski-certificate/1"
 MAX_FILE_BYTES = 200_000_000
@@ -33,9 +33,9 @@ STEPS_FOR_EACH_BYTE = 30_000  # Thirty more for each megabyte.
 MAX_HALVINGS = 250
 PATIENCE_SECONDS = 30
 
-Fields: TypeAlias = Mapping[str, object]
-Days: TypeAlias = int | float  # A whole number, or inf.
-Warn: TypeAlias = Callable[[float], None]
+type Fields = Mapping[str, object]
+type Days = int | float  # A whole number, or inf.
+type Warn = Callable[[float], None]
 
 
 class Rejected(Exception):

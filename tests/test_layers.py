@@ -47,7 +47,9 @@ def test_imports_point_down(layer):
 
 
 def test_there_is_no_cycle():
-    TopologicalSorter({name: ours(file) for name, file in MODULES.items()}).prepare()
+    """The two lists of public names are left out: they load nothing until a name is used."""
+    modules = MODULES.keys() - {"exactski", "exactski.prover"}
+    TopologicalSorter({name: ours(MODULES[name]) for name in modules}).prepare()
 
 
 def test_every_folder_is_a_layer():

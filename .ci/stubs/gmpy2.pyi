@@ -2,10 +2,10 @@
 # give a float, such as mpz / mpz, mpq * float and mpq ** mpq, so that mypy rejects it.
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TypeAlias, overload
+from typing import overload
 
-_Whole: TypeAlias = int | mpz
-_Exact: TypeAlias = int | mpz | mpq | Fraction
+type _Whole = int | mpz
+type _Exact = int | mpz | mpq | Fraction
 
 class mpz:
     def __init__(self, value: _Whole | mpq | float | str = 0, /) -> None: ...

@@ -15,7 +15,7 @@ from exactski.oracle.objectives import OBJECTIVES, ObjectiveName
 from exactski.oracle.precision import SINGLE, Answer, intended
 from exactski.oracle.report import Report
 from exactski.oracle.setting import Buys, Setting
-from exactski.oracle.shapes import ABSENT, Absent, Chances, Code, Step, Times, shapes_passed
+from exactski.oracle.shapes import ABSENT, Chances, Code, Step, Times, shapes_passed
 from exactski.oracle.verdict import judge, with_season, with_tail
 from exactski.oracle.weather_rules import ChanceTable
 from exactski.solutions.named_policies import PolicyLike
@@ -27,7 +27,7 @@ def audit(
     *,
     B: Number,
     T: Number | None = None,
-    buy_day: Number | Absent | None = ABSENT,
+    buy_day: Number | ABSENT | None = ABSENT,
     probabilities: Chances | None = None,
     hazard: Chances | Callable[[int], Answer] | None = None,
     by_count: Callable[[int, int], Answer] | None = None,
@@ -36,7 +36,7 @@ def audit(
     sampler: Callable[[Random], Answer | None] | None = None,
     total_cost: Callable[[int], Answer] | None = None,
     policy: PolicyLike | PathLike[str] | None = None,
-    buy_time: Times | Absent = ABSENT,
+    buy_time: Times | ABSENT = ABSENT,
     time_sampler: Callable[[Random], Answer | None] | None = None,
     time_cdf: Callable[[float], Answer] | None = None,
     first_day: int | None = None,

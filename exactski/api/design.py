@@ -1,7 +1,6 @@
 """Designing the best rule for a predicted season, under limits."""
 
 from collections.abc import Iterable
-from typing import TypeAlias
 
 from exactski.exact import read
 from exactski.exact.argument_types import FileName, Horizon, Number, Numbers
@@ -18,7 +17,7 @@ from exactski.solutions.design.optimum import best_deterministic_rule, best_rule
 from exactski.solutions.design.results import Design, Frontier, design_of, frontier_of
 from exactski.support.errors import flag
 
-TailLimit: TypeAlias = tuple[Number, Number]
+type TailLimit = tuple[Number, Number]
 
 
 def design(

@@ -5,7 +5,7 @@ from fractions import Fraction
 from importlib.util import find_spec
 from os import PathLike, fspath
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, get_args, runtime_checkable
+from typing import TYPE_CHECKING, Literal, Protocol, get_args, runtime_checkable
 
 from gmpy2 import mpz
 
@@ -23,6 +23,8 @@ from exactski.referee.subgames import Reading
 from exactski.solutions.named_policies import Expression
 from exactski.solutions.subgame import subgame_gaps
 from exactski.support.errors import InputError, one_of, quoted, within
+lazy from exactski.figures.data import FIGURES, Request
+lazy from exactski.figures.drawing import as_picture, draw, draw_on
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,8 +43,8 @@ class Guarantees(Protocol):
 
 
 FigureName = Literal[1, 2, 3, 4, 5, "1", "2", "3", "4", "5", "ratio", "heatmap", "frontier"]
-Policies: TypeAlias = PolicyOrFile | Iterable[PolicyOrFile] | Mapping[str, PolicyOrFile]
-Rules: TypeAlias = Mapping[str, Guarantees | tuple[Number, Number]]
+type Policies = PolicyOrFile | Iterable[PolicyOrFile] | Mapping[str, PolicyOrFile]
+type Rules = Mapping[str, Guarantees | tuple[Number, Number]]
 
 FIGURE_NAMES = tuple(name for name in get_args(FigureName) if isinstance(name, str))
 SUFFIXES = (".png", ".pdf", ".svg", ".csv")
@@ -84,8 +86,6 @@ def figure(
         '$t$'
     """
     _require_matplotlib()
-    from exactski.figures.drawing import draw, draw_on
-
     panels = _panels(name, T, B, _labelled(policy), season, rules, jobs)
     if ax is None:
         return draw(panels, labels or {})
@@ -134,8 +134,6 @@ def plot(
     panels = _panels(figure, T, B, policies, season, rules, jobs)
     contents: dict[str, str | bytes] = {".csv": as_csv(panels)} if ".csv" in suffixes else {}
     for suffix in pictures:
-        from exactski.figures.drawing import as_picture, draw
-
         contents[suffix] = as_picture(draw(panels, labels or {}), suffix[1:])
     with all_or_none():
         for file in files:
@@ -190,8 +188,6 @@ def _panels(
     rules: Rules | None,
     jobs: Number,
 ) -> list[Panel]:
-    from exactski.figures.data import FIGURES, Request
-
     one_of(str(name), FIGURES, "figure")
     policies = {label: read_policy_argument(policy) for label, policy in given.items()}
     if policies and str(name) in ("2", "frontier"):

@@ -1,7 +1,7 @@
 """Formulas and tables. Only formulas load sympy."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 
 from exactski.api.policy_argument import PolicyOrFile, read_policy_argument
 from exactski.exact import read
@@ -14,9 +14,9 @@ from exactski.model.game import read_game, require_finite
 from exactski.model.weather import read_weather
 from exactski.solutions.named_policies import Expression, policy_for
 from exactski.support.errors import InputError, one_of, within
-
-if TYPE_CHECKING:
-    from exactski.formulas.formula import Formula
+lazy from exactski.formulas import closed_forms, policy_costs
+lazy from exactski.formulas.assumptions import read_assumptions
+lazy from exactski.formulas.formula import Formula
 
 TableName = Literal[FormName, "prior-ratio"]
 
@@ -34,7 +34,7 @@ def formula(
     policy: PolicyOrFile | None = None,
     weather: Weather | None = None,
     assume: str | Expression | Iterable[str | Expression] = (),
-) -> "Formula":
+) -> Formula:
     """A closed form, with whatever is not given left as a symbol. With only B left, it comes in pieces.
 
     Args:
@@ -59,9 +59,6 @@ def formula(
         >>> print(exactski.formula("ratio", T=7, assume="1 < B <= 2"))
         B**2/(B**2 - B + 1)
     """
-    from exactski.formulas import closed_forms, policy_costs
-    from exactski.formulas.assumptions import read_assumptions
-
     one_of(name, get_args(FormulaName), "formula")
     given = dict(read_indices(name, {"k": k, "l": l, "p": p}))
     assumptions = read_assumptions(assume)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache
-from typing import TypeVar
 
 from gmpy2 import mpq
 
@@ -24,10 +23,6 @@ from exactski.solutions.iid.prior import PriorSolution, solve_prior
 from exactski.solutions.iid.ratio_curve import WorstP
 from exactski.solutions.refereed_results import Response
 from exactski.support.errors import InputError, one_of
-
-Probability = TypeVar("Probability", bound=Number)
-CoverPoint = TypeVar("CoverPoint", bound=Hashable)
-Algorithm = TypeVar("Algorithm", bound=Hashable)
 
 
 def bayes(T: Number, B: Number, p: Number) -> Bayes:
@@ -75,7 +70,7 @@ def iid(T: Number, B: Number, policy: PolicyOrFile, p: Number) -> IidCost:
     return IidCost(fraction(paid), fraction(best), fraction(paid / best))
 
 
-def prior_response(T: Number, B: Number, prior: Mapping[Probability, Number]) -> Response:
+def prior_response[Probability: Number](T: Number, B: Number, prior: Mapping[Probability, Number]) -> Response:
     """The best of all algorithms when p is drawn from a prior (Theorem 13).
 
     Args:
@@ -183,7 +178,7 @@ def _eps(value: Number) -> mpq:
     return read.positive(read.tolerance(value, "eps"), "eps")
 
 
-def equilibrium(
+def equilibrium[CoverPoint: Hashable, Algorithm: Hashable](
     cover: Iterable[CoverPoint],
     best_response: Callable[[Mapping[CoverPoint, Fraction]], Algorithm],
     utility: Callable[[Algorithm, CoverPoint], Number],

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from copy import copy
 from fractions import Fraction
-from typing import TypeAlias, cast
+from typing import cast
 
 from exactski.exact.argument_types import FileName
 from exactski.files.policy_files import RESERVED_NAMES, names_a_file
@@ -12,8 +12,11 @@ from exactski.model.game import Game, read_game
 from exactski.model.policy import Policy
 from exactski.solutions.named_policies import PolicyLike, policy_for
 from exactski.support.progress import notify
+lazy from exactski.api.audit import audit, shape_of_file
+lazy from exactski.oracle.setting import Setting
+lazy from exactski.oracle.shapes import Code
 
-PolicyOrFile: TypeAlias = PolicyLike | os.PathLike[str]
+type PolicyOrFile = PolicyLike | os.PathLike[str]
 """Text may be a path too. The type leaves that out, so that a type checker still catches a misspelt name."""
 
 
@@ -64,11 +67,6 @@ class FilePolicy:
 
 
 def _read_as_audit_does(file: str, T: int, B: Fraction | int) -> Policy:
-    # The oracle is slow to load, and most calls name no file.
-    from exactski.api.audit import audit, shape_of_file
-    from exactski.oracle.setting import Setting
-    from exactski.oracle.shapes import Code
-
     code = Code(shape_of_file(file, T)[0], random=False)
     setting = Setting(code.shape.clock, {**(audit.__kwdefaults__ or {}), "B": B, "T": T, "first_day": 1})
     setting.numbers.repairs = AnnouncedRepairs()

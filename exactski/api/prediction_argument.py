@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any
 
 from exactski.files.season_argument import Season, season_file, season_weights
 from exactski.model.mix import NEVER, Length
@@ -15,7 +15,7 @@ from exactski.oracle.setting import Setting
 from exactski.support.errors import InputError, quoted, within
 from exactski.support.progress import progress
 
-Means: TypeAlias = Callable[[Any], Season | None]
+type Means = Callable[[Any], Season | None]
 MAX_PREDICTIONS = 100_000
 MAX_MEANT_LENGTHS = 1_000_000
 

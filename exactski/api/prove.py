@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
 
 from exactski import __version__
 from exactski.exact import read
@@ -17,11 +16,9 @@ from exactski.prover.export.terminal import Proofs
 from exactski.prover.results import Claim, Counterexample
 from exactski.prover.runner import MAX_ENUMERATED_DAYS, chosen, run_scripts
 from exactski.support.errors import InputError, within
+lazy from exactski.prover.proof import Proof
 
-if TYPE_CHECKING:
-    from exactski.prover.proof import Proof
-
-Source: TypeAlias = FileName | Callable[["Proof"], object]
+type Source = FileName | Callable[["Proof"], object]
 MAX_JOBS = 256
 _OUR_SMTLIB = re.compile(r"(not-proved|\d+-open|\d+-\d+-(main|algebra|lemma-\d+))\.smt2")
 NO_CERTIFICATE = "No certificate was written: a statement's own counterexample has none. --json gives its exact values."

@@ -1,14 +1,12 @@
 """What a command is made of, and the options that several commands share."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from exactski.files.json_output import to_json
 from exactski.files.output import write_file
 from exactski.solutions.named_policies import POLICIES
 from exactski.support.errors import InputError
-
-Found = TypeVar("Found")
 
 
 class Output(NamedTuple):
@@ -48,7 +46,7 @@ def policy_option(purpose: str, flag: str = "--policy", names: Iterable[str] = P
     return Option(flag, help=f"{purpose}; a policy file, or one of {', '.join(names)}", **settings)
 
 
-def described(call: Callable[..., Found], text: Callable[[Found], str]) -> Callable[..., Output]:
+def described[Found](call: Callable[..., Found], text: Callable[[Found], str]) -> Callable[..., Output]:
     """The usual `run`: make the Python call, and print its result as text or as JSON."""
 
     def run(json: bool, **options: Any) -> Output:

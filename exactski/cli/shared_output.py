@@ -3,18 +3,14 @@
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from json import loads
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from exactski.cli.command import Output
 from exactski.exact.write import readable
 from exactski.files.json_output import dumps, plain
 from exactski.files.season_argument import season_file
 from exactski.support.text_table import columns
-
-if TYPE_CHECKING:
-    from exactski.oracle.optima import ReportWithOptima
-
-Key = TypeVar("Key")
+lazy from exactski.oracle.optima import ReportWithOptima
 
 _MOST_CHARACTERS = 4000
 
@@ -31,11 +27,11 @@ def shortened(title: str, rows: Iterable[tuple[str, str]], count: int) -> str:
     return f"\n{title}\n{columns(shown) if shown else '  never buys'}"
 
 
-def listing(title: str, entries: Mapping[Key, Fraction]) -> str:
+def listing[Key](title: str, entries: Mapping[Key, Fraction]) -> str:
     return shortened(title, ((str(key), readable(value)) for key, value in entries.items()), len(entries))
 
 
-def verdict_output(report: "ReportWithOptima[Any]", json: bool, **extra: object) -> Output:
+def verdict_output(report: ReportWithOptima[Any], json: bool, **extra: object) -> Output:
     """The report as text, or as JSON with the figures that are computed when read, and with `extra`."""
     if not json:
         return Output(str(report), report.passed)

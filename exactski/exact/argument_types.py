@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from decimal import Decimal
 from os import PathLike
-from typing import Protocol, SupportsIndex, TypeAlias
+from typing import Protocol, SupportsIndex
 
 
 class RationalLike(Protocol):
@@ -22,16 +22,16 @@ class FloatLike(Protocol):
     def as_integer_ratio(self) -> tuple[int, int]: ...
 
 
-Number: TypeAlias = RationalLike | FloatLike | Decimal | str
+type Number = RationalLike | FloatLike | Decimal | str
 """A number, or its text: "9/2", "4.5", "1e3"."""
 
-Horizon: TypeAlias = Number | None
+type Horizon = Number | None
 """A number of days. "inf", math.inf and None all mean no horizon."""
 
-Numbers: TypeAlias = Number | Iterable[Number]
+type Numbers = Number | Iterable[Number]
 """One number or several. Text may be a range, such as "2..8" or "1..4:1/2"."""
 
-Weather: TypeAlias = str | Iterable[SupportsIndex]
+type Weather = str | Iterable[SupportsIndex]
 """1 for each good day and 0 for each bad one: "011" or [0, 1, 1]."""
 
-FileName: TypeAlias = str | PathLike[str]
+type FileName = str | PathLike[str]

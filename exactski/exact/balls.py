@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import RLock
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import arb, ctx
 from gmpy2 import mpq
@@ -46,12 +46,12 @@ class Undecided(ArithmeticError):
     """The balls are too wide to tell."""
 
 
-def _arithmetic(operation: Callable[[arb, arb], arb]) -> Callable[["Ball", "Real"], "Ball"]:
+def _arithmetic(operation: Callable[[arb, arb], arb]) -> Callable[[Ball, Real], Ball]:
     return lambda left, right: Ball(operation(left.enclosure, Ball.around(right).enclosure))
 
 
 def _comparison(relation: Callable[[arb, arb], bool], denial: Callable[[arb, arb], bool]) -> Callable[..., bool]:
-    def decide(left: "Ball", right: "Real") -> bool:
+    def decide(left: Ball, right: Real) -> bool:
         sides = left.enclosure, Ball.around(right).enclosure
         if relation(*sides):
             return True
@@ -76,7 +76,7 @@ class Ball:
         self.enclosure = enclosure
 
     @staticmethod
-    def around(value: "Real") -> "Ball":
+    def around(value: Real) -> Ball:
         if isinstance(value, Ball):
             return value
         return Ball(arb(int(value.numerator)) / int(value.denominator))
@@ -95,7 +95,7 @@ class Ball:
     __ne__: Any = _comparison(operator.ne, operator.eq)
     __hash__ = object.__hash__
 
-    def __mul__(self, other: "Real") -> "Real":
+    def __mul__(self, other: Real) -> Real:
         if not isinstance(other, Ball) and not other:
             return mpq(0)
         return Ball(self.enclosure * Ball.around(other).enclosure)
@@ -105,7 +105,7 @@ class Ball:
     def __bool__(self) -> bool:
         return bool(self != 0)
 
-    def __abs__(self) -> "Ball":
+    def __abs__(self) -> Ball:
         return Ball(abs(self.enclosure))
 
     def __floor__(self) -> int:
@@ -123,7 +123,7 @@ class Ball:
         return lower_end(self.enclosure), upper_end(self.enclosure)
 
 
-Real: TypeAlias = Ball | Exact
+type Real = Ball | Exact
 
 
 def rational_below(value: Ball | mpq) -> mpq:

@@ -2,7 +2,7 @@
 
 import math
 from functools import total_ordering
-from typing import NamedTuple, TypeAlias, cast
+from typing import NamedTuple, cast
 
 from flint import fmpq_poly
 from gmpy2 import mpq
@@ -10,7 +10,7 @@ from gmpy2 import mpq
 from exactski.exact.polynomials import X, from_flint, has_root, negative_point, polynomial, value_at
 from exactski.exact.read import StandIn
 
-Operand: TypeAlias = "Function | mpq | int"
+type Operand = "Function | mpq | int"
 
 
 class Interval(NamedTuple):
@@ -50,17 +50,17 @@ class Function(StandIn):
         self.top, self.bottom, self.interval = top // common, bottom // common, interval
 
     @classmethod
-    def variable(cls, low: mpq | int, high: mpq | int | None, pointwise: bool = False) -> "Function":
+    def variable(cls, low: mpq | int, high: mpq | int | None, pointwise: bool = False) -> Function:
         return cls(X, polynomial([mpq(1)]), Interval(mpq(low), None if high is None else mpq(high), (), pointwise))
 
-    def where_positive(self, poly: fmpq_poly) -> "Function":
+    def where_positive(self, poly: fmpq_poly) -> Function:
         return Function(self.top, self.bottom, self.interval._replace(positive=(*self.interval.positive, poly)))
 
     def whole_part(self) -> int:
         """The floor of the interval's lowest points."""
         return int(self.interval.low // 1)
 
-    def _lifted(self, value: Operand) -> "Function":
+    def _lifted(self, value: Operand) -> Function:
         if isinstance(value, Function):
             return value
         if not hasattr(value, "denominator"):
@@ -71,35 +71,35 @@ class Function(StandIn):
         low, high = self.interval.low, self.interval.high
         return f"({self.top})/({self.bottom}) on ({low}, {'inf' if high is None else high})"
 
-    def __add__(self, operand: Operand) -> "Function":
+    def __add__(self, operand: Operand) -> Function:
         other = self._lifted(operand)
         return Function(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom, self.interval)
 
-    def __mul__(self, operand: Operand) -> "Function":
+    def __mul__(self, operand: Operand) -> Function:
         other = self._lifted(operand)
         return Function(self.top * other.top, self.bottom * other.bottom, self.interval)
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __neg__(self) -> "Function":
+    def __neg__(self) -> Function:
         return Function(-self.top, self.bottom, self.interval)
 
-    def __abs__(self) -> "Function":
+    def __abs__(self) -> Function:
         return -self if self < 0 else self
 
-    def __sub__(self, other: Operand) -> "Function":
+    def __sub__(self, other: Operand) -> Function:
         return self + -other
 
-    def __rsub__(self, other: Operand) -> "Function":
+    def __rsub__(self, other: Operand) -> Function:
         return -self + other
 
-    def __truediv__(self, other: Operand) -> "Function":
+    def __truediv__(self, other: Operand) -> Function:
         return self * self._lifted(other) ** -1
 
-    def __rtruediv__(self, other: Operand) -> "Function":
+    def __rtruediv__(self, other: Operand) -> Function:
         return self**-1 * other
 
-    def __pow__(self, exponent: int) -> "Function":
+    def __pow__(self, exponent: int) -> Function:
         if exponent >= 0:
             return Function(self.top**exponent, self.bottom**exponent, self.interval)
         if not self.top:
@@ -164,7 +164,7 @@ class Function(StandIn):
         return low, high
 
 
-Price = mpq | Function
+type Price = mpq | Function
 """One price, or all those in an open interval."""
 
 

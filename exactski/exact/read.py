@@ -5,13 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 from gmpy2 import mpq, mpz
 
 from exactski.support.errors import InputError, quoted, within
 
-Exact: TypeAlias = int | mpz | mpq
+type Exact = int | mpz | mpq
 """An exact value inside the library."""
 
 MAX_DIGITS = 100_000
@@ -107,7 +107,7 @@ def float_value(value: Any, name: str) -> mpq:
     try:
         top, bottom = value.as_integer_ratio()
         return mpq(top, bottom)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise InputError(f"{name} must be a finite number, not {value}") from None
 
 

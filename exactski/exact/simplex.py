@@ -7,15 +7,15 @@ primal and dual solutions are both exactly feasible, which by duality makes both
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
 from gmpy2 import mpq
+lazy import highspy
+lazy import numpy as np
+lazy from highspy import Highs
 
 from exactski.support.progress import progress
-
-if TYPE_CHECKING:
-    from highspy import Highs
 
 _MOST_GUESSES = 8
 _LARGE = 10**7  # HiGHS is given no number beyond this.
@@ -35,7 +35,7 @@ class Basis(NamedTuple):
     rows: tuple[int, ...] = ()
     columns: tuple[int, ...] = ()
 
-    def transposed(self) -> "Basis":
+    def transposed(self) -> Basis:
         return Basis(self.columns, self.rows)
 
 
@@ -60,7 +60,7 @@ def minimise(programme: Programme, start: Basis | None = None, *, guess: bool = 
     return Vertex(primal.point(bounds, basis), dual.point(costs, basis.transposed()), basis)
 
 
-_Vector = tuple[int | fmpz, ...]
+type _Vector = tuple[int | fmpz, ...]
 
 
 class _System:
@@ -151,9 +151,6 @@ def _guessed(programme: Programme, primal: _System, dual: _System) -> Basis:
 
     Its unknowns are the changes to x and to the slacks. This is Gleixner, Steffy and Wolter's iterative refinement.
     """
-    import highspy
-    import numpy as np
-
     height, width, size = primal.height, primal.width, primal.height + primal.width
     scales = [max(map(abs, row)) or 1 for row in programme.rows]
     scaled = [[entry / scale for entry in row] for row, scale in zip(programme.rows, scales, strict=True)]
@@ -184,7 +181,7 @@ def _guessed(programme: Programme, primal: _System, dual: _System) -> Basis:
         guess = Basis(tuple(i for i in range(height) if not slack[i]), tuple(j for j in range(width) if inside[j]))
         try:
             primal.values(tuple(programme.bounds), guess)
-        except (ValueError, ZeroDivisionError):  # It is not square, or it is singular.
+        except ValueError, ZeroDivisionError:  # It is not square, or it is singular.
             break
         basis = guess
         if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
@@ -198,7 +195,7 @@ def _magnified(values: list[mpq]) -> list[float]:
     return [float(min(value / unit, mpq(_LARGE))) for value in values]
 
 
-def run_isolated(solver: "Highs") -> None:
+def run_isolated(solver: Highs) -> None:
     """Runs HiGHS on one thread, and leaves the number of threads open for the next solve.
 
     HiGHS keeps a scheduler for each calling thread. The first solve fixes its number of threads, and until it is

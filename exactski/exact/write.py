@@ -3,13 +3,13 @@
 import numbers
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias, cast
+from typing import Any, NamedTuple, cast
 
 from gmpy2 import mpq, mpz
 
 from exactski.exact.read import Exact
 
-Printable: TypeAlias = Exact | Fraction
+type Printable = Exact | Fraction
 
 _PRINTABLE_BITS = 14_000  # Just under the 4,300 digits that Python agrees to print.
 _READABLE = 12

@@ -34,7 +34,7 @@ _MOST_CORNERS = 200  # The frontier has about B corners. Past this many, it is s
 _FEWEST_JOINED = 20
 _WIDEST_JOINED = mpq(1, 4)
 
-Enclosure = tuple[mpq, mpq]
+type Enclosure = tuple[mpq, mpq]
 """A lower and an upper bound, which are equal where the value is exact."""
 
 

@@ -140,10 +140,7 @@ def _legend_entries(axes: Axes, panel: Panel, labels: Mapping[str, str]) -> tupl
 
 
 def _add_legend(owner: Axes | Figure, handles: list[Any], names: list[str], **layout: Any) -> None:
-    """The names go in afterwards, since before 3.10 matplotlib drops those that start with _ even when given them."""
-    legend = owner.legend(handles, [" "] * len(handles), frameon=False, **layout)
-    for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set_text(name)
+    owner.legend(handles, names, frameon=False, **layout)
 
 
 def _draw_panel(axes: Axes, panel: Panel, labels: Mapping[str, str]) -> None:

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 
 from exactski.exact.write import decimal, text
 
-Series = dict[Fraction, Fraction]
-Point = tuple[Fraction, Fraction]
+type Series = dict[Fraction, Fraction]
+type Point = tuple[Fraction, Fraction]
 
 
 class Jump(NamedTuple):

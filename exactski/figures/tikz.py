@@ -7,7 +7,7 @@ from exactski.exact.write import decimal, text
 
 MAX_TIKZ_DEPTH = 6
 
-Numbers = Mapping[str, Fraction]
+type Numbers = Mapping[str, Fraction]
 """A node's numbers, by name."""
 
 _WIDTH = 326

@@ -61,14 +61,14 @@ class Node:
     _play: _Play = field(repr=False, compare=False)
 
     @cached_property
-    def good(self) -> "Node | None":
+    def good(self) -> Node | None:
         return self._child(1)
 
     @cached_property
-    def bad(self) -> "Node | None":
+    def bad(self) -> Node | None:
         return self._child(0)
 
-    def _child(self, good: int) -> "Node | None":
+    def _child(self, good: int) -> Node | None:
         if len(self.history) >= self._tree.depth:
             return None
         (alive, spent, state), policy = self._play, self._tree.policy
@@ -77,10 +77,10 @@ class Node:
         return _node(self._tree, self.history + str(good), chance, alive, after)
 
     @property
-    def children(self) -> list["Node"]:
+    def children(self) -> list[Node]:
         return [child for child in (self.good, self.bad) if child]
 
-    def at(self, weather: Weather) -> "Node":
+    def at(self, weather: Weather) -> Node:
         """The node that these further days lead to."""
         node = self
         for day in read_history(self._tree.policy.game, weather, "weather"):
@@ -89,7 +89,7 @@ class Node:
             node = child
         return node
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator[Node]:
         """This node and all below it, depth first, good days first."""
         stack = [self]
         while stack:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
-from typing import TYPE_CHECKING
 
 from gmpy2 import mpz
 
@@ -16,9 +15,8 @@ from exactski.files.output import unreadable, write_file
 from exactski.referee.design_bounds import Multipliers, Problem, Weights
 from exactski.support.errors import InputError, within
 from exactski.support.progress import forewarn
-
-if TYPE_CHECKING:
-    from exactski.solutions.design.optimum import Optimum
+lazy from exactski import checker
+lazy from exactski.solutions.design.optimum import Optimum
 
 _PATIENCE_SECONDS = 0.25
 _INSTEAD = "use a smaller T, or a price with fewer digits, or ask for no certificate"
@@ -39,8 +37,6 @@ def write_certificate(result: object, file: FileName | None) -> None:
     """Writes a result as the kind of certificate whose fields it has."""
     if file is None:
         return
-    from exactski import checker
-
     known = vars(result)
     (kind,) = (name for name, kind in checker.KINDS.items() if set(kind.fields.split()) <= set(known))
     if kind == "solve":
@@ -52,11 +48,9 @@ def write_certificate(result: object, file: FileName | None) -> None:
     _write(kind, fields, file)
 
 
-def write_design_certificate(problem: Problem, optimum: "Optimum", file: FileName | None) -> None:
+def write_design_certificate(problem: Problem, optimum: Optimum, file: FileName | None) -> None:
     if file is None:
         return
-    from exactski import checker
-
     multipliers = optimum.multipliers or Multipliers(mpz(0), {}, tuple({} for _ in problem.tails))
     digits = sum(value.num_digits() for table in (optimum.rule, multipliers.lengths) for value in table.values())
     within(digits, checker.MAX_FILE_BYTES, "the certificate's size in bytes", _INSTEAD)
@@ -91,7 +85,6 @@ def _write(kind: str, fields: Mapping[str, object], file: FileName) -> None:
     The checker refuses a file that needs too much work. For a subgame or a comparison that shows only as the work is
     done, so they are checked in full. For the other kinds it shows at the start, so a long check is cut short.
     """
-    from exactski import checker
 
     def stop(seconds: float) -> None:
         raise _TakesLong
@@ -111,8 +104,6 @@ def _write(kind: str, fields: Mapping[str, object], file: FileName) -> None:
 
 
 def check_certificate(file: FileName, limit: bool) -> Verification:
-    from exactski import checker
-
     if not isinstance(file, str | PathLike):
         raise InputError("verify takes a file's name; write the result's certificate with certificate=FILE first")
     try:

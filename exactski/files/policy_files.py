@@ -23,14 +23,14 @@ from exactski.support.errors import InputError, quoted, within
 from exactski.support.progress import progress
 
 FORMAT = "exactski-policy/1"
-Layout = tuple[str, ...]
+type Layout = tuple[str, ...]
 PROBABILITIES, BY_COUNT = ("day", "probability"), ("day", "good_days", "eta")
 BY_GOOD_DAY, BY_HISTORY = ("day", "eta"), ("history", "eta")
 _LAYOUTS = (PROBABILITIES, BY_COUNT, BY_GOOD_DAY, BY_HISTORY)
 _HEADERS = "day,probability or day,eta"
 RESERVED_NAMES = (*POLICIES, "hindsight")
 
-Key = tuple[Any, ...]
+type Key = tuple[Any, ...]
 """A row's cells but the last: whole numbers, "never", or a history."""
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any
 
 from gmpy2 import mpq
 
@@ -15,7 +15,7 @@ from exactski.files.season_files import SeasonFile, are_row_numbers, looks_like_
 from exactski.model.policy import ZERO
 from exactski.support.errors import InputError, quoted
 
-Season: TypeAlias = Number | Iterable[Number] | Mapping[Any, Number] | FileName
+type Season = Number | Iterable[Number] | Mapping[Any, Number] | FileName
 
 
 def season_weights(

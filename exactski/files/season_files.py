@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from gmpy2 import mpq
 
@@ -18,7 +18,7 @@ from exactski.files.season_columns import LABELS, LENGTHS, WEIGHTS
 from exactski.files.table_reader import Row
 from exactski.support.errors import InputError, quoted
 
-Days: TypeAlias = int | float
+type Days = int | float
 """A whole number, or inf for a season that never ends."""
 
 _LAYOUTS = "give one length a line, or rows under the header length,count"

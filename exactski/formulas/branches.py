@@ -16,7 +16,7 @@ from exactski.model.expressions import B, Given, Growth, T, k, l
 from exactski.symbolic import ordering
 from exactski.symbolic.simplify import possible, simplified
 
-Assignment = tuple[Basic, ...]
+type Assignment = tuple[Basic, ...]
 """A truth assignment: for each comparison, either it or its negation."""
 
 WHOLE_SYMBOLS = (T, k, l)

@@ -28,7 +28,7 @@ FormName = Literal[
 FormulaName = Literal[FormName, "classical-limit", "cost", "iid-cost"]
 FormulaFormat = Literal["latex", "sympy", "python", "mathematica"]
 
-Indices = Mapping[str, int | mpq]
+type Indices = Mapping[str, int | mpq]
 """Values of k, l and p."""
 
 

@@ -78,7 +78,7 @@ class Formula:
     def _repr_latex_(self) -> str:
         return f"$\\displaystyle {display.display(self._equations(), self.condition, None, paged=False)}$"
 
-    def __reduce__(self) -> tuple[Callable[[bytes], "Formula"], tuple[bytes]]:
+    def __reduce__(self) -> tuple[Callable[[bytes], Formula], tuple[bytes]]:
         return _restored, (pickle.dumps((self.name, self.condition, self._title, self._branches, self._definitions)),)
 
 

@@ -19,7 +19,7 @@ from exactski.symbolic.simplify import possible
 
 MAX_INTERVALS = 2000
 
-Quantity = Callable[[Price], Expr]
+type Quantity = Callable[[Price], Expr]
 """Its expression at one price, or on an interval of prices. Raises SignChanges if it changes form in the interval."""
 
 
@@ -32,7 +32,7 @@ class _Piece(NamedTuple):
     has_low: bool
     has_high: bool
 
-    def agrees_with(self, point: "_Piece") -> bool:
+    def agrees_with(self, point: _Piece) -> bool:
         """Whether the other piece is a single price, at which this one's expression is defined and right."""
         if point.low != point.high:
             return False

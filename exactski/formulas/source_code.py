@@ -10,7 +10,7 @@ from exactski.exact.write import text
 from exactski.formulas.branches import Branch
 from exactski.symbolic.notation import Factor, StringNotation
 
-Definitions = Mapping[Expr, Sequence[Branch]]
+type Definitions = Mapping[Expr, Sequence[Branch]]
 """The branches of each symbol that a formula defines."""
 
 _PYTHON_IMPORTS = "from fractions import Fraction\nfrom math import ceil, floor"

@@ -14,8 +14,9 @@ from exactski.solutions.named_policies import PolicyLike, policy_for
 from exactski.solutions.refereed_results import worst_for
 from exactski.support.errors import InputError, within
 from exactski.support.progress import progress
+lazy from exactski.solutions.iid.prior import solve_prior
 
-Grid = Sequence[Sequence[Game]]
+type Grid = Sequence[Sequence[Game]]
 """A row for each horizon, and in it a game for each price."""
 
 
@@ -39,8 +40,6 @@ def policy_table(games: Grid, policy: PolicyLike) -> Table:
 
 
 def prior_table(games: Grid) -> Table:
-    from exactski.solutions.iid.prior import solve_prior
-
     for row in games:
         require_finite(row[0], "the prior-independent problem")
         within(row[0].T, MAX_IID_DAYS, "T", "use a shorter horizon")

@@ -16,7 +16,7 @@ from exactski.symbolic import line_breaks
 from exactski.symbolic.line_breaks import Box, glyphs
 
 TableFormat = Literal["markdown", "booktabs", "csv"]
-Cells = tuple[tuple[Fraction | None, ...], ...]
+type Cells = tuple[tuple[Fraction | None, ...], ...]
 
 _CERTIFIED_DIGITS = 6
 _COLUMN_GAP = 12.0

@@ -14,10 +14,10 @@ from sympy.logic.boolalg import BooleanAtom
 from exactski.exact.balls import Ball, Undecided
 from exactski.model.expressions import CONNECTIVES, Growth, Named, built
 
-Values = Mapping[str, mpq]
+type Values = Mapping[str, mpq]
 """A value for each symbol, by its name."""
 
-Operations = Mapping[type, Callable[..., Any]]
+type Operations = Mapping[type, Callable[..., Any]]
 """What each kind of node does with the values of its parts: RATIONAL, REAL or ROUGH."""
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cache, cached_property, lru_cache, reduce
-from typing import TypeAlias
 
 import sympy
 from sympy import Expr
@@ -11,7 +10,7 @@ from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.logic.boolalg import Boolean
 
 T, B, k, l, p = sympy.symbols("T B k l p")
-Given: TypeAlias = tuple[Boolean, ...]
+type Given = tuple[Boolean, ...]
 """Conditions that are all assumed."""
 
 SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}

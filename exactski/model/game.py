@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 from gmpy2 import mpq
 
@@ -14,9 +14,8 @@ from exactski.support.errors import InputError, within
 MAX_POWER_BITS = 25_000_000
 MAX_MATRIX_DAYS = 1000
 
-Branch = tuple[bool, Callable[[], Exact]]
+type Branch = tuple[bool, Callable[[], Exact]]
 """One case of a closed form: its condition, and a function that computes its value."""
-Quantity = TypeVar("Quantity", bound=Exact)
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ class Game:
     def __str__(self) -> str:
         return f"T={self.horizon}, B={self.B}"
 
-    def shortened(self, days: int) -> "Game":
+    def shortened(self, days: int) -> Game:
         return type(self)(self.T - days, self.B, self.floor, self.ceil)
 
     def cases(self, *cases: Branch) -> mpq:
@@ -54,14 +53,14 @@ class Game:
                 return mpq(value) if isinstance(value, int) else value  # type: ignore[return-value]
         raise ArithmeticError(f"no case applies at {self}")
 
-    def named(self, name: str, value: Callable[[], Quantity]) -> Quantity:
+    def named[Quantity: Exact](self, name: str, value: Callable[[], Quantity]) -> Quantity:
         """A quantity of the game, computed once."""
         if name not in self._named:
             self._named[name] = self.let(name, value())
         known: Quantity = self._named[name]
         return known
 
-    def let(self, name: str, value: Quantity) -> Quantity:
+    def let[Quantity: Exact](self, name: str, value: Quantity) -> Quantity:
         """Marks a value that a paper would define once and then call by name."""
         return value
 

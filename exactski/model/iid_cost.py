@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TypeVar
 
 from flint import arb, fmpz_poly
 from gmpy2 import comb, mpq
@@ -20,8 +19,6 @@ MAX_IID_DAYS = 2000
 # A general policy of (day, good days) has an exact cost whose length grows with about the cube of T.
 MAX_EXACT_COUNTED_DAYS = 80
 MAX_BOUNDED_COUNTED_DAYS = 1000
-
-Value = TypeVar("Value", mpq, arb)
 
 
 def require_iid_size(game: Game) -> None:
@@ -60,7 +57,7 @@ def cost_by_count_within(policy: Policy, error: mpq, exact_days: int) -> tuple[l
         return [lower_end(total) for total in totals], factor
 
 
-def _count_policy_costs(policy: CountPolicy, convert: Callable[[mpq], Value]) -> list[Value]:
+def _count_policy_costs[Value: (mpq, arb)](policy: CountPolicy, convert: Callable[[mpq], Value]) -> list[Value]:
     """Forward over (day, good days), summing over all the histories that lead to each state."""
 
     @lru_cache(4096)
@@ -87,7 +84,7 @@ def _count_policy_costs(policy: CountPolicy, convert: Callable[[mpq], Value]) ->
     return totals
 
 
-def _added(first: list[Value], second: list[Value]) -> list[Value]:
+def _added[Value: (mpq, arb)](first: list[Value], second: list[Value]) -> list[Value]:
     """Term by term, with the longer one's tail kept."""
     tail = first[len(second) :] or second[len(first) :]
     return [left + right for left, right in zip(first, second, strict=False)] + tail

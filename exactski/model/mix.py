@@ -12,7 +12,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain, compress
-from typing import Generic, TypeAlias, TypeVar
 
 from gmpy2 import divexact, lcm, mpq, mpz
 
@@ -24,13 +23,12 @@ MAX_STREAMED_BITS = 10**11
 NEVER = 10**100
 """The wait of a rule that never buys, and the length of a season that never ends."""
 
-Length: TypeAlias = int | mpq
+type Length = int | mpq
 """Of a season or a wait, in days or in real time."""
-Wait = TypeVar("Wait", bound=Length, covariant=True)
-Atoms = Iterator[tuple[int, mpz]]
+type Atoms = Iterator[tuple[int, mpz]]
 
 
-class Mix(Generic[Wait]):
+class Mix[Wait: Length]:
     """Gives each wait the chance weight / total.
 
     `atoms()` yields (wait, weight) by rising wait, afresh each time, so that a long mix need not fit in memory.
@@ -90,7 +88,7 @@ class Mix(Generic[Wait]):
         for renting, cost in self.scaled_outcomes(price, lengths):
             yield mpq(renting, self.total), mpq(cost, self.total * price.denominator)
 
-    def delayed(self, days: int) -> "Mix[Length]":
+    def delayed(self, days: int) -> Mix[Length]:
         """The rule that buys this many days later."""
         return Mix(self.total, lambda: ((w if w == NEVER else w + days, weight) for w, weight in self.atoms()))
 
@@ -156,7 +154,7 @@ class HazardMix(Mix[int]):
                 renting, paid = renting * staying, paid + renting * paying
             yield renting, paid + renting * length
 
-    def delayed(self, days: int) -> "HazardMix":
+    def delayed(self, days: int) -> HazardMix:
         return HazardMix((wait + days, chance) for wait, chance in self.hazards.items() if wait != NEVER)
 
 
@@ -168,19 +166,19 @@ def over_one_denominator(values: Iterable[mpq | mpz | int]) -> tuple[list[mpz], 
     return [(common // value.denominator) * value.numerator for value in values], common
 
 
-def mix_of(weights: Mapping[Wait, mpq | mpz | int]) -> Mix[Wait]:
+def mix_of[Wait: Length](weights: Mapping[Wait, mpq | mpz | int]) -> Mix[Wait]:
     """Any non-negative weights, scaled to sum to 1."""
     waits = sorted(wait for wait, weight in weights.items() if weight)
     scaled, _ = over_one_denominator(weights[wait] for wait in waits)
     return held_mix(waits, scaled)
 
 
-def held_mix(waits: Sequence[Wait], weights: Sequence[mpz]) -> Mix[Wait]:
+def held_mix[Wait: Length](waits: Sequence[Wait], weights: Sequence[mpz]) -> Mix[Wait]:
     """A mix held in memory, of these rising waits and their whole weights."""
     return Mix(sum(weights, mpz(0)), partial(zip, waits, weights, strict=True))
 
 
-def mix_of_floats(waits: Sequence[Wait], weights: Sequence[float]) -> tuple[Mix[Wait], mpq]:
+def mix_of_floats[Wait: Length](waits: Sequence[Wait], weights: Sequence[float]) -> tuple[Mix[Wait], mpq]:
     """The mix in proportion to these floats, which lie between 0 and 1, and their exact sum. The waits rise."""
     positive = list(filter(None, weights))
     # A float has 53 bits, so the binary places of the smallest are enough to make every weight whole.

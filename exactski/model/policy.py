@@ -74,7 +74,7 @@ class Policy(ABC):
         days = read_history(self.game, weather, "weather")
         return tuple(fraction(chance) for chance, _ in self.steps(days, self.start))
 
-    def run(self, rng: RandomSource) -> "Run":
+    def run(self, rng: RandomSource) -> Run:
         """A season to play day by day, with coins from Python's `random.Random` or numpy's `Generator`."""
         return Run(self, rng)
 

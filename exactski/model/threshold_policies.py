@@ -8,7 +8,7 @@ from gmpy2 import mpq
 from exactski.model.game import Game
 from exactski.model.policy import ONE, ZERO, CountPolicy, Remembered
 
-Thresholds = tuple[int, ...]
+type Thresholds = tuple[int, ...]
 """Buy on a good day d when at least thresholds[d - 1] days so far, today included, were good."""
 
 

@@ -14,7 +14,7 @@ _DAY = {0: "0", 1: "1", "0": "0", "1": "1"}
 def read_history(game: Game, value: Any, name: str = "history") -> str:
     try:
         days = "".join(_DAY[day] for day in (value.strip() if isinstance(value, str) else value))
-    except (KeyError, TypeError):
+    except KeyError, TypeError:
         raise InputError(f'{name} must be 0s (bad) and 1s (good), like "011", not {quoted(value)}') from None
     within(len(days), MAX_WEATHER_DAYS, f"the length of {name}", "use fewer days")
     if len(days) > game.horizon:

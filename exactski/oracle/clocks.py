@@ -15,6 +15,7 @@ from exactski.oracle.limits import IRRATIONAL_DIGITS, Limit, exactly, irrational
 from exactski.oracle.precision import intended
 from exactski.solutions import forms
 from exactski.support.errors import InputError, quoted
+lazy from exactski.solutions.design.frontier import best_consistency
 
 MAX_PRICE = 10**90
 _BITS = 256
@@ -99,9 +100,6 @@ def _deterministic_in_real_time(game: Game) -> Limit:
 
 
 def _best_consistency_in_days(game: Game, robustness: mpq) -> mpq:
-    # Only predictions need the solver, which is slow to load.
-    from exactski.solutions.design.frontier import best_consistency
-
     return best_consistency(game, max(robustness, forms.value(game)))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, SupportsFloat, TypeAlias
+from typing import Any, NamedTuple, SupportsFloat
 
 from gmpy2 import mpq
 
@@ -13,10 +13,10 @@ from exactski.model.policy import ZERO
 from exactski.oracle.precision import SINGLE, precision_of
 from exactski.support.errors import InputError, quoted
 
-Bound: TypeAlias = Number | SupportsFloat
+type Bound = Number | SupportsFloat
 """A claimed ratio. It may be a float, or an irrational number from sympy."""
 
-Ratio: TypeAlias = mpq | float
+type Ratio = mpq | float
 """The only float is math.inf."""
 
 IRRATIONAL_DIGITS = 40  # Of a number that is not rational.

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from typing import Generic, TypeVar
 
 from gmpy2 import mpq
 
@@ -21,12 +20,11 @@ from exactski.support.errors import InputError
 MAX_REPEATS = 64
 _REPEATED_DECISIONS = 100_000
 _REPEATED_CHANCES = 1000
-Value = TypeVar("Value")
-Witness = int | float | str | Fraction
-AnyWitness = Witness | tuple[int | float | Fraction | Decimal, ...]
+type Witness = int | float | str | Fraction
+type AnyWitness = Witness | tuple[int | float | Fraction | Decimal, ...]
 
 
-class Later(Generic[Value]):
+class Later[Value]:
     """A value that is computed when first read, or when pickled."""
 
     def __init__(self, compute: Callable[[], Value]) -> None:
@@ -155,7 +153,7 @@ class AuditedRule(ABC):
         """The rule as a policy that can be played on any weather, if its every decision is known."""
         return None
 
-    def unrounded(self) -> Iterator["AuditedRule"]:
+    def unrounded(self) -> Iterator[AuditedRule]:
         """For a table of rounded decimals, those of our own rules that round to it."""
         return iter(())
 

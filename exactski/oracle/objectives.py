@@ -21,6 +21,8 @@ from exactski.referee.subgames import READINGS, Reading, position_after
 from exactski.referee.worst import Position
 from exactski.solutions.subgame import subgame_gaps
 from exactski.support.errors import InputError
+lazy from exactski.solutions.iid import ratio_curve
+lazy from exactski.solutions.iid.prior import solve_prior
 
 ObjectiveName = Literal["worst-case", "deterministic", "conditional", "reordered", "committed", "prior-independent"]
 
@@ -118,11 +120,7 @@ def _in_subgames(reading: Reading, setting: Setting, policy: Policy) -> AgainstO
 
 
 def _over_p(setting: Setting, policy: Policy) -> AgainstOptimum:
-    # These load FLINT and numpy.
-    from exactski.solutions.iid.prior import solve_prior
-    from exactski.solutions.iid.ratio_curve import RatioCurve, cost_polynomial
-
-    curve = RatioCurve(policy.game, cost_polynomial(policy), ZERO)
+    curve = ratio_curve.RatioCurve(policy.game, ratio_curve.cost_polynomial(policy), ZERO)
     # The optimum is seldom rational, so even exact code is judged within a tolerance.
     setting.numbers.notice(DOUBLE)
     eps = min(setting.numbers.tolerance or DOUBLE.tolerance, DOUBLE.tolerance) / 16

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from exactski.exact.write import decimal, fraction
 from exactski.oracle.limits import IRRATIONAL_DIGITS, Limit, shown
@@ -13,12 +13,11 @@ from exactski.oracle.precision import NumberReader
 from exactski.oracle.report import RatioReport, printable
 from exactski.oracle.verdict import Decision, report_fields
 
-Rule = TypeVar("Rule")
 VariantObjective = Literal["worst-case", "deterministic"]
 VARIANT_OBJECTIVES = ("worst-case", "deterministic")
 
 
-class Optimum(NamedTuple, Generic[Rule]):
+class Optimum[Rule](NamedTuple):
     """The best ratio of some class of rules, and a rule that attains it."""
 
     ratio: Limit
@@ -26,7 +25,7 @@ class Optimum(NamedTuple, Generic[Rule]):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class ReportWithOptima(RatioReport, Generic[Rule]):
+class ReportWithOptima[Rule](RatioReport):
     """What `audit_rents` or `audit_tiers` found. It is true exactly when `passed` is.
 
     Attributes:
@@ -82,7 +81,7 @@ def _described(optimum: Limit) -> str:
     return shown(printable(optimum))
 
 
-def judge_against_optima(
+def judge_against_optima[Rule](
     worst: WorstRatio,
     randomised: Optimum[Rule],
     deterministic: Optimum[Rule],

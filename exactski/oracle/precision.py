@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple, SupportsFloat, TypeAlias
+from typing import Any, NamedTuple, SupportsFloat
 
 from gmpy2 import mpq
 
@@ -18,7 +18,7 @@ from exactski.exact.write import decimal
 from exactski.model.policy import ONE, ZERO
 from exactski.support.errors import InputError, quoted
 
-Answer: TypeAlias = Number | SupportsFloat
+type Answer = Number | SupportsFloat
 """A number from the audited code. True and False, numpy's too, stand for 1 and 0."""
 
 NEAR_ONE = 0.9999

@@ -8,18 +8,18 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from random import Random
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
+
+lazy import numpy.random
 
 from exactski.support.errors import FaultyCode
 
-_HOW_TO_DECLARE = "give its chances, or have it sampled: as sampler, or as stepper or total_cost with random=True"
+HOW_TO_DECLARE = "give its chances, or have it sampled: as sampler, or as stepper or total_cost with random=True"
 _ATTEMPTS = 4
 _WATCHED_SECONDS = 0.2
 
 # The global generators belong to the whole process, so audits in several threads take turns with them.
 _TURN = threading.RLock()
-
-Value = TypeVar("Value")
 
 
 class SteeredRandom(Random):
@@ -52,9 +52,6 @@ class SteeredRandom(Random):
 @contextmanager
 def seeded(seed: int, look: int) -> Iterator[None]:
     """Seeds the global generators of random and numpy, and leaves them as they were."""
-    # Slow to load, but the code may import it only once it runs.
-    import numpy.random
-
     with _TURN:
         before, numpy_before = random.getstate(), numpy.random.get_state(legacy=False)
         random.seed(f"global {seed} {look}")
@@ -69,7 +66,7 @@ def seeded(seed: int, look: int) -> Iterator[None]:
 class DrawGuard:
     """Runs code that was not declared random. After one draw, every later run is refused too."""
 
-    def __init__(self, name: str, fix: str = _HOW_TO_DECLARE) -> None:
+    def __init__(self, name: str, fix: str = HOW_TO_DECLARE) -> None:
         self._name, self._fix, self._drew = name, fix, False
 
     def require_repeatable(self, answers: object, ask_again: Callable[[], object], repeats: int) -> None:
@@ -77,7 +74,7 @@ class DrawGuard:
         if any(ask_again() != answers for _ in range(repeats)):
             raise FaultyCode(f"{self._name} gave different answers on repeated runs; {self._fix}")
 
-    def run(self, code: Callable[..., Value], *arguments: Any) -> Value:
+    def run[Value](self, code: Callable[..., Value], *arguments: Any) -> Value:
         """The result of a run during which nothing drew from a global generator."""
         with _TURN:
             for _ in range(_ATTEMPTS):
@@ -109,7 +106,5 @@ def _global_states() -> list[object]:
     """Python's, and then numpy's if it is loaded."""
     if "numpy.random" not in sys.modules:
         return [random.getstate()]
-    import numpy.random
-
     # Each kind of bit generator has a state of its own layout, and some hold arrays. Bytes compare simply.
     return [random.getstate(), pickle.dumps(numpy.random.get_state(legacy=False))]

@@ -1,7 +1,7 @@
 """One reader for each shape of code. It asks the code for its answers, and returns them as an `AuditedRule`."""
 
 import inspect
-import sys
+from annotationlib import Format
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -115,7 +115,7 @@ def by_count(setting: Setting, rule: Any) -> AuditedRule:
     setting.assume(f"the rule is asked on good days only, and a good first day is ({shift + 1}, {shift + 1})")
     if setting.last == NEVER:
         days = range(1 + shift, NEVER)
-        return _followed(setting, map(rule, days, days))
+        return _followed(setting, (rule(day, day) for day in days))
     read = _chance_reader(setting)
     chance = cache(lambda day, goods: read(rule(day + shift, goods + shift), day, goods))
     return weather_rule(setting, CountPolicy(setting.game, "audited", chance), rule)
@@ -211,18 +211,10 @@ def random_stepper(setting: Setting, fresh: Callable[[], Any]) -> AuditedRule:
     return random_waits(setting, wait, scale_in_days(setting, int, days), guided=False)
 
 
-if sys.version_info >= (3, 14):
-    from annotationlib import Format
-
-    # By default it evaluates the annotations, which may name what only a type checker imports.
-    _signature = partial(inspect.signature, annotation_format=Format.FORWARDREF)
-else:
-    _signature = inspect.signature
-
-
 def takes_one_argument(function: Any) -> bool:
     try:
-        _signature(function).bind(None)
+        # By default it evaluates the annotations, which may name what only a type checker imports.
+        inspect.signature(function, annotation_format=Format.FORWARDREF).bind(None)
     except TypeError:
         return False
     except ValueError:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from html import escape
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any
 
 from gmpy2 import mpq
 
@@ -18,7 +18,7 @@ from exactski.oracle.limits import Limit, Ratio, shown, simply
 from exactski.oracle.measurement import AnyWitness, Later, Mistake, Witness
 from exactski.oracle.statistics import FALSE_ALARMS
 
-Figure: TypeAlias = Fraction | float
+type Figure = Fraction | float
 """The only float is math.inf."""
 
 _PRINTED_BITS = 1_000_000  # A longer optimum takes too long to compute just for a printed report.

@@ -58,7 +58,7 @@ def _measurements(setting: Setting, cost_of: Callable[[int], Any]) -> Iterator[M
         pace.forewarn()
 
 
-def _measure(setting: Setting, seasons: Sequence["_SampledLength"], every: range) -> Measurement:
+def _measure(setting: Setting, seasons: Sequence[_SampledLength], every: range) -> Measurement:
     game = setting.game
     exponent, lengths = statistics.failing_exponent(len(seasons)), [season.length for season in seasons]
     least = [max(ZERO, season.moments.mean - season.moments.radius(exponent)) for season in seasons]

@@ -33,7 +33,7 @@ from exactski.support.progress import progress
 
 _BATCH = 100
 
-DrawnWait = int | float
+type DrawnWait = int | float
 """In days, or in real time rounded up to the grid. NEVER is an int."""
 
 
@@ -72,7 +72,7 @@ class GuidedSample:
             waits, guesses = self._waits(firsts), [guide[int(first * entries)] for first in firsts]
             self.drawn.update(waits)
             self.guessed.update(guesses)
-            self.longer.update(map(max, waits, guesses))
+            self.longer.update(map(max, waits, guesses, strict=True))
             if self.given_up():
                 return
 

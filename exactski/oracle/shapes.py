@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
-from enum import Enum
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from exactski.exact.argument_types import Number
 from exactski.oracle import readers
@@ -12,7 +11,7 @@ from exactski.oracle.clocks import DAYS, REAL_TIME, Clock
 from exactski.oracle.cost_rules import ask_costs
 from exactski.oracle.measurement import AuditedRule
 from exactski.oracle.precision import Answer, is_bool
-from exactski.oracle.random_generators import DrawGuard, Value
+from exactski.oracle.random_generators import DrawGuard
 from exactski.oracle.sampled_costs import random_costs
 from exactski.oracle.setting import Setting
 from exactski.oracle.statistics import DEFAULT_SAMPLING
@@ -20,24 +19,16 @@ from exactski.oracle.time_cdf import ask_distribution
 from exactski.oracle.weather_rules import WeatherRule
 from exactski.support.errors import InputError, quoted
 
+ABSENT = sentinel("ABSENT")
+"""The default of a keyword for which None is a value."""
 
-class Absent(Enum):
-    """The default of a keyword for which None is a value."""
-
-    ABSENT = "absent"
-
-    def __repr__(self) -> str:
-        return "..."
-
-
-ABSENT = Absent.ABSENT
-Chances: TypeAlias = Collection[Answer] | Mapping[Any, Answer]
+type Chances = Collection[Answer] | Mapping[Any, Answer]
 """By position, or by day."""
-Times: TypeAlias = Number | Mapping[Any, Answer] | None
+type Times = Number | Mapping[Any, Answer] | None
 """One time, or the chance of each."""
-Step: TypeAlias = Callable[[], object] | Callable[[bool], object]
+type Step = Callable[[], object] | Callable[[bool], object]
 
-Reader = Callable[[Setting, Any], AuditedRule]
+type Reader = Callable[[Setting, Any], AuditedRule]
 
 
 def _call(function: Any, prediction: Any) -> Any:
@@ -125,7 +116,7 @@ class Code:
             return self._guard.run(self._reader, setting, given)
         return self._reader(setting, given)
 
-    def measuring(self, rule: AuditedRule, work: Callable[[], Value]) -> Value:
+    def measuring[Value](self, rule: AuditedRule, work: Callable[[], Value]) -> Value:
         """Does work that measures the rule. A policy that sees the weather may run the user's code meanwhile."""
         return self._guard.run(work) if isinstance(rule, WeatherRule) else work()
 

@@ -36,9 +36,9 @@ from exactski.solutions.equilibrium import Solution
 from exactski.solutions.subgame import Subgame
 from exactski.support.errors import InputError, one_of, quoted
 
-GameTest = Callable[[int, Fraction], bool]
-Games = Iterable[tuple[int, Number]]
-Using = Iterable[Statement | Use]
+type GameTest = Callable[[int, Fraction], bool]
+type Games = Iterable[tuple[int, Number]]
+type Using = Iterable[Statement | Use]
 _WHOLE_GAME = Root()
 
 
@@ -50,7 +50,7 @@ class Failure(AssertionError):
         super().__init__(f"{statement.verdict}: {statement.text}. {found.text if found else statement.reason}")
         self.statement = statement
 
-    def __reduce__(self) -> tuple[type["Failure"], tuple[Statement]]:
+    def __reduce__(self) -> tuple[type[Failure], tuple[Statement]]:
         return Failure, (self.statement,)
 
 

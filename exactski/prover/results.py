@@ -63,15 +63,15 @@ class Statement:
     reason: str | None = None
     argument: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
-    def at(self, values: Mapping["Expr", "Value"]) -> "Use":
+    def at(self, values: Mapping[Expr, Value]) -> Use:
         """For `using`: the statement with these values for its symbols."""
         return Use(self).at(values)
 
-    def of(self, algorithm: "Algorithm") -> "Use":
+    def of(self, algorithm: Algorithm) -> Use:
         """For `using`: what a statement about plays says of this algorithm."""
         return Use(self).of(algorithm)
 
-    def on_average(self, p: "Value") -> "Use":
+    def on_average(self, p: Value) -> Use:
         """For `using`: a comparison of costs on every sequence, in expectation when days are good with chance p."""
         return Use(self, odds=p)
 
@@ -81,14 +81,14 @@ class Use:
     """A statement as a later one uses it. `Statement.at`, `of` and `on_average` make it."""
 
     statement: Statement
-    values: tuple[tuple["Expr", "Value"], ...] = ()
-    algorithm: "Algorithm | None" = None
-    odds: "Value | None" = None
+    values: tuple[tuple[Expr, Value], ...] = ()
+    algorithm: Algorithm | None = None
+    odds: Value | None = None
 
-    def at(self, values: Mapping["Expr", "Value"]) -> "Use":
+    def at(self, values: Mapping[Expr, Value]) -> Use:
         return replace(self, values=(*self.values, *values.items()))
 
-    def of(self, algorithm: "Algorithm") -> "Use":
+    def of(self, algorithm: Algorithm) -> Use:
         return replace(self, algorithm=algorithm)
 
 

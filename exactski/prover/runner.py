@@ -5,25 +5,25 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from exactski.prover.catalogue import CLAIMS, script
 from exactski.prover.results import Claim, Verdict
 from exactski.support.errors import InputError, quoted
 from exactski.support.processes import run_all
-
-if TYPE_CHECKING:
-    from exactski.prover.scripts import Run, Script
+lazy from exactski.prover.export.appendix import not_proved, section
+lazy from exactski.prover.scopes import within
+lazy from exactski.prover.scripts import Run, Script, run
 
 MAX_ENUMERATED_DAYS = 20
 
 
-def chosen(sources: Iterable[object]) -> list["Script"]:
+def chosen(sources: Iterable[object]) -> list[Script]:
     """All our claims if none is named."""
     return list(dict.fromkeys(map(_script, sources))) or list(CLAIMS)
 
 
-def _script(source: object) -> "Script":
+def _script(source: object) -> Script:
     if callable(source) or (isinstance(source, str) and source in CLAIMS):
         return source
     if not isinstance(source, os.PathLike) and not (isinstance(source, str) and source.endswith(".py")):
@@ -36,8 +36,8 @@ def _script(source: object) -> "Script":
 
 
 def run_scripts(
-    sources: list["Script"], max_T: int | None, jobs: int, latex: bool, smtlib: bool, explain: bool, lean: bool
-) -> list["Run"]:
+    sources: list[Script], max_T: int | None, jobs: int, latex: bool, smtlib: bool, explain: bool, lean: bool
+) -> list[Run]:
     work = partial(_run, max_T=max_T, latex=latex, smtlib=smtlib, explain=explain, lean=lean)
     done: dict[Script, Run] = {}
     # The longest of our claims come late, and should not be left for one core to finish.
@@ -47,7 +47,7 @@ def run_scripts(
         waiting = list(dict.fromkeys(used for run in done.values() for used in run.claim.uses if used not in done))
         work = partial(work, latex=False, explain=False, lean=False)  # A claim that is only used is not shown.
 
-    def settled(source: "Script") -> Claim:
+    def settled(source: Script) -> Claim:
         claim = done[source].claim
         for used in claim.uses:
             claim = _resting_on(claim, settled(used), _covers(done[used], done[source]))
@@ -55,34 +55,26 @@ def run_scripts(
 
     runs = [done[source]._replace(claim=settled(source)) for source in sources]
     if latex:
-        from exactski.prover.export.appendix import section
-
         runs = [run._replace(latex=section(run.claim, run.docstring, run.latex)) for run in runs]
     if smtlib:
-        from exactski.prover.export.appendix import not_proved
-
         runs = [run._replace(smtlib=run.smtlib | not_proved(run.claim)) for run in runs]
     if lean:
         runs = [run if run.claim.verdict == "proved" else _without_lean(run) for run in runs]
     return runs
 
 
-def _without_lean(run: "Run") -> "Run":
+def _without_lean(run: Run) -> Run:
     """Its own statements may all be proved, and the claim still fall with one that it uses."""
     return run._replace(lean="", why_no_lean=f"its verdict is {run.claim.verdict}, and only a proved claim is exported")
 
 
-def _run(source: "Script", max_T: int | None, latex: bool, smtlib: bool, explain: bool, lean: bool) -> "Run":
+def _run(source: Script, max_T: int | None, latex: bool, smtlib: bool, explain: bool, lean: bool) -> Run:
     """sympy is loaded here, so not by a process that only hands out the work."""
-    from exactski.prover.scripts import run
-
     return run(source, max_T, latex, smtlib, explain, lean)
 
 
-def _covers(used: "Run", user: "Run") -> bool:
+def _covers(used: Run, user: Run) -> bool:
     """Whether what all the used claim's statements assume holds wherever the user's statements range."""
-    from exactski.prover.scopes import within
-
     ranges = [games for games in used.games if games]
     shared = tuple(each for each in (ranges[0] if ranges else ()) if all(each in games for games in ranges))
     return all(within(games, shared) for games in user.games)

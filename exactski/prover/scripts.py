@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, TypeAlias, get_args
+from typing import NamedTuple, get_args
 
 from exactski.model.expressions import Given
 from exactski.prover import scopes
@@ -18,8 +18,10 @@ from exactski.prover.export.passages import Text
 from exactski.prover.proof import Entry, Failure, Proof
 from exactski.prover.results import Claim, Statement, Verdict
 from exactski.support.errors import InputError
+lazy from exactski.prover.lean.terms import NotExportable
+lazy from exactski.prover.lean.theorems import lean_file
 
-Script: TypeAlias = str | Path | Callable[[Proof], object]
+type Script = str | Path | Callable[[Proof], object]
 """One of our claims by name, a file, or a `check` function."""
 
 
@@ -70,9 +72,6 @@ def run(source: Script, max_T: int | None, latex: bool, smtlib: bool, explain: b
 
 def _lean(claim: Claim, docstring: str, entries: list[Entry]) -> tuple[str, str]:
     """The file's text, or why there is none. The exporter is loaded only here, since most runs do without it."""
-    from exactski.prover.lean.terms import NotExportable
-    from exactski.prover.lean.theorems import lean_file
-
     try:
         return lean_file(Path(claim.id).stem, docstring, entries), ""
     except NotExportable as error:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from gmpy2 import mpq, mpz
 
@@ -16,7 +16,7 @@ from exactski.model.game import Game, hindsight
 from exactski.model.mix import Mix, held_mix
 from exactski.referee.reduced_game import costs_by_wait, tail_risk, worst_season
 
-Weights: TypeAlias = Mapping[int, mpz]
+type Weights = Mapping[int, mpz]
 """Whole numbers, by days rented or by season length."""
 
 

@@ -20,15 +20,16 @@ from exactski.model.policy import ONE, ZERO, CountPolicy
 from exactski.referee.enumeration import Extremes
 from exactski.support.errors import within
 from exactski.support.progress import progress
+lazy from exactski.referee.float_screen import FloatScreen
 
 MAX_PROGRAMME_DAYS = 1000
 _UNSCREENED_DAYS = 30  # Up to here, costing every move is quicker than loading numpy.
 
-Chances = list[list[mpq]]
+type Chances = list[list[mpq]]
 """chances[g][b] is the chance of buying on the good day that follows g good days and b bad ones."""
-GoodDay = Callable[[int, int], tuple[mpq, mpq]]
+type GoodDay = Callable[[int, int], tuple[mpq, mpq]]
 """For the same (g, b): the share that goes on renting, and the cost of the day."""
-Moves = list[list[int]]
+type Moves = list[list[int]]
 """moves[g] lists, rising, the numbers of bad days after which that good day may come in an extreme sequence."""
 
 
@@ -42,8 +43,6 @@ def extremes(policy: CountPolicy, state: tuple[int, int], days: int, cap: int, l
     cap, chances = min(max(cap, 0), days), _chances(policy, state, days)
     candidate_moves: Callable[[int, int], Moves] = partial(_all_moves, chances)
     if days > _UNSCREENED_DAYS:
-        from exactski.referee.float_screen import FloatScreen  # It loads numpy.
-
         candidate_moves = FloatScreen(policy.game.B, chances, largest).moves
     good_day = cache(lambda good, bad: advance(policy.game.B, ONE, ZERO, chances[good][bad], 1))
     found = []
@@ -76,7 +75,7 @@ class _Continuation(NamedTuple):
 
     cost: mpq
     bad: int = 0
-    after: "_Continuation | None" = None
+    after: _Continuation | None = None
 
 
 _END = _Continuation(ZERO)

@@ -13,7 +13,7 @@ from exactski.support.errors import within
 
 MAX_BLOCKED_DAYS = 26
 
-Extremes = list[tuple[mpq, str]]
+type Extremes = list[tuple[mpq, str]]
 """For each number of good days, the extreme cost and a sequence that has it."""
 
 

@@ -81,7 +81,7 @@ def worst_in_each(policy: Policy, reading: Reading) -> Iterable[SubgameRatio]:
         dearest = [(ZERO, "")]
         if branches:
             good, bad = branches
-            dearest = [bad[0], *map(max, good, bad[1:]), good[-1]]
+            dearest = [bad[0], *map(max, good, bad[1:], strict=False), good[-1]]
         if not history or (reading == "conditional" and (own.left or own.goods)):
             root = position_after(policy, history, reading)
             yield row(history, root, root, dearest, own.alive)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
-from typing import Any, Literal, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from gmpy2 import mpq
 
@@ -15,6 +15,8 @@ from exactski.solutions import forms
 from exactski.solutions.equilibrium import WorstCase
 from exactski.solutions.hedge import Hedge
 from exactski.support.errors import InputError, quoted
+lazy from exactski.model.expression_policy import written_policy
+lazy from exactski.solutions.iid.prior import solve_prior
 
 
 @runtime_checkable
@@ -26,7 +28,7 @@ class Expression(Protocol):
 
 
 PolicyName = Literal["worst-case", "subgame", "resolving", "prior-independent"]
-PolicyLike: TypeAlias = PolicyName | Policy | Expression | Callable[[int, Fraction], Policy]
+type PolicyLike = PolicyName | Policy | Expression | Callable[[int, Fraction], Policy]
 """A name; a policy for one game; the chance of buying in T, B, day and goods; or a function of T and B."""
 
 
@@ -69,8 +71,6 @@ class Resolving(Policy):
 
 
 def _prior_independent(game: Game) -> Policy:
-    from exactski.solutions.iid.prior import solve_prior
-
     require_finite(game, "the prior-independent policy")
     return solve_prior(game).policy
 
@@ -87,8 +87,6 @@ def policy_for(game: Game, policy: PolicyLike | str) -> Policy:
     if isinstance(policy, str):
         return _named(game, policy)
     if isinstance(policy, Expression):
-        from exactski.model.expression_policy import written_policy
-
         return written_policy(game, policy)
     if callable(policy):
         price = fraction(game.B) if isinstance(game.B, mpq) else game.B

@@ -5,16 +5,12 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 from threading import Thread
-from typing import TYPE_CHECKING, TypeVar
+lazy from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+lazy from multiprocessing import Pipe, current_process, get_context
+lazy from multiprocessing.connection import Connection, wait
 
 from exactski.support.errors import InputError
 from exactski.support.progress import progress, silence
-
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
-
-Job = TypeVar("Job")
-Done = TypeVar("Done")
 
 MAX_WINDOWS_WORKERS = 61  # ProcessPoolExecutor refuses more there.
 
@@ -29,13 +25,10 @@ def worker_count(cores: int, jobs: int, platform: str = sys.platform) -> int:
     return min(cores, jobs, MAX_WINDOWS_WORKERS) if platform == "win32" else min(cores, jobs)
 
 
-def run_all(work: Callable[[Job], Done], jobs: Sequence[Job], cores: int, label: str) -> list[Done]:
+def run_all[Job, Done](work: Callable[[Job], Done], jobs: Sequence[Job], cores: int, label: str) -> list[Done]:
     workers = worker_count(cores, len(jobs))
     if workers <= 1:
         return [work(job) for job in progress(jobs, label, len(jobs))]
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import Pipe, current_process, get_context
-
     if getattr(current_process(), "_inheriting", False):
         # This is a new worker, running a script that has no main guard. Its parent says so, with no traceback.
         os._exit(1)
@@ -46,7 +39,7 @@ def run_all(work: Callable[[Job], Done], jobs: Sequence[Job], cores: int, label:
         started = False
         try:
             started = pool.submit(bool, True).result()
-            # Not pool.map: on Ctrl-C it cancels jobs as the workers die, which Python 3.11 answers with a traceback.
+            # Not pool.map: on Ctrl-C it cancels jobs as the workers die, which can end in a traceback.
             try:
                 futures = [pool.submit(work, job) for job in jobs]
             except (OSError, ValueError) as error:  # A pool that breaks as it starts a worker closes its pipes first.
@@ -62,15 +55,13 @@ def run_all(work: Callable[[Job], Done], jobs: Sequence[Job], cores: int, label:
             raise
 
 
-def _become_worker(lifeline: "Connection") -> None:
+def _become_worker(lifeline: Connection) -> None:
     """Ctrl-C ends a worker without a traceback, and the parent alone draws progress."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     silence.set(True)
     Thread(target=_exit_when_closed, args=(lifeline,), daemon=True).start()
 
 
-def _exit_when_closed(lifeline: "Connection") -> None:
-    from multiprocessing.connection import wait
-
+def _exit_when_closed(lifeline: Connection) -> None:
     wait([lifeline])
     os._exit(1)

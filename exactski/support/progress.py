@@ -5,9 +5,8 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
-from typing import TypeVar
 
-Item = TypeVar("Item")
+lazy from tqdm import tqdm
 
 silence = ContextVar("silence", default=False)
 _ON_TERMINAL = bool(sys.stderr and sys.stderr.isatty())
@@ -16,7 +15,7 @@ _TRIAL_SECONDS = 12  # The first items are often the slowest, so the pace is not
 _warned_until = ContextVar("warned_until", default=-math.inf)
 
 
-def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
+def progress[Item](items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
     return items if silence.get() else _watched(iter(items), label, total)
 
 
@@ -31,16 +30,14 @@ def forewarn(seconds: float, job: str) -> None:
         _warned_until.set(time.monotonic() + 2 * seconds)
 
 
-def _watched(items: Iterator[Item], label: str, total: int | None) -> Iterator[Item]:
+def _watched[Item](items: Iterator[Item], label: str, total: int | None) -> Iterator[Item]:
     """Without a terminal, the pace so far tells whether a notice is due. That covers users' slow code too."""
     start = time.monotonic()
     for done, item in enumerate(items, 1):
         yield item
         now = time.monotonic()
-        # tqdm has a delay of its own, but importing it would double the time of a short command.
+        # tqdm has a delay of its own, but loading it would double the time of a short command.
         if _ON_TERMINAL and now - start > 1:
-            from tqdm import tqdm
-
             yield from tqdm(items, label, total, leave=False, initial=done)
             return
         if now - start > _TRIAL_SECONDS and now > _warned_until.get():

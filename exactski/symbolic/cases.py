@@ -54,7 +54,7 @@ def _rank(variable: Expr) -> tuple[bool, bool, bool, str]:
     return is_whole(variable), not variable.is_Symbol, str(variable) in ("T", "B"), str(variable)
 
 
-def whole_space(conditions: Iterable[Boolean], relate_bases: bool = False) -> "Case":
+def whole_space(conditions: Iterable[Boolean], relate_bases: bool = False) -> Case:
     found = frozenset[Expr]().union(*map(unknowns, conditions))
     variables = tuple(sorted(filter(is_variable, found), key=_rank))
     bases = {base_of(node) for node in found if is_power(node)}
@@ -90,7 +90,7 @@ class Case:
     def signs(self) -> Signs:
         return Signs(self.region, self.most_bases, self.bases)
 
-    def halves(self, on: Fact | Relational) -> Iterator["Case"]:
+    def halves(self, on: Fact | Relational) -> Iterator[Case]:
         if isinstance(on, Fact):
             for fact in (on, on.negated()):
                 if region := self.region.assuming(fact):
@@ -109,9 +109,7 @@ class Case:
             needed |= {each for name in needed & set(self.definitions) for each in self.definitions[name].free_symbols}
         return symbol not in needed
 
-    def _narrowed(
-        self, region: Region, more: dict[Relational, bool], defined: dict[Expr, Expr] | None = None
-    ) -> "Case":
+    def _narrowed(self, region: Region, more: dict[Relational, bool], defined: dict[Expr, Expr] | None = None) -> Case:
         known = self.definitions | (defined or {}), self.assumed | more, self.decided | more
         case = Case(self.variables, self.most_bases, self.factors, region, *known)
         case.inherited, case.met = len(self.decided), list(self.met)

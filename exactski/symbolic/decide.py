@@ -22,7 +22,7 @@ MAX_CASES = 20_000
 SECONDS_AN_OBLIGATION = 30
 HARD_CASES_BEFORE_LOOKING_EARLY = 4
 
-EmptinessTest = Callable[[Case, bool], object]
+type EmptinessTest = Callable[[Case, bool], object]
 """Returns why a case holds no point, or None if it cannot show that. Unless told to be thorough, it gives up soon.
 
 It may also raise Split, to have the case looked at in two halves.

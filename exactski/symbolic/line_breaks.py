@@ -30,16 +30,16 @@ class Box:
     inner: float
     script: float
     height: float = LINE
-    narrower: Callable[[float], list["Box"]] | None = None
+    narrower: Callable[[float], list[Box]] | None = None
 
     @property
     def tall(self) -> bool:
         return self.height >= 2 * LINE
 
-    def lines(self, room: float) -> list["Box"]:
+    def lines(self, room: float) -> list[Box]:
         return [self] if self.width <= room or self.narrower is None else self.narrower(room)
 
-    def within(self, room: float) -> "Box":
+    def within(self, room: float) -> Box:
         """One box, with its lines stacked if it needs several."""
         lines = self.lines(room)
         if len(lines) == 1:

@@ -6,7 +6,6 @@ printer takes expressions apart but does no arithmetic on them, since sympy woul
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Generic, TypeVar
 
 import sympy
 from sympy import Basic, Expr
@@ -16,14 +15,13 @@ from exactski.symbolic import ordering
 from exactski.symbolic.line_breaks import Box
 from exactski.symbolic.ordering import is_negated
 
-Factor = tuple[Expr, Expr]
+type Factor = tuple[Expr, Expr]
 """A base and its exponent."""
-Written = TypeVar("Written", str, Box)
 
 _LONG_NUMERATOR = 1000  # A power of p would be lost beside it, so it goes after the fraction.
 
 
-class Notation(ABC, Generic[Written]):
+class Notation[Written: (str, Box)](ABC):
     """Call `write`. The abstract methods are what a language must spell."""
 
     @abstractmethod

@@ -28,7 +28,7 @@ from exactski.symbolic.line_breaks import (
     row,
     words,
 )
-from exactski.symbolic.notation import Factor, Notation, StringNotation, Written
+from exactski.symbolic.notation import Factor, Notation, StringNotation
 
 _WIDEST_PIECE = 120.0  # In points. A line of running text may break at least this often.
 _LETTER_WIDTHS = {"B": 8.1, "D": 8.6, "T": 7.3, "l": 3.2, "m": 8.8, "n": 6.0}
@@ -83,7 +83,7 @@ def _escaped_character(character: str) -> str:
     return f"$\\{name}$" if name in _GREEK else f"U+{ord(character):04X}"
 
 
-def _in_a_sentence(notation: Notation[Written], node: Basic) -> Written:
+def _in_a_sentence[Written: (str, Box)](notation: Notation[Written], node: Basic) -> Written:
     """A sentence may join conditions by "and", so one with an "or" is bracketed."""
     written = notation.write(sympy.sympify(node, strict=True))
     return notation.group(written) if isinstance(node, (sympy.Or, *CONNECTIVES)) else written

@@ -12,21 +12,21 @@ class Quotient:
     top: fmpq_mpoly
     bottom: fmpq_mpoly
 
-    def __add__(self, other: "Quotient") -> "Quotient":
+    def __add__(self, other: Quotient) -> Quotient:
         if self.bottom == other.bottom:
             return reduced(self.top + other.top, self.bottom)
         return reduced(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
 
-    def __sub__(self, other: "Quotient") -> "Quotient":
+    def __sub__(self, other: Quotient) -> Quotient:
         return self + -other
 
-    def __neg__(self) -> "Quotient":
+    def __neg__(self) -> Quotient:
         return Quotient(-self.top, self.bottom)
 
-    def __mul__(self, other: "Quotient") -> "Quotient":
+    def __mul__(self, other: Quotient) -> Quotient:
         return reduced(self.top * other.top, self.bottom * other.bottom)
 
-    def __pow__(self, exponent: int) -> "Quotient":
+    def __pow__(self, exponent: int) -> Quotient:
         if exponent < 0:
             return reduced(self.bottom**-exponent, self.top**-exponent)
         return Quotient(self.top**exponent, self.bottom**exponent)

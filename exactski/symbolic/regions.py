@@ -12,7 +12,7 @@ from math import gcd
 from operator import add, sub
 from typing import NamedTuple
 
-Form = tuple[int, ...]
+type Form = tuple[int, ...]
 """One coefficient for each variable, the real ones first, and then a constant."""
 
 
@@ -22,11 +22,11 @@ class Fact(NamedTuple):
     form: Form
     strict: bool = False
 
-    def negated(self) -> "Fact":
+    def negated(self) -> Fact:
         return Fact(tuple(-value for value in self.form), not self.strict)
 
 
-Bounds = tuple[tuple[Fact, ...], ...]
+type Bounds = tuple[tuple[Fact, ...], ...]
 """For each variable, its bounds in terms of later ones."""
 
 
@@ -44,7 +44,7 @@ class Region:
     facts: tuple[Fact, ...] = ()
     equations: tuple[tuple[int, Form], ...] = ()
     _implied: dict[Fact, bool] = field(default_factory=dict)
-    _parts: dict[Fact, "Region | None"] = field(default_factory=dict)
+    _parts: dict[Fact, Region | None] = field(default_factory=dict)
 
     def implies(self, fact: Fact) -> bool:
         """True is a proof that the fact holds throughout. False means only that none was found."""
@@ -52,7 +52,7 @@ class Region:
             self._implied[fact] = self._bounds_with([fact.negated()]) is None
         return self._implied[fact]
 
-    def assuming(self, fact: Fact) -> "Region | None":
+    def assuming(self, fact: Fact) -> Region | None:
         """The part where this fact holds, or None if that is shown to be empty. A part may still be empty."""
         if fact not in self._parts:
             self._parts[fact] = self._with([fact])
@@ -67,7 +67,7 @@ class Region:
                 kept = others
         return kept
 
-    def _with(self, facts: list[Fact]) -> "Region | None":
+    def _with(self, facts: list[Fact]) -> Region | None:
         """Adds facts. A new bound that can only hold with equality becomes an equation, and its variable goes."""
         bounds = self._bounds_with(facts)
         if bounds is None:
@@ -130,7 +130,7 @@ def _cancelled(form: Form, other: Form, variable: int) -> Form:
     """A positive multiple of `form` plus a multiple of `other`, without this variable."""
     scale, share = abs(other[variable]), form[variable] * (1 if other[variable] > 0 else -1)
     if scale == abs(share):
-        return tuple(map(sub if share > 0 else add, form, other))
+        return tuple(map(sub if share > 0 else add, form, other, strict=False))
     return tuple([scale * mine - share * theirs for mine, theirs in zip(form, other, strict=True)])
 
 

@@ -24,7 +24,7 @@ class Sign(NamedTuple):
     side: int
     strict: bool
 
-    def times(self, other: "Sign") -> "Sign":
+    def times(self, other: Sign) -> Sign:
         return Sign(self.side * other.side, self.strict and other.strict)
 
 
@@ -41,7 +41,7 @@ class Excess(NamedTuple):
     power: Power
 
 
-Summand = tuple[Quotient | Power | Excess, ...]
+type Summand = tuple[Quotient | Power | Excess, ...]
 """A product of things whose signs are known."""
 
 

@@ -17,7 +17,7 @@ from sympy.logic.boolalg import Boolean
 from exactski.model.expressions import CONNECTIVES, Given, built, compare, parts_of
 from exactski.symbolic import decide
 
-Rebuild = Callable[..., Basic]
+type Rebuild = Callable[..., Basic]
 """Makes a node from its class and its new parts."""
 
 _LARGEST_CONSTANT = 2**32  # A floor that the assumptions fix at a larger number stays a floor.

@@ -1,7 +1,7 @@
 """Assertions that take the arguments of an audit, and fail with its report. What is undecided fails too."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, Unpack
+from typing import Any, Unpack
 
 from gmpy2 import mpq
 
@@ -13,8 +13,6 @@ from exactski.oracle.predictions.tradeoff import Tradeoff
 from exactski.oracle.report import RatioReport, Report
 from exactski.support.errors import InputError, quoted
 from exactski.testing.keywords import AuditKeywords, PredictionKeywords
-
-Verdict = TypeVar("Verdict", bound=RatioReport | Tradeoff)
 
 
 def assert_optimal(file: FileName | None = None, **rule: Unpack[AuditKeywords]) -> Report:
@@ -73,7 +71,7 @@ def assert_ratio_at_most(bound: Bound, file: FileName | None = None, **rule: Unp
     return report
 
 
-def assert_passed(report: Verdict) -> Verdict:
+def assert_passed[Verdict: RatioReport | Tradeoff](report: Verdict) -> Verdict:
     """Asserts that an audit passed, such as one by `audit_rents` or `audit_tiers`.
 
     Returns:

@@ -85,7 +85,7 @@ def mpq_programme(T, B):
             renting = 1 - eta(day, goods + 1)
             cost = B - renting * (B - 1)
             good, bad = [cost + renting * rest for rest in later[goods + 1]], later[goods]
-            rows.append([bad[0], *map(max, good, bad[1:]), good[-1]])
+            rows.append([bad[0], *map(max, good, bad[1:], strict=False), good[-1]])
         later = rows
     return max(cost / min(k, B) for k, cost in enumerate(later[0]) if k)
 

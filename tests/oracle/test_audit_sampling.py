@@ -196,7 +196,6 @@ def test_an_error_that_quotes_rng_says_what_it_is():
         audit(B=3, sampler=as_scipy_does, first_day=1)
 
 
-@pytest.mark.skipif(sys.version_info < (3, 14), reason="earlier versions evaluate an annotation where it is written")
 def test_annotations_are_not_evaluated():
     def sampler(rng: OnlyForTypeCheckers):  # noqa: F821
         return 3

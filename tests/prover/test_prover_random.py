@@ -123,7 +123,11 @@ def test_competitive_proves_the_exact_ratio_and_no_less(seed):
     policy, dearest = define("rule", [n], rule.node)(T), costs_to_come(rule.at, days, price)
     start = ("good first",) if seen else (0, 0)
     worst = max(dearest[*start, count] / min(count, price) for count in range(1, days + 1))
-    rows = [(Rational(cost), sympy.And(*map(Eq, (day, goods, k), at))) for at, cost in dearest.items() if len(at) == 3]
+    rows = [
+        (Rational(cost), sympy.And(*map(Eq, (day, goods, k), at, strict=True)))
+        for at, cost in dearest.items()
+        if len(at) == 3
+    ]
     given, root = Eq(T, days) & Eq(B, Rational(price)), Root(today=1 if seen else None)
 
     def shown(ratio, potential):

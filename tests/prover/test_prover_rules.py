@@ -27,7 +27,9 @@ def short_searches(monkeypatch):
 
 
 def table(symbols, values):
-    cases = [(Rational(value), sympy.And(*map(Eq, symbols, key))) for key, value in values.items() if value]
+    cases = [
+        (Rational(value), sympy.And(*map(Eq, symbols, key, strict=True))) for key, value in values.items() if value
+    ]
     return Piecewise(*cases, (0, True))
 
 

@@ -65,7 +65,7 @@ def test_what_is_printed_reads_back_with_the_same_value(printed):
                 continue
             try:
                 found = read_back(printed(node), values)
-            except (ZeroDivisionError, StopIteration):
+            except ZeroDivisionError, StopIteration:
                 # Python stops at an undefined part, which another part of the condition may excuse.
                 assert node.has(sympy.And, sympy.Or), printed(node)
                 continue

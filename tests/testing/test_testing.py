@@ -57,7 +57,7 @@ def test_there_is_no_pytest_plugin_to_slow_other_runs():
     ("keywords", "call", "named_apart"),
     [
         (AuditKeywords, exactski.audit, {"file", "at_most"}),
-        (PredictionKeywords, exactski.audit_predictions, {"consistency", "robustness", "cost"}),
+        (PredictionKeywords, exactski.audit_predictions, {"file", "consistency", "robustness", "cost", "at_most"}),
     ],
 )
 def test_the_assertions_declare_every_keyword_of_their_audit(keywords, call, named_apart):

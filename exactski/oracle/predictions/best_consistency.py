@@ -16,6 +16,7 @@ from exactski.oracle.setting import Setting
 from exactski.solutions import forms
 from exactski.support.errors import InputError
 from exactski.support.progress import progress
+lazy from exactski.solutions.design import frontier
 
 _STEP = mpq(1, 10**30)
 
@@ -76,8 +77,6 @@ def _can_outlast(setting: Setting, length: Length, robustness: Ratio) -> bool:
 def _best_on_distribution(setting: Setting, meaning: Meaning, robustness: Ratio) -> mpq | None:
     if not setting.clock.step:
         return None
-    from exactski.solutions.design import frontier  # It is slow to load.
-
     season = dict(zip(map(int, meaning.lengths), over_one_denominator(meaning.weights)[0], strict=True))
     try:
         cap = None if isinstance(robustness, float) else max(robustness, forms.value(setting.game))
@@ -103,9 +102,6 @@ def _best_on_lengths(setting: Setting, lengths: Sequence[Length], robustness: Ra
 
 def _best_in_days(game: Game, lengths: Sequence[Length], robustness: mpq, on_any_prediction: mpq) -> mpq:
     """Of the seasons of B days or more the longest is worst, and with no horizon, 2⌈B⌉ is as bad as any longer."""
-    # Only predictions need the solver, which is slow to load.
-    from exactski.solutions.design import frontier
-
     longest = min(int(lengths[-1]), 2 * game.ceil if game.endless else game.T)
     short = [int(length) for length in reversed(lengths[:-1]) if length < game.B]
     if robustness >= 1 + game.floor / game.B:

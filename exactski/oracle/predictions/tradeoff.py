@@ -14,7 +14,7 @@ from exactski.oracle.predictions.meaning import Prediction
 from exactski.oracle.report import BaseReport, Figure, written
 from exactski.support.errors import InputError, quoted
 
-Ratios = Callable[[Any], mpq]
+type Ratios = Callable[[Any], mpq]
 
 
 class Scenario(NamedTuple):
@@ -30,7 +30,7 @@ class RatiosByPrediction(NamedTuple):
     examined: Mapping[Prediction, Ratios]
     ask: Callable[[Any], Ratios] | None = None
 
-    def __reduce__(self) -> tuple[type["RatiosByPrediction"], tuple[Mapping[Prediction, Ratios]]]:
+    def __reduce__(self) -> tuple[type[RatiosByPrediction], tuple[Mapping[Prediction, Ratios]]]:
         return RatiosByPrediction, (self.examined,)
 
 
@@ -110,7 +110,7 @@ class Tradeoff(BaseReport):
             )
         return fraction(ask(prediction)(season))
 
-    def _on_these_predictions(self) -> "Tradeoff":
+    def _on_these_predictions(self) -> Tradeoff:
         """The verdict names the predictions itself, so only the seasons are left to qualify it and the figures."""
         return replace(self, complete=self._all_seasons)
 

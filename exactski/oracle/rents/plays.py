@@ -24,10 +24,10 @@ class Play(NamedTuple):
     cost: mpq = ZERO
     days: int = 0
     rent: int = 0
-    before: "Play | None" = None
+    before: Play | None = None
     repeating: bool = False
 
-    def after(self, price: int, rent: int, chance: mpq) -> "Play":
+    def after(self, price: int, rent: int, chance: mpq) -> Play:
         """One more day, on which the rule buys with this chance if it has not yet."""
         renting = self.renting * (1 - chance) if chance else self.renting
         if chance:

@@ -20,8 +20,8 @@ from exactski.oracle.setting import REACH
 from exactski.support.errors import FaultyCode, InputError, quoted, within
 from exactski.support.progress import progress
 
-ShouldBuy = Callable[[Any, Any], object]
-Stepper = Callable[[], Callable[[Any], object]]
+type ShouldBuy = Callable[[Any, Any], object]
+type Stepper = Callable[[], Callable[[Any], object]]
 
 MAX_SUMS_WITH_COINS = 20_000
 _LEAST_SUMS = 1000

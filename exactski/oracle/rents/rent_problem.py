@@ -5,7 +5,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
-from typing import Any, TypeAlias
+from typing import Any
 
 from gmpy2 import mpq
 
@@ -17,7 +17,7 @@ from exactski.oracle.limits import simply
 from exactski.oracle.precision import DOUBLE, NumberReader, intended
 from exactski.support.errors import InputError, quoted, within
 
-Money: TypeAlias = int | float | Fraction | Decimal
+type Money = int | float | Fraction | Decimal
 """An amount as the user's code sees it."""
 
 MAX_QUESTIONS = 2_000_000

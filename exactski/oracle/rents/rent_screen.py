@@ -19,8 +19,8 @@ from numpy.typing import NDArray
 
 from exactski.support.progress import progress
 
-Floats = NDArray[np.float64]
-Move = tuple[int, int]
+type Floats = NDArray[np.float64]
+type Move = tuple[int, int]
 _AT_ONCE = 2048  # So many values of H share a pass, which holds a float for each of them and each sum.
 
 

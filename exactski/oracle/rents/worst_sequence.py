@@ -8,6 +8,7 @@ from gmpy2 import mpq
 from exactski.model.policy import ONE
 from exactski.oracle.rents.plays import Play, WorstPlay
 from exactski.support.progress import progress
+lazy from exactski.oracle.rents.rent_screen import surviving_moves
 
 
 def worst_sequence(price: int, rents: Sequence[int], chances: Mapping[int, Sequence[mpq]], coins: bool) -> WorstPlay:
@@ -20,8 +21,6 @@ def worst_sequence(price: int, rents: Sequence[int], chances: Mapping[int, Seque
     in_effect = {paid: [ONE, *row[1:]] if row[0] and not rents[0] else row for paid, row in chances.items()}
     kept = None
     if coins:
-        from exactski.oracle.rents.rent_screen import surviving_moves  # numpy is slow to load.
-
         kept = surviving_moves(price, rents, in_effect)
     worst, longest = WorstPlay(price), max(chances) + rents[-1]
     arrived: dict[int, list[Play]] = defaultdict(list, {0: [Play()]})

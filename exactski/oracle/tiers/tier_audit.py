@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from fractions import Fraction
 from itertools import islice, pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 from gmpy2 import mpq, mpz
 
@@ -28,9 +28,9 @@ MAX_TIERS = 30
 MAX_TIER_DIGITS = 60
 MAX_WAITS = 1_000_000
 
-PlainWaits: TypeAlias = tuple[int | Fraction | float, ...]
+type PlainWaits = tuple[int | Fraction | float, ...]
 """The only float is math.inf."""
-BestWaits: TypeAlias = PlainWaits | dict[PlainWaits, Fraction]
+type BestWaits = PlainWaits | dict[PlainWaits, Fraction]
 
 
 def read_tiers(given: object, real_time: bool, numbers: NumberReader) -> TierProblem:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
 from operator import itemgetter
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from gmpy2 import mpq, mpz
 
@@ -19,10 +19,10 @@ from exactski.model.mix import NEVER, Length, Mix, held_mix
 from exactski.oracle.limits import Ratio
 from exactski.support.progress import progress
 
-Waits: TypeAlias = tuple[Length, ...]
+type Waits = tuple[Length, ...]
 """A deterministic rule. For each tier after the first, the time from the start until it is in that tier or above."""
 
-TierRule: TypeAlias = Sequence[Mix[Length]]
+type TierRule = Sequence[Mix[Length]]
 """The distribution of each of those waits, over one total. Costs do not depend on how the waits are correlated."""
 
 
@@ -94,7 +94,7 @@ def worst_season(problem: TierProblem, rule: TierRule) -> tuple[Ratio, Length]:
     In real time, a season that ends at a wait stands for those that end just after it.
     """
     total = rule[0].total
-    moves = heapq.merge(*map(_moves, rule, pairwise(problem.tiers)), key=itemgetter(0))
+    moves = heapq.merge(*map(_moves, rule, pairwise(problem.tiers), strict=True), key=itemgetter(0))
     move = next(moves, None)
     # Until the next move, the expected cost of a season is (fixed + rent * length) / total.
     fixed: mpz | mpq = mpz(0)

@@ -26,7 +26,7 @@ _LONG_PART, _LONG_CHOICE, _OFTEN = 30, 10, 4
 _LONGEST_TO_FACTOR = 200
 _CHOICES = (sympy.Min, sympy.Max, sympy.floor, sympy.ceiling)
 
-Branch = tuple[Expr, Boolean]
+type Branch = tuple[Expr, Boolean]
 
 
 @cache

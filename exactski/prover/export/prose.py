@@ -22,7 +22,7 @@ from exactski.prover.rules.roots import OPENING
 from exactski.prover.rules.symbols import B, T, alive, day, goods, k, spent
 from exactski.prover.rules.upper_bound import UpperBound
 
-Lines = Iterator[Sentence]
+type Lines = Iterator[Sentence]
 
 
 class Names(Protocol):

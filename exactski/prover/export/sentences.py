@@ -22,7 +22,7 @@ class Sentence(NamedTuple):
     def text(self) -> str:
         return self.words.format(*(part.text() if isinstance(part, Sentence) else text(part) for part in self.parts))
 
-    def continued(self) -> "Sentence":
+    def continued(self) -> Sentence:
         """With no capital, to go on from other words."""
         if self.words.startswith("{}") and isinstance(self.parts[0], Sentence):
             return self._replace(parts=(self.parts[0].continued(), *self.parts[1:]))

@@ -39,7 +39,7 @@ from exactski.symbolic.unknowns import domain, is_power, is_variable, meaning
 
 MILLISECONDS_TO_SHORTEN = 200
 LONGEST_UNNAMED = 60
-Terms = tuple[str, str]
+type Terms = tuple[str, str]
 """A top and a bottom, as terms."""
 
 
@@ -67,7 +67,7 @@ def open_file(obligation: Obligation) -> str:
     return _denial(obligation).text()
 
 
-def _denial(obligation: Obligation) -> "_Main":
+def _denial(obligation: Obligation) -> _Main:
     main = _Main(whole_space([obligation.claim, *obligation.given]).variables)
     for condition in (
         *(part for variable in main.variables if not domain(variable) for part in meaning(variable)),
@@ -95,7 +95,7 @@ def shortened(query: Query, found: Contradiction) -> Contradiction:
     return found._replace(assertions=tuple(kept))
 
 
-def _sign_lemma(query: Query, comparison: Relational, main: "_Main") -> str:
+def _sign_lemma(query: Query, comparison: Relational, main: _Main) -> str:
     """Tells `main` where the comparison goes as it does here, and returns the query that proves it."""
     case, signs = query.case, query.case.grounds(comparison)
     earlier = takewhile(lambda other: other != comparison, case.decided)
@@ -107,7 +107,7 @@ def _sign_lemma(query: Query, comparison: Relational, main: "_Main") -> str:
     return query.text([*grounds, f"(not {query.decided(comparison)})"])
 
 
-def _premises(query: Query, facts: set[Fact], comparisons: Iterable[Relational], main: "_Main") -> str:
+def _premises(query: Query, facts: set[Fact], comparisons: Iterable[Relational], main: _Main) -> str:
     decided = (main.decided(query.case, comparison) for comparison in comparisons)
     linear = (in_integers(each, main.variables) for each in (*query.equations(), *query.linear(facts)))
     return joined("and", [*linear, *decided], "true")

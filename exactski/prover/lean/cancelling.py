@@ -4,6 +4,8 @@ from collections import defaultdict
 from itertools import accumulate, combinations
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly
+lazy import highspy
+lazy import numpy as np
 
 from exactski.exact.simplex import run_isolated
 from exactski.prover.lean.inequalities import Inequality, Product
@@ -12,7 +14,7 @@ from exactski.prover.lean.known import Known, relation_of
 MOST_PRODUCTS = 1200
 EXTRA_DEGREES = 3
 
-Column = tuple[Product, fmpq_mpoly]
+type Column = tuple[Product, fmpq_mpoly]
 """A product, and its value."""
 
 
@@ -56,9 +58,6 @@ def _columns(known: Known, rows: list[Inequality], degree: int) -> list[Column] 
 
 def _support(columns: list[Column]) -> list[int]:
     """The columns that HiGHS uses to cancel every monomial, with weights on the strict ones that add up to 1."""
-    import highspy
-    import numpy as np
-
     places: dict[object, int] = defaultdict(lambda: len(places) + 1)
     entries = []
     for product, value in columns:

@@ -37,7 +37,7 @@ class Deduction:
 
     literal: Literal | None
     needs: int
-    premises: tuple["Deduction", ...] = ()
+    premises: tuple[Deduction, ...] = ()
     lemma: Lemma | None = None
     refutation: tuple[Lemma, ...] = ()
 
@@ -52,7 +52,7 @@ class Deduction:
         return self.literal[1]
 
 
-Support = dict[Deduction, bool]
+type Support = dict[Deduction, bool]
 """What Lean needs in order to work out a term and its sign. The equations to rewrite it by are marked True."""
 
 
@@ -62,19 +62,19 @@ class Signed(NamedTuple):
     term: Term
     support: Support
 
-    def plus(self, other: "Signed") -> "Signed":
+    def plus(self, other: Signed) -> Signed:
         return Signed(self.term + other.term, joined(self.support, other.support))
 
-    def times(self, other: "Signed") -> "Signed":
+    def times(self, other: Signed) -> Signed:
         return Signed(self.term * other.term, joined(self.support, other.support))
 
-    def over(self, other: "Signed") -> "Signed":
+    def over(self, other: Signed) -> Signed:
         return Signed(self.term / other.term, joined(self.support, other.support))
 
-    def scaled(self, factor: fmpq | int) -> "Signed":
+    def scaled(self, factor: fmpq | int) -> Signed:
         return self if factor == 1 else Signed(constant(factor) * self.term, self.support)
 
-    def raised(self, exponent: int) -> "Signed":
+    def raised(self, exponent: int) -> Signed:
         """By squares, whose sign is known even if its own is not."""
         pairs, odd = divmod(exponent, 2)
         return reduce(Signed.times, [self.times(self)] * pairs + [self] * odd)
@@ -146,7 +146,7 @@ def in_order(last: Deduction) -> list[Deduction]:
     return list(found)
 
 
-def of_a_formula(formula: Term, atoms: "Atoms") -> Deduction | None:
+def of_a_formula(formula: Term, atoms: Atoms) -> Deduction | None:
     """Whether it is true or false, if what is known of its comparisons settles that."""
     if formula.op in laws.CONSTANTS:
         return by_law(laws.CONSTANTS[formula.op], ())
@@ -166,7 +166,7 @@ def of_a_formula(formula: Term, atoms: "Atoms") -> Deduction | None:
     return by_law(laws.CONNECTIVES[formula.op][2], formula.parts, left, right) if left and right else None
 
 
-Atoms = Callable[[Term], Deduction | None]
+type Atoms = Callable[[Term], Deduction | None]
 
 
 def consequences(law: Law, arguments: Iterable[Term], *premises: Deduction) -> dict[Term, Deduction]:

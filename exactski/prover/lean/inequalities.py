@@ -16,7 +16,7 @@ class Inequality:
 
     value: Quotient
     relation: Literal[">", ">=", "==", "!="]
-    reason: "BySigns | Decided | FromLaw | Divisor | Sharpened | Combination"
+    reason: BySigns | Decided | FromLaw | Divisor | Sharpened | Combination
 
 
 class BySigns(NamedTuple):

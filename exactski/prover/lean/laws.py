@@ -7,7 +7,7 @@ from inspect import signature
 
 from exactski.prover.lean.terms import ONE, TRUE, ZERO, Term, implication, numeral, term
 
-Literal = tuple[Term, bool]
+type Literal = tuple[Term, bool]
 CONDITIONS = ("p", "q")
 
 

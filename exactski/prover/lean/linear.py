@@ -67,14 +67,14 @@ class Linear:
     def comparison(self, fact: Fact) -> Term:
         return ZERO < self.form(fact.form) if fact.strict else ZERO <= self.form(fact.form)
 
-    def assuming(self, fact: Fact, assumption: Deduction, equations: tuple[tuple[int, Form], ...]) -> "Linear":
+    def assuming(self, fact: Fact, assumption: Deduction, equations: tuple[tuple[int, Form], ...]) -> Linear:
         """`equations` are those that the region then has."""
         linear = replace(self, assumed=(*self.assumed, (fact, assumption)))
         for variable, form in equations[len(self.equations) :]:
             linear = linear._solving(variable, form)
         return linear
 
-    def _solving(self, variable: int, form: Form) -> "Linear":
+    def _solving(self, variable: int, form: Form) -> Linear:
         weight, name = form[variable], self.variables[variable]
         rest = self.form(tuple(0 if place == variable else each for place, each in enumerate(form)))
         value = -rest if weight == 1 else rest if weight == -1 else rest / constant(-weight)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import reduce
 from math import gcd, lcm
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 from sympy.core.relational import Relational
@@ -42,7 +42,6 @@ from exactski.symbolic.regions import Fact
 from exactski.symbolic.signs import Excess, Power, Sign, factored
 
 MOST_SUPPORT = 40
-Found = TypeVar("Found")
 
 
 class Expansion(NamedTuple):
@@ -57,10 +56,10 @@ def literal_of(comparison: Relational, truth: bool) -> Literal:
     return (read.parts[0], not truth) if read.op == "not" else (read, truth)
 
 
-def remembered(method: Callable[["Reasons", Any], Found]) -> Callable[["Reasons", Any], Found]:
+def remembered[Found](method: Callable[[Reasons, Any], Found]) -> Callable[[Reasons, Any], Found]:
     """A case also has what its ancestors found, until an equation changes how values are written."""
 
-    def look_up(self: "Reasons", argument: Hashable) -> Found:
+    def look_up(self: Reasons, argument: Hashable) -> Found:
         # An ancestor may have known less of a factor's sign.
         key = method, (str(argument), self.signs.of_factor(argument)) if isinstance(argument, fmpq_mpoly) else argument
         if key not in self.memory:
@@ -74,7 +73,7 @@ def remembered(method: Callable[["Reasons", Any], Found]) -> Callable[["Reasons"
 class Reasons:
     """`assumed` has the nonlinear comparisons that the case was split on."""
 
-    def __init__(self, case: Case, linear: Linear, assumed: dict[Term, Deduction], parent: "Reasons | None") -> None:
+    def __init__(self, case: Case, linear: Linear, assumed: dict[Term, Deduction], parent: Reasons | None) -> None:
         self.case, self.signs, self.linear, self.assumed = case, case.signs, linear, assumed
         self.first_met: dict[Term, Reasons] = dict(parent.first_met) if parent else {}
         for comparison in list(case.decided)[case.inherited :]:

@@ -23,7 +23,7 @@ class Tree(NamedTuple):
     """After its lemmas a case is closed, or else splits on a literal."""
 
     lemmas: tuple[Lemma, ...]
-    split: tuple[Literal, "Tree", "Tree"] | None = None
+    split: tuple[Literal, Tree, Tree] | None = None
 
 
 class _Closed(NamedTuple):

@@ -52,37 +52,37 @@ class Term:
     """`detail` is a variable's symbol, a numeral's or a power's number, or the function that is called."""
 
     op: str
-    parts: tuple["Term", ...]
+    parts: tuple[Term, ...]
     detail: Any
 
-    def __add__(self, other: "Term") -> "Term":
+    def __add__(self, other: Term) -> Term:
         return term("add", self, other)
 
-    def __sub__(self, other: "Term") -> "Term":
+    def __sub__(self, other: Term) -> Term:
         return term("sub", self, other)
 
-    def __mul__(self, other: "Term") -> "Term":
+    def __mul__(self, other: Term) -> Term:
         return term("mul", self, other)
 
-    def __truediv__(self, other: "Term") -> "Term":
+    def __truediv__(self, other: Term) -> Term:
         return term("div", self, other)
 
-    def __neg__(self) -> "Term":
+    def __neg__(self) -> Term:
         return term("neg", self)
 
-    def __le__(self, other: "Term") -> "Term":
+    def __le__(self, other: Term) -> Term:
         return term("le", self, other)
 
-    def __lt__(self, other: "Term") -> "Term":
+    def __lt__(self, other: Term) -> Term:
         return term("lt", self, other)
 
-    def __and__(self, other: "Term") -> "Term":
+    def __and__(self, other: Term) -> Term:
         return term("and", self, other)
 
-    def __or__(self, other: "Term") -> "Term":
+    def __or__(self, other: Term) -> Term:
         return term("or", self, other)
 
-    def equals(self, other: "Term") -> "Term":
+    def equals(self, other: Term) -> Term:
         return term("eq", self, other)
 
 

@@ -79,7 +79,7 @@ class Quantity(Opaque):
     measures: Kind
     odds: Expr | None
 
-    def __new__(cls, algorithm: Algorithm, kind: Kind, odds: Expr | None = None) -> "Quantity":
+    def __new__(cls, algorithm: Algorithm, kind: Kind, odds: Expr | None = None) -> Quantity:
         name = f"{kind}_{algorithm.name}" if odds is None else f"cost_{algorithm.name}_at_{odds}"
         made: Quantity = sympy.Symbol.__xnew__(cls, name, **{"integer" if kind == "goods" else "real": True})
         made.algorithm, made.measures, made.odds = algorithm, kind, odds

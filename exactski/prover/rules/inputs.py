@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from functools import cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import sympy
 from sympy import Expr
@@ -14,8 +14,8 @@ from exactski.model.expressions import SIGNS, MixHazard, Named, as_declared, par
 from exactski.prover.rules.symbols import B, T
 from exactski.support.errors import InputError, quoted
 
-Value: TypeAlias = Expr | Number
-Condition: TypeAlias = Boolean
+type Value = Expr | Number
+type Condition = Boolean
 
 
 _WRITTEN_PLAIN = ("T", "B", "k", "l", "p", "day", "goods")
@@ -151,7 +151,7 @@ class Inputs:
     def assumption(self, value: Condition | None) -> Boolean:
         return sympy.true if value is None else self.condition(value)
 
-    def scope(self, given: Condition | None, *more: Expr) -> "Scope":
+    def scope(self, given: Condition | None, *more: Expr) -> Scope:
         """It ranges over `more` too, whether or not they were written."""
         symbols = sorted(self.symbols | set(more), key=lambda symbol: (symbol != T, symbol != B, symbol.name))
         return Scope(tuple(symbols), tuple(dict.fromkeys([*self.declared, *parts_of(self.assumption(given))])))

@@ -43,7 +43,7 @@ class Start(NamedTuple):
     spent: Expr
     today: Expr | None
 
-    def answered(self, buying: Expr) -> "Start":
+    def answered(self, buying: Expr) -> Start:
         """Where play stands once today, if it has been seen, is answered by buying with this chance."""
         if self.today is None:
             return self

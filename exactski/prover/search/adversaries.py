@@ -20,7 +20,7 @@ from exactski.prover.rules.symbols import B, T, k
 
 MOST_CUT_OFFS_TRIED = 10_000
 
-Adversary = tuple[Expr, Tails]
+type Adversary = tuple[Expr, Tails]
 
 
 def candidates(stated: LowerBound, sample: Values) -> Iterator[Adversary]:

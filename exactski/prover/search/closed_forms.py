@@ -23,8 +23,8 @@ from exactski.support.errors import InputError
 MAX_ORDERS = 24
 MAX_NODES = 20_000
 
-State = tuple[Expr, ...]
-Extend = Callable[[Expr, Expr, State], State]
+type State = tuple[Expr, ...]
+type Extend = Callable[[Expr, Expr, State], State]
 """The state at any index of an interval, from the term there, its first index, and the state before that."""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice, product
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from gmpy2 import mpq
 from sympy import Basic, Expr, Rational
@@ -37,8 +37,7 @@ BALL_BITS = 256
 LONGEST_EXACT = 24
 """In characters. A longer fraction is shown as a decimal."""
 
-Choice = TypeVar("Choice")
-Ray = Callable[[int], Values]
+type Ray = Callable[[int], Values]
 """A point for each size, such as B = size, T = 2·size and λ = 1/2."""
 
 
@@ -51,7 +50,7 @@ class Miss(NamedTuple):
     weather: str | None = None
 
 
-Test = Callable[[Values], Miss | None]
+type Test = Callable[[Values], Miss | None]
 """Returns None where the statement holds, and raises where it says nothing or cannot be worked out."""
 
 
@@ -88,7 +87,7 @@ def small_points(symbols: Sequence[Expr]) -> Iterator[Values]:
             yield dict(zip(names, values, strict=True))
 
 
-def _simplest_first(choices: list[list[Choice]]) -> Iterator[list[Choice]]:
+def _simplest_first[Choice](choices: list[list[Choice]]) -> Iterator[list[Choice]]:
     """Every way to choose from each list, reaching no list's n-th entry before all use their earlier ones."""
     for last in range(max(map(len, choices), default=1)):
         for places in product(*(range(min(last + 1, len(values))) for values in choices)):
@@ -118,7 +117,7 @@ def completed(symbols: Sequence[Expr], hints: Iterable[Values]) -> Iterator[Valu
 def meets(conditions: Iterable[Boolean], point: Values) -> bool:
     try:
         return all(holds(condition, point, REAL) for condition in conditions)
-    except (Undefined, Undecided):
+    except Undefined, Undecided:
         return False
 
 
@@ -203,7 +202,7 @@ class _Trials:
         return ray(failing)
 
 
-def _for_at_most(seconds: float, items: Iterable[Choice]) -> Iterator[Choice]:
+def _for_at_most[Choice](seconds: float, items: Iterable[Choice]) -> Iterator[Choice]:
     deadline = time.process_time() + seconds
     for item in items:
         yield item

@@ -86,7 +86,7 @@ class _NotAChance(Exception):
         self.miss = miss
 
 
-_Season = tuple[int, mpq, str | None]
+type _Season = tuple[int, mpq, str | None]
 """The good days in all, the cost, and the days to come, or None if their good days come first."""
 
 

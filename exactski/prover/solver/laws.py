@@ -40,10 +40,10 @@ class ExpBound(NamedTuple):
     above: bool
     strict: bool = False
 
-    def inverted(self) -> "ExpBound":
+    def inverted(self) -> ExpBound:
         return ExpBound("inverse", (self,), -self.x, self.value**-1, not self.above, self.strict)
 
-    def times(self, other: "ExpBound") -> "ExpBound":
+    def times(self, other: ExpBound) -> ExpBound:
         """Of two bounds on the same side."""
         return ExpBound("product", (self, other), self.x + other.x, self.value * other.value, self.above)
 

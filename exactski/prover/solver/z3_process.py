@@ -12,7 +12,7 @@ from typing import NamedTuple
 SECONDS_OF_GRACE = 1.0
 SECONDS_TO_START = 60
 
-_idle: defaultdict[int, list["subprocess.Popen[bytes]"]] = defaultdict(list)
+_idle: defaultdict[int, list[subprocess.Popen[bytes]]] = defaultdict(list)
 """Workers with no query outstanding, by the process that started them: a forked child must not share its parent's."""
 
 
@@ -37,7 +37,7 @@ def ask(text: str, whole: bool, milliseconds: int, tracked: int = 0) -> Answer:
     return Answer(*json.loads(reply))
 
 
-def _exchange(worker: "subprocess.Popen[bytes]", query: list[object]) -> bytes | None:
+def _exchange(worker: subprocess.Popen[bytes], query: list[object]) -> bytes | None:
     """The reply that names this query. Anything else that the worker's Python prints is passed over."""
     assert worker.stdin and worker.stdout
     name, reply = os.urandom(16).hex(), None
@@ -53,7 +53,7 @@ def _exchange(worker: "subprocess.Popen[bytes]", query: list[object]) -> bytes |
     return reply
 
 
-def _started() -> "subprocess.Popen[bytes]":
+def _started() -> subprocess.Popen[bytes]:
     """It imports from where this process does. Ctrl-C is for this process to handle."""
     command = [sys.executable, "-P", str(Path(__file__).with_name("z3_worker.py"))]
     folders = [entry for entry in sys.path if entry and isinstance(entry, str)]  # Imports ignore the other entries.
@@ -66,7 +66,7 @@ def _started() -> "subprocess.Popen[bytes]":
     return worker
 
 
-def _stop(worker: "subprocess.Popen[bytes]") -> None:
+def _stop(worker: subprocess.Popen[bytes]) -> None:
     worker.kill()
     worker.communicate()
 

@@ -14,7 +14,7 @@ from the definitions, and it raises an error unless the two are equal.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from gmpy2 import mpq, mpz
 
@@ -24,7 +24,7 @@ from exactski.referee.design_bounds import Multipliers, Problem, Weights
 from exactski.solutions.design.buy_days import late_days
 from exactski.support.progress import progress
 
-Plan: TypeAlias = tuple[int, ...]
+type Plan = tuple[int, ...]
 """The l < ⌊B⌋ after which it buys, in rising order; or one later l, which no short season limits."""
 
 _ROUGH_UNIT = mpz(2) ** 96

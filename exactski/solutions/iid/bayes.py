@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from flint import arb, arb_poly, fmpq_poly
 from gmpy2 import mpq, mpz
@@ -20,9 +20,8 @@ from exactski.support.errors import within
 
 _EXACT_DAYS = 100
 
-Chance = TypeVar("Chance", mpq, arb, arb_poly, fmpq_poly)
 """p as a number, a ball, or a polynomial."""
-Prior = Mapping[mpq, mpq]
+type Prior = Mapping[mpq, mpq]
 """The weight of each p. The point p = 0 stands for the limit p → 0."""
 
 
@@ -54,12 +53,14 @@ def last_buying_day(game: Game, p: mpq) -> int:
     return int(day) if isinstance(day, mpq) else day
 
 
-def cost_until(T: int, B: object, k: int, p: Chance) -> Chance:
+def cost_until[Chance: (mpq, arb, arb_poly, fmpq_poly)](T: int, B: object, k: int, p: Chance) -> Chance:
     """The cost of buying on the first good day if it comes by day k, and otherwise never."""
     return cost_given_all_bad(T, B, k, p, (1 - p) ** k)
 
 
-def cost_given_all_bad(T: int, B: Any, k: int, p: Chance, all_bad: Chance) -> Chance:
+def cost_given_all_bad[Chance: (mpq, arb, arb_poly, fmpq_poly)](
+    T: int, B: Any, k: int, p: Chance, all_bad: Chance
+) -> Chance:
     """`cost_until`, given the chance `all_bad` that none of the first k days is good. B has p's type."""
     cost: Chance = B * (1 - all_bad) + all_bad * p * (T - k)
     return cost

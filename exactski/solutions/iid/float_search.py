@@ -15,7 +15,7 @@ from exactski.model.threshold_policies import Thresholds
 from exactski.solutions.iid.framework import Bracket, Weights, double_oracle, multiplicative_weights
 from exactski.solutions.iid.matrix_game import float_mixes
 
-Array = NDArray[np.float64]
+type Array = NDArray[np.float64]
 
 _UNIFORM_WEIGHT = 1e-30  # Weight on a uniform p, so that states the prior never reaches are still played sensibly.
 _ZOOM = np.linspace(0, 1, 17)
@@ -95,7 +95,7 @@ class FloatGame:
 
     def worst(self, mix: Weights[float]) -> tuple[float, list[float]]:
         """The largest ratio, and the places of the highest peaks."""
-        cost = sum(weight * self.coefficients(thresholds) for thresholds, weight in mix.items())
+        cost = np.sum([weight * self.coefficients(thresholds) for thresholds, weight in mix.items()], axis=0)
         ratios = self.grid_rows @ cost
         padded = np.concatenate([[0], ratios, [0]])
         tops = np.flatnonzero((ratios >= padded[:-2]) & (ratios > padded[2:]))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
-from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from gmpy2 import mpq
 
@@ -20,9 +20,8 @@ Search = Literal["double-oracle", "weights"]
 METHODS = get_args(Search)
 MAX_ROUNDS = 100_000
 
-Value = TypeVar("Value", mpq, float)
 """The searches run in rationals to decide, or in floats to propose."""
-Weights = Mapping[Any, Value]
+type Weights[Value] = Mapping[Any, Value]
 """On the caller's own points or algorithms."""
 
 
@@ -41,7 +40,7 @@ class Equilibrium(Result):
     rounds: int
 
 
-class Bracket(NamedTuple, Generic[Value]):
+class Bracket[Value: (mpq, float)](NamedTuple):
     """Bounds on the game's value so far: `prior` forces `lower` on every algorithm, and `mix` achieves `upper`."""
 
     lower: Value
@@ -50,7 +49,7 @@ class Bracket(NamedTuple, Generic[Value]):
     mix: Weights[Value]
 
 
-def tightest(first: Bracket[Value], second: Bracket[Value]) -> Bracket[Value]:
+def tightest[Value: (mpq, float)](first: Bracket[Value], second: Bracket[Value]) -> Bracket[Value]:
     below = first if first.lower > second.lower else second
     above = first if first.upper < second.upper else second
     return Bracket(below.lower, below.prior, above.upper, above.mix)
@@ -82,7 +81,7 @@ def solve_on_cover(
     raise GapNotReached(f"the gap is still {decimal(upper - lower, 3)} after {rounds:,} rounds; raise eps")
 
 
-def double_oracle(
+def double_oracle[Value: (mpq, float)](
     points: list[Any],
     algorithms: list[Any],
     best_response: Callable[[Weights[Value]], Hashable],
@@ -106,7 +105,7 @@ def double_oracle(
             return
 
 
-def multiplicative_weights(
+def multiplicative_weights[Value: (mpq, float)](
     points: Sequence[Any],
     best_response: Callable[[Weights[Value]], Hashable],
     payoff: Callable[[Any, Any], Value],
@@ -140,12 +139,12 @@ def multiplicative_weights(
         yield best
 
 
-def expected(weights: Weights[Value], values: Mapping[Any, Value]) -> Value:
+def expected[Value: (mpq, float)](weights: Weights[Value], values: Mapping[Any, Value]) -> Value:
     terms: list[Value] = [weight * values[key] for key, weight in weights.items()]
     return sum(terms[1:], terms[0])
 
 
-def support(weights: Weights[Value]) -> Weights[Value]:
+def support[Value: (mpq, float)](weights: Weights[Value]) -> Weights[Value]:
     return {key: weight for key, weight in weights.items() if weight}
 
 

@@ -1,15 +1,16 @@
 """Optimal mixes of a small matrix game, in which the row player minimises."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 from gmpy2 import mpq
+lazy import highspy
+lazy import numpy as np
 
 from exactski.exact.simplex import Programme, minimise, run_isolated
 from exactski.model.mix import over_one_denominator
 
-Matrix: TypeAlias = Sequence[Sequence[mpq]]
-Mixes: TypeAlias = tuple[list[mpq], list[mpq]]
+type Matrix = Sequence[Sequence[mpq]]
+type Mixes = tuple[list[mpq], list[mpq]]
 
 
 def exact_mixes(matrix: Matrix) -> Mixes:
@@ -27,9 +28,6 @@ def exact_mixes(matrix: Matrix) -> Mixes:
 
 def float_mixes(matrix: Sequence[Sequence[float]]) -> tuple[list[float], list[float]]:
     """By HiGHS, for searching only."""
-    import highspy
-    import numpy as np
-
     payoffs = np.array(matrix)
     rows, columns = payoffs.shape
     # Centring and stretching puts differences of 1e-13 above the solver's tolerances.

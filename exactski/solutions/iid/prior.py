@@ -27,7 +27,6 @@ from exactski.solutions.iid.framework import (
     METHODS,
     Bracket,
     Search,
-    Value,
     Weights,
     double_oracle,
     fractions,
@@ -38,6 +37,7 @@ from exactski.solutions.iid.matrix_game import Matrix, Mixes, exact_mixes
 from exactski.solutions.iid.ratio_curve import MAX_SIMPLE_DENOMINATOR, RatioCurve, cost_polynomial, places
 from exactski.support.errors import GapNotReached, InputError, one_of, within
 from exactski.support.progress import progress
+lazy from exactski.solutions.iid.float_search import FloatGame
 
 DEFAULT_EPS = mpq(1, 10**9)
 FLOAT_EPS = mpq(1, 10**11)
@@ -105,8 +105,6 @@ class _Solver:
         if forms.trivial(self.game) or self.delta == 1:
             buy_at_once = self.game.B < self.game.T or self.game.B <= 1
             return self.certified({ONE: ONE}, {tuple(1 if buy_at_once else day + 2 for day in range(self.game.T)): ONE})
-        from exactski.solutions.iid.float_search import FloatGame  # It loads numpy.
-
         search = FloatGame(self.game, float(self.delta))
         if method == "weights":
             guess = _until(search.weights(), float(self.eps) * 0.8, MAX_ROUNDS)
@@ -201,7 +199,7 @@ class _Solver:
         return self.improved(start, restricted._replace(upper=upper, mix=mix))
 
 
-def _until(search: Iterator[Bracket[Value]], gap: Value, rounds: int) -> Bracket[Value]:
+def _until[Value: (mpq, float)](search: Iterator[Bracket[Value]], gap: Value, rounds: int) -> Bracket[Value]:
     for found in progress(islice(search, rounds), "searching"):
         if found.upper - found.lower <= gap:
             break

@@ -13,6 +13,7 @@ from exactski.oracle.measurement import WorstRatio, repeats_for
 from exactski.oracle.optima import VARIANT_OBJECTIVES, ReportWithOptima, VariantObjective, judge_against_optima
 from exactski.oracle.precision import NumberReader, intended
 from exactski.oracle.random_generators import DrawGuard
+from exactski.oracle.readers import takes_arguments
 from exactski.oracle.rents.best_rules import RentRule, optima
 from exactski.oracle.rents.questions import Asked, Questioner, ShouldBuy, Stepper
 from exactski.oracle.rents.rent_problem import RentProblem
@@ -75,11 +76,11 @@ def audit_rents(
     limit = None if at_most is None else read_limit(at_most, "the bound")
     most_paid = None if max_paid is None else read.positive(intended(max_paid, "max_paid"), "max_paid")
     most_days = None if days is None else read.integer(days, "days", 1)
-    if file is not None:
-        should_buy = table = RentTable(file)
-        rents = table.rents() if rents is None else rents
+    table = None if file is None else RentTable(file)
+    rents = table.rents() if table and rents is None else rents
     numbers = NumberReader(tolerance)
-    problem = RentProblem(B, rents, read_trace(trace) if isinstance(trace, str | PathLike) else trace, numbers)
+    problem = RentProblem(B, rents, read_trace(trace) if isinstance(trace, str | PathLike) else trace)
+    should_buy = table.rule(problem) if table else should_buy
     if best_file is not None and not problem.rents:
         raise InputError("the best rule is written for a list of rents; give rents")
     randomised, deterministic = optima(problem)
@@ -95,7 +96,9 @@ def audit_rents(
 
     worst = ask().measure() if file is not None else _measure_code(name, ask)
     assumptions = problem.assumptions()
-    if problem.in_floats and name == "should_buy":
+    if name == "should_buy" and not problem.trace:
+        assumptions.append("its answer depends on paid and rent alone")
+    if name == "should_buy" and problem.in_floats:
         assumptions.append("paid is the float nearest to the exact sum of the rents")
     report = judge_against_optima(
         worst,
@@ -119,14 +122,18 @@ def _name_of_rule(file: object, should_buy: object, stepper: object) -> str:
         raise InputError("pass your rule as exactly one of should_buy=, stepper= and a file")
     if file is None and not callable(given[passed[0]]):
         raise InputError(f"{passed[0]} must be a function, not {quoted(given[passed[0]])}")
+    if stepper is not None and not takes_arguments(stepper, 0):
+        raise InputError("stepper starts a season, and returns the function to call; write it as lambda: Rule().step")
+    if should_buy is not None and not takes_arguments(should_buy, 2):
+        raise InputError("should_buy is called with what has been paid and today's rent; write it as f(paid, rent)")
     return passed[0]
 
 
 def _measure_code(name: str, ask: Callable[[], Asked]) -> WorstRatio:
     guard = DrawGuard(name, _HOW_TO_MEND[name])
     asked = guard.run(ask)
-    repeats = repeats_for(len(asked.chances), asked.chances)
-    guard.require_repeatable(asked.chances, lambda: guard.run(ask).chances, repeats)
+    again = partial(guard.run, asked.again or (lambda: ask().answers))
+    guard.require_repeatable(asked.answers, again, repeats_for(len(asked.answers), asked.answers))
     return asked.measure()
 
 
@@ -134,9 +141,10 @@ def _rented_past_the_price(problem: RentProblem, worst: WorstRatio) -> str | Non
     """The usual mistake is to compare the price with what has been paid, without today's rent."""
     assert isinstance(worst.witness, tuple)
     paid = 0
-    for rent in (problem.units(amount, "a rent") for amount in worst.witness[:-1]):
+    for rent in (int(problem.units(amount, "a rent")) for amount in worst.witness[:-1]):
         if paid + rent >= problem.price:
-            fix = "compare paid + rent with B" + (", and allow for rounding in floats" if problem.in_floats else "")
-            return f"it may rent with {problem.written(paid)} paid and a rent of {problem.written(rent)}; {fix}"
+            floats = ", so allow for rounding in floats" if problem.in_floats and paid + rent == problem.price else ""
+            day = f"{problem.written(paid)} paid and a rent of {problem.written(rent)}"
+            return f"it may rent with {day}; buying is better once paid + rent reaches B{floats}"
         paid += rent
     return None

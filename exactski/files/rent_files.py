@@ -7,43 +7,55 @@ from typing import Any
 from gmpy2 import mpq
 
 from exactski.exact.argument_types import FileName
-from exactski.exact.write import brief, text
+from exactski.exact.write import text
 from exactski.files import table_reader
 from exactski.files.table_reader import MAX_TABLE_BYTES
 from exactski.oracle.precision import intended
 from exactski.oracle.rents.best_rules import RentRule
+from exactski.oracle.rents.questions import ShouldBuy
 from exactski.oracle.rents.rent_problem import RentProblem
 from exactski.support.errors import InputError, within
 from exactski.support.progress import progress
 
 RULE_COLUMNS = ("paid", "rent", "eta")
+_FLOAT_DIGITS = 14
 _DECISIONS = {"true": mpq(1), "false": mpq(0)}
 
 
 class RentTable:
-    """A file's rule, called as `should_buy` is."""
-
     def __init__(self, file: FileName) -> None:
-        self._chances: dict[tuple[mpq, mpq], mpq | Decimal] = {}
-        for where, cells in table_reader.rows_with(file, RULE_COLUMNS):
-            key = _amount(cells, "paid", where), _amount(cells, "rent", where)
-            if key in self._chances:
-                raise InputError(f"{where} repeats {brief(key[0])} paid and a rent of {brief(key[1])}; give each once")
-            written = str(cells["eta"]).lower()
-            chance = _DECISIONS.get(written)
-            self._chances[key] = table_reader.number_cell(written, f"eta on {where}") if chance is None else chance
+        self._rows = [
+            (where, _amount(cells, "paid", where), _amount(cells, "rent", where), _chance(cells, where))
+            for where, cells in table_reader.rows_with(file, RULE_COLUMNS)
+        ]
 
     def rents(self) -> list[mpq]:
-        return sorted({rent for _, rent in self._chances})
+        return [intended(rent, "a rent") for rent in {rent for _, _, rent, _ in self._rows}]
 
-    def __call__(self, paid: Any, rent: Any) -> mpq | Decimal:
-        key = intended(paid, "paid"), intended(rent, "rent")
-        if key not in self._chances:
-            raise InputError(
-                f"the rule may still be renting with {brief(key[0])} paid, and the file has no row for that and a "
-                f"rent of {brief(key[1])}; add rows until it surely buys, or pass max_paid"
-            )
-        return self._chances[key]
+    def rule(self, problem: RentProblem) -> ShouldBuy:
+        chances: dict[tuple[mpq, mpq], mpq | Decimal] = {}
+
+        def key(paid: object, rent: object) -> tuple[mpq, mpq]:
+            return problem.units(paid, "paid"), problem.units(rent, "rent")
+
+        for where, paid, rent, chance in self._rows:
+            if str(chances.setdefault(key(paid, rent), chance)) != str(chance):
+                raise InputError(f"{where} repeats {paid} paid and a rent of {rent}, with another eta; give one")
+
+        def should_buy(paid: object, rent: object) -> mpq | Decimal:
+            if (chance := chances.get(key(paid, rent))) is None:
+                raise InputError(
+                    f"the rule may still be renting with {paid} paid, and the file has no row for that and a "
+                    f"rent of {rent}; add rows until it surely buys, or pass max_paid"
+                )
+            return chance
+
+        return should_buy
+
+
+def _chance(cells: dict[str, Any], where: str) -> mpq | Decimal:
+    written = str(cells["eta"]).lower()
+    return _DECISIONS[written] if written in _DECISIONS else table_reader.number_cell(written, f"eta on {where}")
 
 
 def read_trace(file: FileName) -> list[mpq]:
@@ -52,16 +64,15 @@ def read_trace(file: FileName) -> list[mpq]:
         label = next((column for column in cells if column != "rent"), None)
         if label and table_reader.is_summary(str(cells[label])):
             raise table_reader.summary_row(where, label, str(cells[label]))
-        trace.append(_amount(cells, "rent", where))
+        trace.append(intended(_amount(cells, "rent", where), "a rent"))
     return trace
 
 
-def _amount(cells: dict[str, Any], column: str, where: str) -> mpq:
-    """A sum that was added up in floats, such as 0.30000000000000004, stands for what `intended` makes of it."""
+def _amount(cells: dict[str, Any], column: str, where: str) -> mpq | float:
+    """A long decimal, such as 0.30000000000000004, was a float, and is read as one."""
     number = table_reader.amount_cell(cells[column], f"{column} on {where}")
-    if isinstance(number, Decimal) and len(number.as_tuple().digits) >= 16:
-        return intended(float(number), column)
-    return intended(number, column)
+    was_float = isinstance(number, Decimal) and len(number.as_tuple().digits) >= _FLOAT_DIGITS
+    return float(number) if was_float else intended(number, column)
 
 
 def rule_text(rule: RentRule, problem: RentProblem) -> str:

@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 from exactski.exact.write import decimal, fraction
 from exactski.oracle.limits import IRRATIONAL_DIGITS, Limit, shown
 from exactski.oracle.measurement import Later, WorstRatio
-from exactski.oracle.objectives import refuse_below_deterministic, suggest_deterministic
-from exactski.oracle.precision import NumberReader
+from exactski.oracle.objectives import suggest_deterministic
+from exactski.oracle.precision import EXACT, MOST_ROUNDING, NumberReader
 from exactski.oracle.report import RatioReport, printable
 from exactski.oracle.verdict import Decision, report_fields
+from exactski.support.errors import InputError
 
 VariantObjective = Literal["worst-case", "deterministic"]
 VARIANT_OBJECTIVES = ("worst-case", "deterministic")
@@ -94,16 +95,20 @@ def judge_against_optima[Rule](
 ) -> ReportWithOptima[Rule]:
     """`advise` may name a likely cause when the rule is not optimal."""
     optimum = deterministic if objective == "deterministic" else randomised
-    if optimum is deterministic and worst.complete:
-        refuse_below_deterministic(worst.ratio, optimum.ratio, numbers)
+    if optimum is deterministic and not worst.deterministic:
+        raise InputError('the rule tosses coins, so leave out objective="deterministic"')
     optimal = optimum.ratio.decide(worst.bounds, numbers.tolerance, worst.margin)
     if optimal and not worst.complete:
         optimal = None  # On some of the inputs, a poor rule may do as well as the best does on all.
     passed = optimal if at_most is None else at_most.decide(worst.bounds, numbers.tolerance, worst.margin)
 
     def cause() -> str | None:
-        is_best_without_coins = worst.deterministic and deterministic.ratio.admits(worst.bounds.high, numbers.tolerance)
-        return suggest_deterministic(deterministic.ratio.low) if is_best_without_coins else advise()
+        if worst.complete and worst.deterministic and deterministic.ratio.admits(worst.ratio, numbers.tolerance):
+            return suggest_deterministic(deterministic.ratio.low)
+        may_be_rounded = not worst.deterministic and numbers.coarsest != EXACT
+        if may_be_rounded and optimum.ratio.admits(worst.ratio, MOST_ROUNDING):
+            return advise() or "it is within 1% of the optimum; if its chances were rounded, give a tolerance"
+        return advise()
 
     return ReportWithOptima(
         **report_fields(worst, optimum.ratio, at_most, Decision(optimal, passed, numbers.tolerance), cause),

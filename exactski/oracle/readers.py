@@ -211,10 +211,10 @@ def random_stepper(setting: Setting, fresh: Callable[[], Any]) -> AuditedRule:
     return random_waits(setting, wait, scale_in_days(setting, int, days), guided=False)
 
 
-def takes_one_argument(function: Any) -> bool:
+def takes_arguments(function: Any, count: int) -> bool:
     try:
         # By default it evaluates the annotations, which may name what only a type checker imports.
-        inspect.signature(function, annotation_format=Format.FORWARDREF).bind(None)
+        inspect.signature(function, annotation_format=Format.FORWARDREF).bind(*[None] * count)
     except TypeError:
         return False
     except ValueError:
@@ -223,7 +223,7 @@ def takes_one_argument(function: Any) -> bool:
 
 
 def _require_rng(draw: Any) -> None:
-    if not takes_one_argument(draw):
+    if not takes_arguments(draw, 1):
         raise InputError("a sampler is given a random.Random to draw from; write it as lambda rng: ...")
 
 

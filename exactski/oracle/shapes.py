@@ -37,7 +37,7 @@ def _call(function: Any, prediction: Any) -> Any:
 
 def _call_or_bind(function: Any, prediction: Any) -> Any:
     """A hazard with a prediction is f(prediction, day), or f(prediction) that gives a table."""
-    return function(prediction) if readers.takes_one_argument(function) else partial(function, prediction)
+    return function(prediction) if readers.takes_arguments(function, 1) else partial(function, prediction)
 
 
 class Shape(NamedTuple):

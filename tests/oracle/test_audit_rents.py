@@ -6,7 +6,7 @@ import random
 from decimal import Decimal
 from fractions import Fraction as F
 from functools import cache
-from itertools import product
+from itertools import accumulate, product
 from pathlib import Path
 
 import numpy as np
@@ -176,7 +176,7 @@ def test_a_rent_of_0():
 
 @pytest.mark.parametrize("shape", [{"should_buy": lambda paid, rent: False}, {"stepper": lambda: lambda rent: False}])
 def test_a_rule_that_never_buys_is_caught(shape, monkeypatch):
-    monkeypatch.setattr("exactski.oracle.rents.questions.MAX_QUESTIONS", 20_000)
+    monkeypatch.setattr("exactski.oracle.rents.questions.MAX_STEPS", 20_000)
     report = audit_rents(**GAME, **shape, at_most=50)
     assert (report.passed, report.decided, report.complete) == (False, True, False)
     report = audit_rents(**GAME, **shape, at_most=10**9)
@@ -191,7 +191,7 @@ def test_a_rule_that_is_never_sure_to_buy_passes_only_on_a_range_that_was_asked_
 
 
 def test_an_object_is_searched_as_far_as_can_be(monkeypatch):
-    monkeypatch.setattr("exactski.oracle.rents.questions.MAX_QUESTIONS", 20_000)
+    monkeypatch.setattr("exactski.oracle.rents.questions.MAX_STEPS", 20_000)
     game = {"B": 100, "rents": [1, 2, 5], "at_most": 2}
     report = audit_rents(**game, stepper=as_stepper(break_even(100)))
     assert not report.decided
@@ -249,12 +249,50 @@ def test_rounding_in_the_code_is_shown():
 
 def test_a_failure_reads_well_and_pickles():
     report = audit_rents(**GAME, should_buy=lambda paid, rent: paid >= 10, at_most=2)
-    with pytest.raises(AssertionError, match=r"(?s)NOT at most 2.*12/5.*compare paid \+ rent"):
+    with pytest.raises(AssertionError, match=r"(?s)NOT at most 2.*12/5.*paid \+ rent reaches B"):
         assert_passed(report)
     assert len(repr(report)) < 240
     copy = pickle.loads(pickle.dumps(report))
     assert (str(copy), copy.best(3, 2)) == (str(report), report.best(3, 2))
     assert 'objective="deterministic"' in audit_rents(**GAME, should_buy=break_even(10)).hint
+
+
+def test_the_deterministic_best_rule_takes_a_running_sum_of_floats():
+    best = audit_rents(B=10, rents=[0.1], should_buy=break_even(10), objective="deterministic").best
+    sums = list(accumulate([0.1] * 100, initial=0))
+    assert [best(paid, 0.1) for paid in sums].index(True) == 99
+
+
+def test_float32_amounts_give_no_tolerance_and_come_back_as_they_are():
+    rent = np.float32(0.1)
+    rule = lambda paid, today: {rent: paid + 0.05 > 15}[today]  # noqa: E731
+    report = audit_rents(B=np.float32(15), rents=[rent], should_buy=rule)
+    assert (report.ratio, report.tolerance) == (2, 0)
+
+
+def test_rounded_chances_get_a_hint():
+    best = audit_rents(**GAME, should_buy=break_even(10)).best
+    assert "tolerance" in audit_rents(**GAME, should_buy=lambda paid, rent: round(float(best(paid, rent)), 4)).hint
+    assert audit_rents(**GAME, should_buy=lambda paid, rent: float(np.float32(best(paid, rent))))
+
+
+def test_amounts_too_large_for_floats():
+    report = audit_rents(B=10**400, trace=[10**399] * 10, should_buy=break_even(10**400))
+    assert report.ratio == F(19, 10)
+    assert 0 < report.best(0, 10**399) < 1
+
+
+def test_a_file_of_sums_that_were_added_up_in_floats(tmp_path):
+    sums = accumulate([0.1] * 99, initial=0)
+    rows = [f"{paid},0.1,{day == 100}" for day, paid in enumerate(sums, 1)]
+    (tmp_path / "rule.csv").write_text("\n".join(["paid,rent,eta", *rows]))
+    assert audit_rents(tmp_path / "rule.csv", B=10).ratio == F(199, 100)
+
+
+class CountsDays:
+    def __call__(self, paid, rent):
+        self.days = 1 if paid == 0 else self.days + 1
+        return self.days >= 15
 
 
 own = random.Random(0)
@@ -267,6 +305,11 @@ shared = []
         ({"should_buy": lambda paid, rent: random.random() < rent / 10}, "draws random numbers; return the chance"),
         ({"should_buy": lambda paid, rent: own.random() < 0.02 or paid > 9}, "different answers"),
         ({"should_buy": None, "stepper": lambda: lambda rent: shared.append(rent) or sum(shared) > 9}, "different"),
+        ({"should_buy": CountsDays()}, "pass an object with state as stepper"),
+        ({"should_buy": None, "stepper": CountsDays()}, "starts a season"),
+        ({"should_buy": lambda paid: True}, "f.paid, rent"),
+        ({"max_paid": 10**9}, "lower max_paid"),
+        ({"should_buy": lambda paid, rent: 0.1, "max_paid": 10**5}, "lower max_paid"),
         ({"should_buy": lambda paid, rent: None}, "is None"),
         ({"should_buy": lambda paid, rent: rent}, "between 0 and 1"),
         ({"should_buy": lambda paid, rent: math.nan}, "finite"),
@@ -283,7 +326,7 @@ shared = []
         ({"trace": [1, 3]}, "rent of 3"),
         ({"days": 4}, "for a stepper"),
         ({"objective": "reordered"}, "unknown objective"),
-        ({"objective": "deterministic", "should_buy": lambda paid, rent: 1 if paid > 7 else rent / 15}, "tosses coins"),
+        ({"objective": "deterministic", "should_buy": lambda paid, rent: 1 if paid > 7 else 0.9}, "tosses coins"),
     ],
 )
 def test_refusals(arguments, message):

@@ -15,7 +15,6 @@ from exactski.oracle.clocks import e_over_e_minus_1
 from exactski.oracle.limits import Limit, exactly
 from exactski.oracle.measurement import Later
 from exactski.oracle.optima import Optimum
-from exactski.oracle.precision import intended
 from exactski.oracle.rents.rent_problem import RentProblem
 from exactski.support.errors import InputError, quoted
 from exactski.support.progress import progress
@@ -31,12 +30,11 @@ class RentRule(Protocol):
 
 def optima(problem: RentProblem) -> tuple[Optimum[RentRule], Optimum[RentRule]]:
     """The randomised optimum and the deterministic one."""
-    B = mpq(problem.price, problem.scale)
     if not problem.rents:  # Rents may then be as small as you like, and the game is that of real time.
-        smooth, break_even = partial(_hedge_any_rent, float(B)), _BuysWhenAllowed(B, mpq(2), B)
+        smooth, break_even = partial(_hedge_any_rent, problem), _BuysWhenAllowed(problem, None)
         return Optimum(e_over_e_minus_1(), Later(lambda: smooth)), Optimum(exactly(mpq(2)), Later(lambda: break_even))
     hedge, without_coins = _Hedge(problem), _deterministic_ratio(problem)
-    eager = _BuysWhenAllowed(B, without_coins, ZERO)
+    eager = _BuysWhenAllowed(problem, without_coins)
     return Optimum(hedge.limit(), Later(lambda: hedge)), Optimum(exactly(without_coins), Later(lambda: eager))
 
 
@@ -55,25 +53,27 @@ def _deterministic_ratio(problem: RentProblem) -> mpq:
 
 @dataclass(frozen=True)
 class _BuysWhenAllowed:
-    """Buys as soon as the ratio would be within `ratio` if the season ended that day, and the rents reach `least`."""
+    """Buys once the rents reach the price, or sooner if a season that ends that day would be within `ratio`."""
 
-    B: mpq
-    ratio: mpq
-    least: mpq
+    problem: RentProblem
+    ratio: mpq | None
 
     def __call__(self, paid: Any, rent: Any) -> bool:
-        before = intended(paid, "paid")
-        total = before + intended(rent, "rent")
-        return total >= self.B or (total >= self.least and before + self.B <= self.ratio * total)
+        price, before = self.problem.price, self.problem.units(paid, "paid")
+        total = before + self.problem.units(rent, "rent")
+        return total >= price or (self.ratio is not None and before + price <= self.ratio * total)
 
 
 class _Hedge:
-    """The best randomised rule. It buys on each day as much as the best ratio c allows.
+    """The best randomised rule. It buys on each day as much as the best ratio allows.
 
-    With a the chance of still renting, a day of rent r then divides c − a by 1 − r/B. The adversary wants a to stay
-    high, so for each sum S it picks the rents with the largest product g(S) of those factors. Everybody must be able to
-    buy on a last, large rent, which gives c = 1/(1 − M) for M the largest g(S)·S/B. The rule aims for the a of those
-    rents, in proportion to 1 − M/g(S), whichever rents came. On other rents that costs it less.
+    1. Hold the ratio at c. Then a day of rent r divides (c − the chance of still renting) by the factor 1 − r/B.
+    2. The adversary wants that chance to stay high. So to reach a sum S, it picks the rents whose factors have the
+       largest product, g(S).
+    3. At any S below B, everybody must still be able to buy within the ratio. The least such c is 1/(1 − M), where M is
+       the largest g(S)·S/B.
+    4. The chance of still renting on those rents is then in proportion to 1 − M/g(S). The rule aims for that whichever
+       rents came, since on other rents it costs less.
 
     The products are long, so they are compared as 256-bit numbers rounded down, and exactly only in a near tie.
     """
@@ -130,13 +130,15 @@ class _Hedge:
 
     def __call__(self, paid: Any, rent: Any) -> Fraction:
         before, today = self._problem.units(paid, "paid"), self._problem.units(rent, "rent")
-        if today not in self._rents or (before and before < self._price and before not in self._last_rent):
+        is_a_sum = before == 0 or before >= self._price or before in self._last_rent
+        if today not in self._rents or not is_a_sum:
             raise InputError(f"the listed rents never give paid={quoted(paid)}, rent={quoted(rent)}; list every rent")
-        now, then = self._aim(before), self._aim(before + today)
+        now, then = self._aim(int(before)), self._aim(int(before + today))
         return fraction(max(ZERO, 1 - then / now) if now else ONE)
 
 
-def _hedge_any_rent(B: float, paid: Any, rent: Any) -> float:
+def _hedge_any_rent(problem: RentProblem, paid: Any, rent: Any) -> float:
     """`_Hedge` as the rents tend to 0, where g(S) = exp(−S/B)."""
-    before, total = float(paid) / B, float(paid + rent) / B
-    return 1.0 if total >= 1 else 1 - math.expm1(total - 1) / math.expm1(before - 1)
+    before = problem.units(paid, "paid") / problem.price - 1
+    after = before + problem.units(rent, "rent") / problem.price
+    return 1.0 if after >= 0 else 1 - math.expm1(float(after)) / math.expm1(float(before))

@@ -11,36 +11,43 @@ from exactski.support.errors import within
 
 MAX_PLAY_BITS = 2_000_000
 
+type History = tuple[History, int] | None
+"""The rents until yesterday, which plays share, and today's."""
+
 
 class Play(NamedTuple):
     """Where a rule stands after some days: the sum of their rents, its chance of still renting, its expected cost.
 
-    `rent` is the last day's, and `before` the play until then. If `repeating`, that last rent is 0 and comes again
-    until the rule has bought, which it is not sure to do on any one day.
+    If `repeating`, the last rent is 0 and comes again until the rule has bought, which it is not sure to do on any
+    one day.
     """
 
     total: int = 0
     renting: mpq = ONE
     cost: mpq = ZERO
     days: int = 0
-    rent: int = 0
-    before: Play | None = None
+    history: History = None
     repeating: bool = False
 
     def after(self, price: int, rent: int, chance: mpq) -> Play:
         """One more day, on which the rule buys with this chance if it has not yet."""
         renting = self.renting * (1 - chance) if chance else self.renting
         if chance:
-            within(renting.denominator.bit_length(), MAX_PLAY_BITS, "the size of a chance in bits", "round the rents")
+            within(
+                renting.denominator.bit_length(),
+                MAX_PLAY_BITS,
+                "the size of the chance of still renting, in bits,",
+                "merge days, or round the rents",
+            )
         # Whoever was renting pays the price, except that those who rent on pay the rent instead.
         spent = self.renting * (chance * (price - rent) + rent)
-        return Play(self.total + rent, renting, self.cost + spent, self.days + 1, rent, self)
+        return Play(self.total + rent, renting, self.cost + spent, self.days + 1, (self.history, rent))
 
     def sequence(self) -> list[int]:
-        rents, play = [], self
-        while play.before:
-            rents.append(play.rent)
-            play = play.before
+        rents, history = [], self.history
+        while history:
+            history, rent = history
+            rents.append(rent)
         return rents[::-1]
 
 

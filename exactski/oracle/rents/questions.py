@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import chain, product, repeat
+from random import Random
 from typing import Any, NamedTuple
 
 from gmpy2 import mpq
@@ -12,7 +13,7 @@ from exactski.model.mix import MAX_HELD_BITS
 from exactski.model.policy import ONE, ZERO
 from exactski.oracle.limits import RatioBounds
 from exactski.oracle.measurement import WorstRatio
-from exactski.oracle.precision import NumberReader, precision_of
+from exactski.oracle.precision import NumberReader, precision_of, precision_of_all
 from exactski.oracle.rents.plays import Play, WorstPlay
 from exactski.oracle.rents.rent_problem import FEWER_SUMS, MAX_QUESTIONS, Money, RentProblem
 from exactski.oracle.rents.worst_sequence import worst_sequence
@@ -24,15 +25,20 @@ type ShouldBuy = Callable[[Any, Any], object]
 type Stepper = Callable[[], Callable[[Any], object]]
 
 MAX_SUMS_WITH_COINS = 20_000
+MAX_STEPS = 2_000_000
 _LEAST_SUMS = 1000
 _FAR_QUESTIONS = 200_000
 
 
 class Asked(NamedTuple):
-    """The chances that the code gave, in the order asked, and how to measure the rule from them."""
+    """What the code answered, and how to measure the rule from that.
 
-    chances: list[mpq]
+    `again` gives the answers to the same questions once more. Without it, the whole questioning is to be repeated.
+    """
+
+    answers: list[object]
     measure: Callable[[], WorstRatio]
+    again: Callable[[], list[object]] | None = None
 
 
 class Questioner:
@@ -40,7 +46,7 @@ class Questioner:
 
     def __init__(self, problem: RentProblem, numbers: NumberReader) -> None:
         self.problem, self._numbers = problem, numbers
-        self._chances: list[mpq] = []
+        self._answers: list[object] = []
         self._coins = self._bits = 0
 
     def _read(self, answer: object, paid: int, rent: int) -> mpq:
@@ -55,13 +61,15 @@ class Questioner:
             self._coins += chance.denominator != 1
             self._bits += 2 * chance.denominator.bit_length()
             within(self._bits, MAX_HELD_BITS, "the size of the chances in bits", "return floats")
-        self._chances.append(chance)
+        self._answers.append(answer)
         return chance
 
     def every_sum(self, should_buy: ShouldBuy, max_paid: mpq | None) -> Asked:
         """Asks about each rent, at each sum that the rule may have paid without buying, in rising order."""
         problem, rents = self.problem, self.problem.rents
-        handed = [(rent, problem.handed(rent)) for rent in rents]
+        handed = [(rent, problem.handed_rent(rent)) for rent in rents]
+        if max_paid is not None:
+            reach = len(problem.sums_below(max_paid * problem.scale, "max_paid", "lower max_paid"))
         chances: dict[int, list[mpq]] = {}
         waiting, known = [0], {0}
         for _ in progress(repeat(None), "sums of rents"):
@@ -74,10 +82,18 @@ class Questioner:
                 if chance != 1 and paid + rent not in known:
                     known.add(paid + rent)
                     heappush(waiting, paid + rent)
-            within(len(self._chances), 5 * MAX_QUESTIONS, "the number of questions", FEWER_SUMS)
             if self._coins:
                 sums = len(problem.sums_below_price)
                 within(sums, MAX_SUMS_WITH_COINS, "for a random rule, the number of sums below B", FEWER_SUMS)
+                if max_paid is not None:
+                    within(reach, 4 * MAX_SUMS_WITH_COINS, "for a random rule, the number of sums", "lower max_paid")
+
+        def in_another_order() -> list[object]:
+            """Code that keeps count of the days answers otherwise when the sums do not come in rising order."""
+            sums = list(chances)
+            Random(len(sums)).shuffle(sums)
+            rows = {paid: [should_buy(problem.handed(paid), today) for _, today in handed[::-1]] for paid in sums}
+            return [*rows[paid][::-1] for paid in chances]
 
         def measure() -> WorstRatio:
             worst = worst_sequence(problem.price, rents, chances, bool(self._coins))
@@ -91,25 +107,27 @@ class Questioner:
             )
             return self._measured(worst, scope, doubt, as_asked=max_paid is not None)
 
-        return Asked(self._chances, measure)
+        return Asked(self._answers, measure, in_another_order)
 
     def _is_far_enough(self, paid: int, sums: int, max_paid: mpq | None) -> bool:
         """Whether to give up on a rule that is still renting. Exact costs with coins are too slow to go as far."""
         if max_paid is not None:
             return paid >= max_paid * self.problem.scale
+        if len(self._answers) > 2 * MAX_QUESTIONS:
+            return True
         if paid < 4 * self.problem.price or sums < _LEAST_SUMS:
             return False
-        return self._coins > 0 or paid >= REACH * self.problem.price or len(self._chances) >= _FAR_QUESTIONS
+        return self._coins > 0 or paid >= REACH * self.problem.price or len(self._answers) >= _FAR_QUESTIONS
 
     def every_sequence(self, stepper: Stepper, days: int | None) -> Asked:
         """Plays all sequences of 1 day, then of 2, and so on. An object cannot be rewound, so each is played anew."""
         problem, worst = self.problem, WorstPlay(self.problem.price)
-        handed = {rent: problem.handed(rent) for rent in problem.rents}
+        handed = {rent: problem.handed_rent(rent) for rent in problem.rents}
         renting: list[tuple[Play, list[Money], list[object]]] = [(Play(), [], [])]
         depth = steps = 0
         while renting and depth != days:
             steps += len(renting) * len(handed) * (depth + 1)
-            if steps > MAX_QUESTIONS:
+            if steps > MAX_STEPS:
                 break
             depth, shorter, renting = depth + 1, renting, []
             for (play, past, answers), rent in progress(product(shorter, handed), f"sequences of {depth} days"):
@@ -122,7 +140,7 @@ class Questioner:
                 if later.renting:
                     renting.append((later, [*past, handed[rent]], [*answers, answer]))
         if not renting:
-            return Asked(self._chances, lambda: self._measured(worst, "every sequence of these rents"))
+            return Asked(self._answers, lambda: self._measured(worst, "every sequence of these rents"))
         if days and depth < days:
             raise InputError(f"only the sequences of up to {depth} days can be listed; lower days, or give should_buy")
         scope = f"every sequence of up to {depth} days"
@@ -134,20 +152,20 @@ class Questioner:
             f"it may still be renting after {depth} days, so a longer sequence may be worse; "
             "give it as should_buy(paid, rent), or pass days= and at_most= to judge a bound that far"
         )
-        return Asked(self._chances, lambda: self._measured(worst, scope, doubt, as_asked=days is not None))
+        return Asked(self._answers, lambda: self._measured(worst, scope, doubt, as_asked=days is not None))
 
     def the_trace(self, should_buy: ShouldBuy | None, stepper: Stepper | None) -> Asked:
         worst, trace = WorstPlay(self.problem.price), self.problem.trace
         self._play(should_buy or _ignoring_paid(_started(stepper)), progress(trace, "days", len(trace)), worst)
         scope = f"each prefix of the trace of {len(trace):,} days, and no other sequence"
         doubt = "one trace cannot show that a rule is optimal; pass at_most= to judge a bound on it"
-        return Asked(self._chances, lambda: self._measured(worst, scope, doubt, as_asked=True))
+        return Asked(self._answers, lambda: self._measured(worst, scope, doubt, as_asked=True))
 
     def _play(self, should_buy: ShouldBuy, sequence: Iterable[int], worst: WorstPlay) -> None:
         """Once the rule has surely bought, more days can only lower the ratio."""
         problem, play = self.problem, Play()
         for rent in sequence:
-            answer = should_buy(problem.handed(play.total), problem.handed(rent))
+            answer = should_buy(problem.handed(play.total), problem.handed_rent(rent))
             play = play.after(problem.price, rent, self._read(answer, play.total, rent))
             worst.offer(play)
             if not play.renting:
@@ -155,6 +173,8 @@ class Questioner:
 
     def _measured(self, worst: WorstPlay, scope: str, doubt: str | None = None, as_asked: bool = True) -> WorstRatio:
         """With a `doubt`, some sequences were left out. Unless that was `as_asked`, there is no upper bound."""
+        if self._coins:
+            self._numbers.notice(precision_of_all(self._answers))
         sequence, ratio = worst.play.sequence(), worst.ratio
         words = f"rents {self.problem.in_words(sequence)}"
         return WorstRatio(

@@ -14,15 +14,15 @@ from exactski.exact.write import fraction, text
 from exactski.model.mix import over_one_denominator
 from exactski.oracle.clocks import MAX_PRICE
 from exactski.oracle.limits import simply
-from exactski.oracle.precision import DOUBLE, NumberReader, intended
+from exactski.oracle.precision import DOUBLE, intended
 from exactski.support.errors import InputError, quoted, within
 
 type Money = int | float | Fraction | Decimal
 """An amount as the user's code sees it."""
 
-MAX_QUESTIONS = 2_000_000
+MAX_QUESTIONS = 5_000_000
 MAX_TRACE_DAYS = 1_000_000
-FEWER_SUMS = "round the rents, or list fewer"
+FEWER_SUMS = "round the rents, list fewer, or give a trace alone"
 _SHOWN_RUNS = 12
 
 
@@ -32,12 +32,12 @@ class RentProblem:
     `rents` are those that a day may have, in rising order. With none listed, any rent may come.
     """
 
-    def __init__(self, B: Any, rents: Any, trace: Any, numbers: NumberReader) -> None:
+    def __init__(self, B: Any, rents: Any, trace: Any) -> None:
         listed, traced = _listed(rents, "rents"), _listed(trace, "trace")
         if not listed and not traced:
             raise InputError("list the rents that a day may have, such as rents=[1, 2, 5], or give a trace")
-        price = read.positive(numbers.amount(B, "B"), "B")
-        amounts = [price, *(numbers.amount(rent, "a rent") for rent in (*listed, *traced))]
+        price = read.positive(intended(B, "B"), "B")
+        amounts = [price, *(intended(rent, "a rent") for rent in (*listed, *traced))]
         if (lowest := min(amounts)) < 0:
             raise InputError(f"a rent is {simply(lowest)}; it must be at least 0")
         if min(filter(None, amounts)) * MAX_PRICE < price or max(amounts) > price * MAX_PRICE:
@@ -50,6 +50,8 @@ class RentProblem:
         self.in_floats = any(map(read.is_float, samples))
         kinds = set(map(type, samples))
         self._in_decimals = Decimal in kinds and kinds <= {Decimal, int}
+        given = zip(map(int, units[1:]), (*listed, *traced), strict=True)
+        self._float_rents = {rent: value for rent, value in given if self.in_floats and read.is_float(value)}
         self._require_a_game()
 
     def _require_a_game(self) -> None:
@@ -62,17 +64,23 @@ class RentProblem:
 
     @cached_property
     def sums_below_price(self) -> list[int]:
-        """What can have been paid in rent while that is less than the price, in rising order from 0."""
-        sums = [0]
+        return self.sums_below(self.price, "B", FEWER_SUMS)
+
+    def sums_below(self, limit: int | mpq, name: str, fix: str) -> list[int]:
+        """What can have been paid in rent while that is less than the limit, in rising order from 0."""
+        sums, what = [0], f"the number of rents, times the number of their sums below {name},"
         for rent in filter(None, self.rents):
             known = set(sums)
             for paid in sums:  # The list grows as it is read.
-                if paid + rent < self.price and paid + rent not in known:
+                if paid + rent < limit and paid + rent not in known:
                     sums.append(paid + rent)
                     known.add(paid + rent)
-                    what = "the number of rents, times the number of their sums below B,"
-                    within(len(sums) * len(self.rents), MAX_QUESTIONS, what, FEWER_SUMS)
+                    within(len(sums) * len(self.rents), MAX_QUESTIONS, what, fix)
         return sorted(sums)
+
+    def handed_rent(self, units: int) -> Money:
+        """A float goes back as it came, so that the code can look it up."""
+        return self._float_rents.get(units) or self.handed(units)
 
     def handed(self, units: int) -> Money:
         """The amount, as the kind of number in which the user wrote the price and the rents."""
@@ -82,12 +90,11 @@ class RentProblem:
             return Context(prec=units.bit_length() + self.scale.bit_length()).divide(units, self.scale)
         return units // self.scale if units % self.scale == 0 else fraction(mpq(units, self.scale))
 
-    def units(self, amount: Any, name: str) -> int:
-        """The reverse of `handed`, or -1 between two units. A running sum of floats may have drifted a little."""
+    def units(self, amount: Any, name: str) -> mpq:
+        """The reverse of `handed`. A running sum of floats drifts, so one next to a whole unit stands for it."""
         units = intended(amount, name) * self.scale
-        nearest = int((2 * units + 1) // 2)
-        drift = units * DOUBLE.tolerance if read.is_float(amount) else 0
-        return nearest if abs(units - nearest) <= drift else -1
+        nearest = mpq((2 * units + 1) // 2)
+        return nearest if read.is_float(amount) and abs(units - nearest) <= units * DOUBLE.tolerance else units
 
     def written(self, units: int) -> str:
         return f"{self.handed(units)}".removesuffix(".0") if self.in_floats else text(mpq(units, self.scale))

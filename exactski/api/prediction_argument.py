@@ -1,9 +1,14 @@
 """The arguments `predictions` and `means`: anything at all, and the seasons that each stands for."""
 
+import hashlib
+import io
 import math
+import pickle
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
+from itertools import islice
+from types import FunctionType, ModuleType
 from typing import Any
 
 from exactski.files.season_argument import Season, season_file, season_weights
@@ -52,25 +57,55 @@ def read_with_means(setting: Setting, predictions: Iterable[Any], means: Means) 
 
 def require_unchanged(setting: Setting, predictions: Sequence[Prediction], means: Means) -> None:
     """The code is handed one object many times, so if it changes that object, it was judged on the wrong seasons."""
+    fix = "have your code and means work on a copy, and have means give the same answer each time"
     for each in progress(predictions, "reading predictions again", len(predictions)):
         try:
             same = _ask(setting, means, each.value, each.name)[0] == each.meaning
-        except Exception:
-            same = False
-        if not same:
+        except Exception as error:
             raise InputError(
-                f"prediction {each.name} stood for another season after the audit; "
-                "have your code and means work on a copy, and give each prediction an object of its own"
-            )
+                f"means took prediction {each.name} before the audit, but not after "
+                f"({type(error).__name__}: {error}); {fix}"
+            ) from error
+        if not same:
+            raise InputError(f"prediction {each.name} stood for another season after the audit; {fix}")
 
 
 def _values(predictions: Iterable[Any]) -> Iterator[Any]:
     if isinstance(predictions, str) or not isinstance(predictions, Iterable):
         raise InputError(f"predictions must be a list or a range, not {quoted(predictions)}")
     known = len(predictions[: MAX_PREDICTIONS + 1]) if isinstance(predictions, list | tuple | range) else 0
+    # A generator may refill one object, or a part of one. The code runs later, and would see only the last filling.
+    may_refill = not isinstance(predictions, list | tuple | range | set | frozenset | dict)
+    states = []
     for count, value in enumerate(predictions, 1):
         within(max(count, known), MAX_PREDICTIONS, "the number of predictions", "give fewer")
         yield value
+        if may_refill:
+            states.append((value, _state(value)))
+    for index, (value, state) in enumerate(states):
+        if _state(value) != state:
+            raise InputError(
+                f"the prediction at index {index} changed as later ones were made; give each an object of its own"
+            )
+
+
+class _StateWriter(pickle.Pickler):
+    """Writes out what an object holds. That is only compared, and never loaded."""
+
+    def persistent_id(self, part: Any) -> int | None:
+        """Lambdas and local classes cannot be written, so code is known by its identity."""
+        return id(part) if isinstance(part, type | FunctionType | ModuleType) else None
+
+
+def _state(value: Any) -> bytes:
+    try:
+        _StateWriter(written := io.BytesIO()).dump(value)
+    except Exception as error:
+        raise InputError(
+            f"prediction {quoted(value)} cannot be checked for changes as later ones are made; "
+            "give the predictions as a list, each an object of its own"
+        ) from error
+    return hashlib.sha256(written.getvalue()).digest()
 
 
 def _require_few(lengths: int) -> None:
@@ -105,7 +140,8 @@ def _read_season(setting: Setting, season: Any) -> tuple[Meaning, list[Any]]:
             "a set for any one of some seasons, or a list for observed ones"
         )
     elif not isinstance(season, Mapping) and not hasattr(season, "items"):
-        season = list(season)
+        season = list(islice(season, MAX_MEANT_LENGTHS + 1))
+        _require_few(len(season))
         if len(season) > 1 and abs(sum(map(_size, season)) - 1) <= float(MOST_ROUNDING):
             raise InputError("a list is read as observed lengths, but these may be chances; give {length: chance}")
     weights = season_weights(season, intended, SINGLE.tolerance, setting.last)
@@ -113,8 +149,11 @@ def _read_season(setting: Setting, season: Any) -> tuple[Meaning, list[Any]]:
 
 
 def _size(length: Any) -> float:
-    """0 for what is no number, which is refused later with its own message."""
-    return float(length) if hasattr(length, "__float__") and not hasattr(length, "__len__") else 0
+    """0 for what no float can hold, which is refused later with its own message."""
+    try:
+        return float(length) if hasattr(length, "__float__") and not hasattr(length, "__len__") else 0
+    except OverflowError, TypeError, ValueError:
+        return 0
 
 
 def _any_of(setting: Setting, seasons: Collection[Any]) -> tuple[Meaning, list[Any]]:
@@ -123,6 +162,11 @@ def _any_of(setting: Setting, seasons: Collection[Any]) -> tuple[Meaning, list[A
     _require_few(len(seasons[: MAX_MEANT_LENGTHS + 1] if isinstance(seasons, range) else seasons))
     if not seasons:
         raise InputError("that is empty; give None for a prediction that stands for no season")
+    if isinstance(seasons, range) and len(seasons) > 2:
+        # If its ends are lengths, then so is all that lies between them.
+        rising = seasons if seasons.step > 0 else seasons[::-1]
+        _any_of(setting, {rising[0], rising[-1]})
+        return Meaning(tuple(filter(None, rising))), list(rising)
     # A season of 0 has no ratio, but an error is still measured from it.
     positive = [length for length in seasons if is_bool(length) or length != 0]
     lengths = _lengths(setting, season_weights(positive, intended, endless=setting.last)) if positive else ()

@@ -119,7 +119,7 @@ def rows_with(
             raise InputError("this kind of table names no T or B; leave them out of the file, and pass them")
         rows = (Row(f"row {number}", row) for number, row in enumerate(listed, 1))
     elif (table := csv_table(content, lambda names: set(columns) <= set(names), set(columns) - {label})) is None:
-        raise InputError(f"the file has no header; its first row should be {header}")
+        raise InputError(f"the file has no {_lacking(content, columns, header)}; its first row should be {header}")
     elif repeated := [name for name, count in Counter(table.names).items() if count > 1]:
         raise InputError(f"more than one column is headed {repeated[0]}; keep one")
     else:
@@ -131,6 +131,14 @@ def rows_with(
         yield row
     if not count:
         raise InputError(f"the file has no rows; add rows of {header}")
+
+
+def _lacking(content: str, columns: Sequence[str], header: str) -> str:
+    """A line with any of the expected names is the header, and lacks a column."""
+    expected = set(re.split(",| or ", header))
+    table = csv_table(content, expected.intersection, ())
+    missing = [column for column in columns if table and column not in table.names]
+    return f"column {missing[0]}" if missing else "header"
 
 
 def require_filled(row: Row, columns: Iterable[str]) -> None:

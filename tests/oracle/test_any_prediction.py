@@ -5,7 +5,7 @@ import math
 import pickle
 import random
 from fractions import Fraction
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 
 import numpy as np
@@ -189,10 +189,49 @@ def test_a_prediction_that_changes_is_refused():
             box[:] = [length]
             yield box
 
-    with pytest.raises(InputError, match="stood for another season"):
+    with pytest.raises(InputError, match="index 0 changed"):
         audit_predictions(buy_day=lambda box: 10, predictions=reused(), means=set, **DAYS)
     with pytest.raises(InputError, match="stood for another season"):
-        audit_predictions(buy_day=lambda experts: experts.clear() or 10, predictions=[[3, 30]], means=set, **DAYS)
+        audit_predictions(buy_day=lambda experts: experts.append(4) or 10, predictions=[[3, 30]], means=set, **DAYS)
+    with pytest.raises(InputError, match=r"but not after \(IndexError"):
+        audit_predictions(buy_day=lambda box: box.clear() or 10, predictions=[[3]], means=lambda box: box[0], **DAYS)
+
+
+@pytest.mark.parametrize("kind", [dict, lambda: np.zeros(1)])
+def test_a_refilled_part_is_refused_though_means_and_repr_do_not_show_it(kind):
+    class Forecast:
+        def __init__(self, box, chance):
+            box[0] = chance
+            self.box, self.is_sure = box, lambda: box[0] > 0.5
+
+    rule = {"buy_day": lambda y: 5 if y.is_sure() else 10, "means": lambda _: 20, "robustness": 2, **DAYS}
+    shared = kind()
+    with pytest.raises(InputError, match="index 0 changed"):
+        audit_predictions(predictions=(Forecast(shared, chance) for chance in (0.9, 0.1)), **rule)
+    report = audit_predictions(predictions=(Forecast(kind(), chance) for chance in (0.9, 0.1)), **rule)
+    assert report.robustness == Fraction(14, 5) and not report
+
+
+@pytest.mark.parametrize("shape", ["buy_day", "buy_time"])
+@pytest.mark.parametrize("season", [math.inf, {3, math.inf}])
+def test_a_cost_bound_is_checked_on_a_predicted_season_that_never_ends(shape, season):
+    def report(wait, factor):
+        rule = {shape: lambda _: wait + (shape == "buy_day"), "predictions": [season], "means": itself, **DAYS}
+        return audit_predictions(cost=lambda best, error: factor * best + 10 * error, **rule)
+
+    assert "a season that never ends" in report(math.inf, 2).failures[0]
+    assert report(5, Fraction(3, 2)) and not report(5, Fraction(149, 100))
+
+
+@pytest.mark.parametrize("lengths", [range(0, 30, 3), range(40, 2, -7), range(1, 400)])
+def test_a_range_is_the_set_of_its_lengths(lengths):
+    rule = {"probabilities": lambda _: {4: HALF, 25: HALF}, "predictions": ["y"], **DAYS}
+    reports = [
+        audit_predictions(means=lambda _, each=each: each, cost=lambda best, error: best + error, **rule)
+        for each in (lengths, set(lengths))
+    ]
+    assert str(reports[0]) == str(reports[1])
+    assert reports[0].consistency == ratio_on(10, cost_of_mix(10, {4: HALF, 25: HALF}), set(lengths) - {0})
 
 
 def test_a_prediction_of_nothing_counts_for_robustness_alone():
@@ -231,6 +270,10 @@ def test_the_error_is_the_distance_to_the_nearest_length():
         ({"predictions": [{-1, 4}]}, "negative"),
         ({"predictions": [range(9, 3)]}, "empty"),
         ({"predictions": [range(10**30)]}, "past the limit"),
+        ({"predictions": [1], "means": count}, "past the limit"),
+        ({"predictions": [[10**400, 3]]}, "length is past the limit"),
+        ({"predictions": [range(-1, 9)]}, "negative"),
+        ({"predictions": ([(day for day in [1])] for _ in [1]), "means": len}, "as a list"),
         ({"predictions": range(10**30)}, "past the limit"),
         ({"predictions": [range(5, 30)], "T": 20}, "longer than the 20 days"),
         ({"predictions": [iter([1])]}, "only once"),
@@ -279,7 +322,7 @@ def test_a_table_of_numbers_is_the_same_rule_as_code(tmp_path):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("day,probability\n3,1", "should be prediction,day"),
+        ("day,probability\n3,1", "no column prediction; its first row should be prediction,day"),
         ("prediction,day,probability", "no rows"),
         ("prediction,day,probability\nshort,3,1", "unless a column means"),
         ("prediction,day,probability\n1.000,3,1", "plain number"),

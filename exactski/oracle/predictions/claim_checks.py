@@ -11,7 +11,7 @@ from gmpy2 import mpq
 
 from exactski.exact.write import fraction
 from exactski.model.mix import NEVER, Length
-from exactski.model.policy import ONE
+from exactski.model.policy import ONE, ZERO
 from exactski.oracle.clocks import best_cost
 from exactski.oracle.limits import Limit, Ratio, RatioBounds, exactly, read_limit, simply
 from exactski.oracle.measurement import AuditedRule, Later, Measurement
@@ -283,21 +283,30 @@ def _cost_checks(
         worst = measurement.witness if setting.clock.step else float(measurement.witness) * (1 + 1e-12)
         lengths |= default_grid.lengths(setting, [worst])
     past_the_price = cache(partial(bound, _plain(setting, setting.game.B * setting.rent)))
-    for season, length in progress(lengths.items(), "seasons", len(lengths)):
-        best = best_cost(setting.game, length) * setting.rent
-        errors = [prediction.error(season) for prediction in predictions]
+
+    def check(length: Length, told: list[Prediction], errors: list[Any], bounds: RatioBounds) -> Iterator[Check]:
+        best, season = best_cost(setting.game, length) * setting.rent, season_words(setting.clock, length)
         if length >= setting.game.B:
             allowed = list(map(past_the_price, errors))
         else:
             allowed = list(map(bound, repeat(_plain(setting, best)), errors))
         if any(map(math.isnan, allowed)):
-            raise InputError(f"the cost bound is nan on {setting.clock.season(length)}; it must be a number")
-        if (least := min(allowed)) != math.inf:
+            raise InputError(f"the cost bound is nan on {season}; it must be a number")
+        if (least := min(allowed)) == math.inf:
+            setting.assume("the cost bound is infinite on some seasons, where any cost meets it")
+        else:
             limit = exactly(read_limit(least, "the cost bound").low / best)
-            prediction = predictions[allowed.index(least)]
-            yield Check(
-                "the cost bound", limit, measurement.bounds_at(length), prediction, setting.clock.season(length)
-            )
+            yield Check("the cost bound", limit, bounds, told[allowed.index(least)], season)
+
+    for season, length in progress(lengths.items(), "seasons", len(lengths)):
+        errors = [prediction.error(season) for prediction in predictions]
+        yield from check(length, predictions, errors, measurement.bounds_at(length))
+    # A prediction of inf is right on a season that never ends, and infinitely wrong on every other.
+    if told := next((prediction for prediction in predictions if prediction.predicted[-1] == math.inf), None):
+        setting.assume("for a prediction of inf, the cost bound is also checked on a season that never ends")
+        only_inf = replace(told, meaning=Meaning((NEVER,)))
+        bounds = _when_right(setting, measurement, [only_inf])[only_inf].bounds
+        yield from check(NEVER, [told], [_plain(setting, ZERO)], bounds)
 
 
 def _plain(setting: Setting, cost: mpq) -> object:

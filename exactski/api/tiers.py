@@ -34,6 +34,7 @@ def audit_tiers(
 
     Returns:
         A `ReportWithOptima`, whose `witness` is a season's length, and whose `best` can be passed as `waits`.
+        In real time, `best` may only come close to the optimum, and then needs a `tolerance` to pass.
 
     Raises:
         InputError: If the tiers or the waits are out of order, a wait in days is not whole, or a size is too large.

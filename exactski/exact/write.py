@@ -46,7 +46,12 @@ class _LongFraction(Fraction):
 
 def fraction(value: Printable) -> Fraction:
     """Floats have no numerator, so one that strayed into a result fails here."""
-    terms = _LowestTerms(int(value.numerator), int(value.denominator))
+    return already_reduced(int(value.numerator), int(value.denominator))
+
+
+def already_reduced(numerator: int, denominator: int) -> Fraction:
+    """The caller sees to it that they have no common factor."""
+    terms = _LowestTerms(numerator, denominator)
     kind = _LongFraction if max(map(int.bit_length, terms)) > _PRINTABLE_BITS else Fraction
     return kind(cast(Any, terms))
 

@@ -3,6 +3,7 @@
 import json
 import math
 import pickle
+import re
 from fractions import Fraction
 from itertools import accumulate, combinations_with_replacement
 from pathlib import Path
@@ -16,6 +17,7 @@ from hypothesis import strategies as st
 
 from exactski import InputError, audit, audit_tiers
 from exactski.exact.simplex import Programme, minimise
+from exactski.files import tier_files
 from exactski.oracle.tiers import best_in_days
 from exactski.support.errors import GapNotReached
 from exactski.testing import assert_passed
@@ -165,6 +167,7 @@ def test_two_tiers_with_a_last_rent_of_0_are_the_classical_problem(B, rent, obje
 )
 def test_the_best_rule_of_larger_tiers_passes_even_in_floats(tiers):
     best = audit_tiers(tiers=tiers, waits=[1] * (len(tiers) - 1)).best
+    assert all(math.gcd(chance.numerator, chance.denominator) == 1 for chance in best.values())
     assert audit_tiers(tiers=tiers, waits=best, tolerance=0).gap == 0
     assert audit_tiers(tiers=tiers, waits={waits: float(chance) for waits, chance in best.items()}).optimal
 
@@ -224,7 +227,10 @@ def test_a_ratio_between_the_bounds_is_undecided():
     best = audit_tiers(waits=[1] * 4, objective="deterministic", **shared).best
     report = audit_tiers(waits=best, objective="deterministic", **shared)
     assert report.optimum_bounds[0] < report.ratio <= report.optimum_bounds[1]
-    assert not report.passed and not report.decided and "tolerance" in report.hint
+    assert not report.passed and not report.decided
+    gap = re.search(r"a tolerance of (\S+) passes", report.hint)[1]
+    assert report.ratio - report.optimum <= Fraction(gap) <= Fraction("2e-40")
+    assert audit_tiers(waits=best, objective="deterministic", tolerance=gap, **shared)
 
 
 def test_rules_that_never_move_or_move_at_once():
@@ -302,6 +308,13 @@ def test_the_command_passes_the_best_rule_that_it_wrote(cli, options):
     assert "overwrite" in cli(f"{line} --waits best.csv --best-file best.csv").err
 
 
+def test_a_best_rule_too_long_for_a_file_is_rounded_and_still_passes(cli, monkeypatch):
+    monkeypatch.setattr(tier_files, "MAX_TABLE_BYTES", 100)
+    line = "audit-tiers --tiers 0:1 10:0.6 30:0.3 60:0.1 100:0"
+    assert cli(f"{line} --waits 1 2 3 4 --best-file best.csv").status == 1
+    assert "/" not in Path("best.csv").read_text() and cli(f"{line} --waits best.csv").status == 0
+
+
 def test_the_command_reads_csv_and_json(cli):
     Path("tiers.csv").write_text("State;Rent;Price\nidle;0,3;0\nstandby;0,1;0,4\nsleep;0;1\n")
     Path("rule.csv").write_text("wait 2,wait 1\n5,1\n")
@@ -328,6 +341,12 @@ def test_the_command_reads_csv_and_json(cli):
         ("wait_1,wait_2\n1,\n", "line 2 has no wait_2"),
         ('wait_1,wait_2\n1,"5,000"\n', "thousands"),
         ("wait_1,wait_2,probability\n1,5,0.5\n1,5.0,0.5\n", "line 3 repeats"),
+        ("wait_1,wait_2,prob\n0,3,0.5\n", "column 'prob'"),
+        ('[{"wait_1": 0, "wait_2": 3, "chance": 0.5}]', "column 'chance'"),
+        ("wait_2,probability\n3,1\n", "no column wait_1"),
+        ("wait_1,wait_2\n1.200,5\n", "the wait 6/5 is"),
+        ("wait_1,wait_2\n5,1\n", "the waits 5, 1 fall"),
+        ("wait_1\n5\n", "2 in all, not 1"),
         ("[1, 5]", "list of objects"),
     ],
 )

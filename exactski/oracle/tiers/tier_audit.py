@@ -4,13 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from fractions import Fraction
+from functools import cache
 from itertools import islice, pairwise
 from typing import Any
 
-from gmpy2 import mpq, mpz
+from gmpy2 import gcd, mpq, mpz
 
 from exactski.exact import read
-from exactski.exact.write import fraction
+from exactski.exact.write import already_reduced, decimal, fraction, round_up
 from exactski.model.mix import NEVER, Length, held_mix, over_one_denominator
 from exactski.oracle.chance_tables import read_distribution
 from exactski.oracle.limits import IRRATIONAL_DIGITS, Limit, RatioBounds, exactly, simply
@@ -77,11 +78,12 @@ def _listed(given: object, message: str) -> list[Any]:
 def _read_waits(problem: TierProblem, given: object, numbers: NumberReader) -> Waits:
     message = f"a rule must list one wait for each tier after the first, {len(problem.tiers) - 1} in all"
     if len(listed := _listed(given, message)) != len(problem.tiers) - 1:
-        raise InputError(f"{message}, not {quoted(given)}")
+        raise InputError(f"{message}, not {len(listed):,}")
     waits = tuple(_read_wait(wait, problem.real_time, numbers) for wait in listed)
     if any(later < earlier for earlier, later in pairwise(waits)):
+        shown = ", ".join(map(_as_given, listed))
         raise InputError(
-            f"the waits {quoted(given)} fall; count each from the start, and skip a tier by giving it the next one's"
+            f"the waits {shown} fall; count each from the start, and skip a tier by giving it the next one's"
         )
     return waits
 
@@ -96,8 +98,13 @@ def _read_wait(given: object, real_time: bool, numbers: NumberReader) -> Length:
     if real_time:
         return wait
     if wait.denominator != 1:
-        raise InputError(f"the wait {quoted(given)} is not a whole number of days; round it, or ask for real time")
+        raise InputError(f"the wait {_as_given(given)} is not a whole number of days; round it, or ask for real time")
     return int(wait)
+
+
+def _as_given(wait: object) -> str:
+    """A file's waits come as gmpy2's numbers, which nobody typed."""
+    return simply(wait) if isinstance(wait, mpq) else quoted(wait)
 
 
 def judge_tiers(
@@ -107,7 +114,7 @@ def judge_tiers(
     best_ratio, best_waits = best_deterministic(problem)
     deterministic = Optimum[BestWaits](best_ratio, Later(lambda: _plain(best_waits)))
     optimum = deterministic if objective == "deterministic" else randomised
-    worst = _measured(problem, rule)
+    worst = _measured(problem, rule, optimum.ratio if at_most is None else None)
 
     def advise() -> str | None:
         if problem.real_time:
@@ -137,8 +144,16 @@ def judge_tiers(
     )
 
 
-def _measured(problem: TierProblem, rule: TierRule) -> WorstRatio:
+def _measured(problem: TierProblem, rule: TierRule, optimum: Limit | None) -> WorstRatio:
+    """`optimum` is None if the rule is judged against a claimed bound."""
     ratio, length = worst_season(problem, rule)
+    doubt = "the ratio lies between the bounds on the limit; give a tolerance"
+    if optimum and problem.real_time and isinstance(ratio, mpq):
+        gap = decimal(round_up(ratio - optimum.low, IRRATIONAL_DIGITS), 2 * IRRATIONAL_DIGITS)
+        doubt = (
+            f"the ratio is at most {gap} above the optimum, which may be irrational and out of reach of exact waits; "
+            f"a tolerance of {gap} passes it"
+        )
     if length == NEVER:
         season = "ever longer seasons, in which it may never reach the last tier"
     elif problem.real_time:
@@ -151,14 +166,14 @@ def _measured(problem: TierProblem, rule: TierRule) -> WorstRatio:
         witness=_plain((length,))[0],
         worst_input=season,
         scope=f"seasons of every length, with {len(problem.tiers)} tiers",
-        doubt="the ratio lies between the bounds on the limit; give a tolerance",
+        doubt=doubt,
         deterministic=all(mix.extremes[0] == mix.extremes[1] for mix in rule),
     )
 
 
 def _best_in_days(problem: TierProblem) -> Optimum[BestWaits]:
     ratio, rule = best_in_days(problem)
-    return Optimum(exactly(ratio), Later(lambda: _with_one_draw(rule)))
+    return Optimum(exactly(ratio), Later(lambda: _with_one_draw(problem, rule)))
 
 
 def _best_in_real_time(problem: TierProblem) -> Optimum[BestWaits]:
@@ -171,11 +186,12 @@ def _best_in_real_time(problem: TierProblem) -> Optimum[BestWaits]:
     return Optimum(ratio, Later(rule))
 
 
-def _with_one_draw(rule: TierRule) -> BestWaits:
+def _with_one_draw(problem: TierProblem, rule: TierRule) -> BestWaits:
     """The distribution of rules in which one uniform draw picks the same quantile of each wait."""
-    total, atoms = rule[0].total, [mix.atoms() for mix in rule]
+    total = rule[0].total
 
     def outcomes() -> Iterator[tuple[Waits, mpz]]:
+        atoms = [mix.atoms() for mix in rule]
         heads = [next(each, None) for each in atoms]
         while all(heads):
             waits, weights = zip(*filter(None, heads), strict=True)
@@ -186,7 +202,30 @@ def _with_one_draw(rule: TierRule) -> BestWaits:
             ]
 
     most = len({wait for mix in rule for wait, _ in mix.atoms()})
-    return {_plain(waits): fraction(mpq(weight, total)) for waits, weight in progress(outcomes(), "chances", most)}
+    shared = _shared_factor(problem, (weight for _, weight in progress(outcomes(), "common factors", most)), total)
+    denominator = cache(lambda factor: int(total // factor))
+
+    def chance(weight: mpz) -> Fraction:
+        factor = gcd(weight, shared)
+        return already_reduced(int(weight // factor), denominator(factor))
+
+    return {_plain(waits): chance(weight) for waits, weight in progress(outcomes(), "chances", most)}
+
+
+def _shared_factor(problem: TierProblem, weights: Iterable[mpz], total: mpz) -> mpz:
+    """A divisor of `total`, usually short, that has every factor which `total` shares with any of the weights.
+
+    One gcd with their product is far quicker than one with each. Most weights are the one before times an upgrade's
+    growth, and so add to the product only that growth's numerator.
+    """
+    growths = [each.break_even / (each.break_even - 1) for each in problem.upgrades if each.break_even > 1]
+    product, before = mpz(1), mpz(0)
+    for weight in weights:
+        added = next(
+            (each.numerator for each in growths if weight * each.denominator == before * each.numerator), weight
+        )
+        product, before = product * added % total, weight
+    return gcd(product, total)
 
 
 def _plain(waits: Waits) -> PlainWaits:

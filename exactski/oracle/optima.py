@@ -36,7 +36,8 @@ class ReportWithOptima[Rule](RatioReport):
         optimum: The best possible ratio for `objective`. If it is known only within bounds, the lower one.
         randomised_optimum, deterministic_optimum: The best ratio of any rule, and of any rule that tosses no coins.
         optimum_bounds: A lower and an upper bound on `optimum`. They are equal if it is known exactly.
-        best: A rule that attains `optimum`, in the form that the audit takes.
+        best: A rule that attains `optimum`, in the form that the audit takes. For tiers in real time it may only
+            come near.
     """
 
     _randomised: Limit = field(repr=False)

@@ -96,7 +96,7 @@ def _name(source: Script) -> str:
 
 
 def _explained(source: Script, error: BaseException) -> str:
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(source)]
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == str(source)]
     where = f"{_name(source)}, line {lines[-1]}" if lines else _name(source)
     cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     if isinstance(error, TypeError) and "truth value of Relational" in cause:

@@ -40,5 +40,8 @@ def quoted(value: object) -> str:
     """A user's value, short and on one line."""
     if isinstance(value, int) and value.bit_length() > 128:
         return "a very large integer"
-    text = " ".join(repr(value).split())
+    try:
+        text = " ".join(repr(value).split())
+    except ValueError:  # It holds an integer past Python's limit on digits.
+        return f"a {type(value).__name__} with a very large number"
     return text if len(text) <= 40 else text[:37] + "..."

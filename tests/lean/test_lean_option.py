@@ -72,7 +72,7 @@ def test_what_cannot_be_exported_is_named_and_the_rest_is_written(cli, monkeypat
     script("mine.py", TRUE)
     script("other.py", TRUE)
     assert cli("prove mine.py --lean out").status == 0
-    monkeypatch.setattr(theorems, "lean_file", refusing)
+    monkeypatch.setattr("exactski.prover.scripts.lean_file", refusing)
     ran = cli("prove mine.py other.py --lean out")
     assert (ran.status, written()) == (1, ["other.lean"])
     assert "No Lean file for mine.py: statement 1 (a square): too hard." in ran.out

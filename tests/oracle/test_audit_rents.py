@@ -317,6 +317,7 @@ shared = []
         ({"stepper": as_stepper(min)}, "exactly one"),
         ({"rents": None}, "list the rents"),
         ({"rents": []}, "empty"),
+        ({"rents": {1: 10**5000}}, "very large number"),
         ({"rents": "125"}, "list of numbers"),
         ({"rents": [0]}, "every rent is 0"),
         ({"rents": [-1, 2]}, "at least 0"),

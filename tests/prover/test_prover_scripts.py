@@ -156,7 +156,7 @@ def test_a_failed_assertion_shows_the_counterexample():
 
 def test_each_claim_runs_once(monkeypatch):
     ran, run = [], scripts.run
-    monkeypatch.setattr(scripts, "run", lambda source, *rest: ran.append(source) or run(source, *rest))
+    monkeypatch.setattr("exactski.prover.runner.run", lambda source, *rest: ran.append(source) or run(source, *rest))
     assert [claim.id for claim in exactski.prove(["property-4", "theorem-10-range"], max_T=2).claims] == ran[:2]
     assert sorted(ran) == ["property-4", "theorem-10", "theorem-10-range"]
 

@@ -80,10 +80,20 @@ def _families(case: Case, point: list[fmpq], rounds: int) -> Iterator[Iterable[L
     yield laws.bernoulli(case)
     bounds = laws.exp_bounds(case)
     anchors = [anchor for bound in bounds if _is_constant(bound.x) for anchor in _near(case, bound, point, 0)]
-    yield laws.tangents(case, [*bounds, *anchors])
+    yield _tangents_in_doubt(case, [*bounds, *anchors], point)
     yield laws.cubics(case, bounds)
     for closer, bound in product((0, 8, 24, 48), bounds):
-        yield laws.tangents(case, [bound, *_near(case, bound, point, rounds + closer)])
+        yield _tangents_in_doubt(case, [bound, *_near(case, bound, point, rounds + closer)], point)
+
+
+def _tangents_in_doubt(case: Case, bounds: list[ExpBound], point: list[fmpq]) -> Iterator[Law]:
+    """A law is slow to build, so those that the point keeps with room to spare are passed over first."""
+    at_point = [(bound, _at(bound.x, point), _at(bound.value, point)) for bound in bounds]
+    for (upper, x, above), (lower, y, below) in product(at_point, repeat=2):
+        if not upper.above or lower.above:
+            continue
+        if x is None or y is None or above is None or below is None or above <= below * (1 + x - y):
+            yield laws.tangent(case, upper, lower)
 
 
 def _near(case: Case, bound: ExpBound, point: list[fmpq], rounds: int) -> list[ExpBound]:

@@ -130,14 +130,13 @@ def at_a_number(case: Case, x: fmpq, bits: int) -> list[ExpBound]:
     return [ExpBound("number", (x, end), case.number(x), case.number(end), above, True) for end, above in sides]
 
 
-def tangents(case: Case, bounds: list[ExpBound]) -> Iterator[Law]:
-    """If 1 + x - y is negative they are plain, since both values are positive."""
-    one = case.number(1)
-    for upper, lower in product(bounds, repeat=2):
-        if upper.above and not lower.above:
-            gap = upper.x - lower.x
-            strict_unless = one if upper.strict or lower.strict else gap
-            yield Law("tangent", (upper, lower), upper.value - lower.value * (one + gap), strict_unless)
+def tangent(case: Case, upper: ExpBound, lower: ExpBound) -> Law:
+    """If 1 + x - y is negative it is plain, since both values are positive."""
+    if not upper.above or lower.above:
+        raise ArithmeticError("a tangent needs a bound from above and one from below")
+    one, gap = case.number(1), upper.x - lower.x
+    strict_unless = one if upper.strict or lower.strict else gap
+    return Law("tangent", (upper, lower), upper.value - lower.value * (one + gap), strict_unless)
 
 
 def cubics(case: Case, bounds: list[ExpBound]) -> Iterator[Law]:

@@ -13,11 +13,12 @@ from pathlib import Path
 
 import alternatives
 import design
+import scaling
 import tiers
 from timing import call, command, heading, peak_megabytes, race, show, timed
 
 import exactski
-from exactski.testing import assert_optimal, assert_ratio_at_most
+from exactski.testing import assert_optimal, assert_ratio_at_most, assert_tradeoff
 
 SCRIPT = """\
 from sympy import Piecewise
@@ -26,6 +27,7 @@ from exactski.prover import B, goods
 def check(proof):
     proof.competitive(Piecewise((1, goods >= B), (0, True)), ratio=2, given=B > 1)
 """
+RENTS = [1, 2, 5, 10, 25]
 TWO_POINTS = {"0.3": "1/2", "0.8": "1/2"}
 
 
@@ -131,11 +133,35 @@ def calls():
             best_consistency, B=B, buy_day=lambda y: B // 2 if y >= B else 2 * B, first_day=1
         ),
         "Predictions, the randomised rule, B=1000": call(best_consistency, B=B, probabilities=partial(trusting, B)),
+        "Assert a cost bound for the deterministic rule, B=10,000": call(
+            assert_tradeoff,
+            B=10_000,
+            buy_day=lambda y: 5000 if y >= 10_000 else 20_000,
+            first_day=1,
+            cost=lambda best, error: min(3 * best, 1.5 * best + 2 * error),
+        ),
+        "Predictions, `by_count` with two distinct rules, T=200, B=30": call(
+            exactski.audit_predictions,
+            T=200,
+            B=30,
+            by_count=lambda y, day, goods: goods >= (15 if y >= 30 else 60),
+            first_day=1,
+        ),
+        "Five rents, the deterministic rule, B=1000": call(
+            exactski.audit_rents, B=B, rents=RENTS, should_buy=lambda paid, rent: paid + rent >= B
+        ),
+        "Five rents, our own best random rule, B=1000": lambda: partial(
+            exactski.audit_rents, B=B, rents=RENTS, should_buy=best_for_rents(B)
+        ),
         "`worst_p` of `prior-independent`, T=2000, B=600": call(exactski.worst_p, 2000, 600, "prior-independent"),
         "`worst_p` of a policy of (day, good days), T=300, B=90": call(exactski.worst_p, 300, 90, eager),
         "`worst_p` of `subgame` there": call(exactski.worst_p, 300, 90, "subgame"),
     }.items():
         show(job, timed(run)[1])
+
+
+def best_for_rents(B):
+    return exactski.audit_rents(B=B, rents=RENTS, should_buy=lambda paid, rent: True).best
 
 
 def best_consistency(**rule):
@@ -169,8 +195,9 @@ def commands():
         "cost -T 200 -B 77.7 --policy resolving --weather " + "1101" * 50,
         "tree -T 14 -B 13/2 --policy resolving",
         "design -B 10000 --season 15000 --robustness 7/4",
-        "design -B 1000 --tail 2 1/10",
-        "frontier -B 100",
+        "design -B 2000 --tail 2 1/10",
+        "frontier -B 999",
+        "frontier -B 10000 --robustness 1.6..3:0.01",
         "formula eta",
         "formula ratio -T 200",
         "prior -T 400 -B 100 --certificate 400.json",
@@ -214,7 +241,7 @@ def informed_policy(T, B):
     return exactski.prior_response(T, B, {"1/2": 1}).policy
 
 
-TABLES = {"races": races, "calls": calls, "commands": commands, "growth": growth}
+TABLES = {"races": races, "calls": calls, "commands": commands, "scaling": scaling.table, "growth": growth}
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:

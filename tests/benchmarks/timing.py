@@ -6,10 +6,10 @@ import time
 from functools import partial
 
 
-def timed(prepare):
-    """The answer, and the best of up to five runs. `prepare()` gives the call and is not timed."""
+def timed(prepare, most=5):
+    """The answer, and the best of up to `most` runs. `prepare()` gives the call and is not timed."""
     times = []
-    while len(times) < 5 and sum(times) < 4:
+    while len(times) < most and sum(times) < 4:
         call, start = prepare(), time.perf_counter()
         answer = call()
         times.append(time.perf_counter() - start)
@@ -20,8 +20,17 @@ def call(function, *arguments, **options):
     return lambda: partial(function, *arguments, **options)
 
 
-def command(line):
-    return subprocess.run([sys.executable, "-m", "exactski", *line.split()], check=True, capture_output=True).stdout
+def command(line, statuses=(0,)):
+    done = subprocess.run([sys.executable, "-m", "exactski", *line.split()], capture_output=True)
+    assert done.returncode in statuses, done.stderr
+    return done.stdout
+
+
+def in_a_new_process(call):
+    """The time of `exactski.<call>`, after its own module has loaded, and with nothing cached."""
+    name = call.partition("(")[0]
+    code = f"import exactski, time; exactski.{name}; start = time.perf_counter(); exactski.{call}"
+    return float(subprocess.check_output([sys.executable, "-c", f"{code}; print(time.perf_counter() - start)"]))
 
 
 def peak_megabytes(line):

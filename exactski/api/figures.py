@@ -69,13 +69,14 @@ def figure(
     Args:
         name: Figure 1 to 5 of the paper, "ratio" (over p), "heatmap" or "frontier".
         T: The number of days, in place of the figure's own. Figure 2 takes several.
-        B: The prices to sweep, or one for each panel.
+        B: The prices along the x axis in figures 1 to 3. The other figures draw a panel for each price.
         policy: A name, a policy file or your own policy; a list of them; or {label: policy}.
-        season: For "frontier": the predicted length. By default, the worst prediction.
-        rules: For "frontier": your rules to mark, as {label: (consistency, robustness)} or {label: report}.
+        season: For "frontier": the predicted number of good days. By default it is the worst prediction.
+        rules: For "frontier": your rules to mark, as {label: (consistency, robustness)}. A report from
+            `audit_predictions` may replace the pair.
         labels: Your text in place of ours, such as {"worst-case": "WC"}, for legends, titles and axes.
         ax: Your axes to draw on, one for each panel.
-        jobs: The number of processes for a sweep over prices.
+        jobs: The number of processes to use, for figures 1 to 3.
 
     Raises:
         InputError: matplotlib is missing, or the figure does not take an argument given.
@@ -144,14 +145,15 @@ def plot(
 def tree(
     T: Horizon, B: Number, policy: PolicyOrFile = "subgame", depth: Number | None = None, reading: Reading | None = None
 ) -> Node:
-    """A policy's game tree.
+    """What a policy does after every history of good and bad days, as a tree.
 
     Args:
         T: The number of days, or "inf".
         B: The price.
-        policy: A name, a policy file, or your own policy.
+        policy: A built-in name such as "subgame", a policy file, or your own policy.
         depth: The number of days to show. By default all, or with no horizon ⌈B⌉.
-        reading: Gives each node the value of its subgame under this reading, and the policy's gap to it.
+        reading: One of the readings of `subgame`. Each node then has the best ratio that can be guaranteed from
+            there, as `value`, and the amount by which the policy's worst ratio exceeds it, as `gap`.
 
     Returns:
         The root `Node`. The others are built as you walk to them.

@@ -32,10 +32,11 @@ def export(
     format: Literal["json", "csv"] | None = None,
     output: FileName | None = None,
 ) -> str:
-    """The game for Gambit, an LP solver or an SMT solver; a policy file; or golden vectors.
+    """Writes the game, a policy or test cases in a format that another tool can read, and returns the text.
 
     Args:
-        kind: What to write.
+        kind: "nfg" or "efg" for Gambit, "lp" for an LP solver, "smt" for an SMT solver, "policy" for a policy file,
+            or "vectors" for expected answers with which to test your own implementation.
         T: The number of days. A policy needs none, and vectors take lists or ranges.
         B: The price. Vectors take lists or ranges, and with neither T nor B they are the edge cases.
         policy: For "policy" and "smt": a name (by default "worst-case"), a policy file, or your own policy.
@@ -82,8 +83,8 @@ def verify(file: FileName, no_limit: bool = False) -> Verification:
     """Checks a certificate from the game's definitions, with none of the code that wrote it.
 
     Args:
-        file: Written by `certificate=`, or by `prove`.
-        no_limit: Take as long as the file needs, however small it is.
+        file: A certificate, as written by the `certificate` argument of another call, or by `prove`.
+        no_limit: Check the file however long that takes. By default, the work allowed depends on the file's size.
 
     Returns:
         A `Verification`, which is true if the certificate holds.

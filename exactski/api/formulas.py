@@ -35,14 +35,16 @@ def formula(
     weather: Weather | None = None,
     assume: str | Expression | Iterable[str | Expression] = (),
 ) -> Formula:
-    """A closed form, with whatever is not given left as a symbol. With only B left, it comes in pieces.
+    """A closed form, such as the game's value, in which whatever you do not give stays a symbol.
+
+    If B is the only symbol left, most formulas come in pieces, one between each two whole prices.
 
     Args:
-        name: The formula.
-        T: The number of days, or "inf" for the limit.
+        name: Which formula, such as "ratio", "eta" or "cost". docs/formulas.md lists them all.
+        T: The number of days, or "inf" for the limit as T grows.
         B: The price.
         k: A number of good days.
-        l: A number of days rented; for "subgame-value", of bad days so far.
+        l: A number of days rented. For "subgame-value", it is the number of bad days so far.
         p: The chance of a good day.
         policy: For "cost" and "iid-cost": a name (by default "subgame"), or your own policy.
         weather: For "cost": the sequence.
@@ -108,15 +110,13 @@ def table(
     p: Number | None = None,
     policy: PolicyOrFile | None = None,
 ) -> Table:
-    """A closed form, a policy's ratio or the prior-independent ratio, over horizons and prices.
+    """A table of a formula's values, or of a policy's worst ratio, with a row for each T and a column for each B.
 
     Args:
-        name: A closed form, or "prior-ratio" for certified bounds on the prior-independent ratio.
+        name: The name of a formula, or "prior-ratio" for certified bounds on the prior-independent ratio.
         T: A number of days, a list, or a range such as "2..8". "inf" is the classical problem.
         B: A price, a list, or a range such as "1..4:1/2".
-        k: As for `formula`. A table needs each of k, l and p that its formula takes.
-        l: As for `formula`.
-        p: As for `formula`.
+        k, l, p: These mean what they do in `formula`. Give a value for each one that the formula takes.
         policy: With "ratio": the policy whose worst ratio to list, in place of the game's value.
 
     Returns:

@@ -36,12 +36,12 @@ MAX_RESPONSE_DAYS = 2000
 
 
 def solve(T: Horizon, B: Number, certificate: FileName | None = None) -> Solution:
-    """The best competitive ratio, and both players' optimal mixes (Theorem 22).
+    """The lowest ratio to hindsight that a rule can guarantee, and both players' optimal strategies (Theorem 22).
 
     Args:
         T: The number of days, or "inf" for the classical problem.
         B: The price of buying, in days of rent.
-        certificate: A file to write the certificate to.
+        certificate: A file in which to write evidence that `verify` can check.
 
     Returns:
         A `Solution`. Its entries are computed when read, so any T is quick.
@@ -61,7 +61,7 @@ def cost(T: Horizon, B: Number, policy: PolicyOrFile = "worst-case", *, weather:
     Args:
         T: The number of days, or "inf".
         B: The price.
-        policy: A name, a policy file, or your own policy.
+        policy: A built-in name such as "subgame", a policy file, or your own policy.
         weather: 1 for each good day and 0 for each bad one.
 
     Raises:
@@ -77,7 +77,7 @@ def cost(T: Horizon, B: Number, policy: PolicyOrFile = "worst-case", *, weather:
 
 
 def hindsight(T: Horizon, B: Number, weather: Weather) -> Fraction:
-    """The cost of one who knows the weather in advance.
+    """The least cost for someone who knows the weather in advance. Ratios are measured against it.
 
     Args:
         T: The number of days, or "inf".
@@ -96,7 +96,7 @@ def hindsight(T: Horizon, B: Number, weather: Weather) -> Fraction:
 
 
 def payoff(T: Horizon, B: Number, l: Number, k: Number) -> Fraction:
-    """u(A^l, F^k): the ratio of renting on l good days and then buying, when k days are good.
+    """The ratio of renting on l good days and then buying, when k days are good. The paper writes u(A^l, F^k).
 
     Args:
         T: The number of days, or "inf".
@@ -105,7 +105,7 @@ def payoff(T: Horizon, B: Number, l: Number, k: Number) -> Fraction:
         k: The good days, from 1 to T. With no horizon it may be "inf".
 
     Returns:
-        The cost over the hindsight cost.
+        The rule's cost divided by the hindsight cost.
 
     Example:
         >>> exactski.payoff(T=5, B=3, l=1, k=2)
@@ -119,14 +119,14 @@ def payoff(T: Horizon, B: Number, l: Number, k: Number) -> Fraction:
 
 
 def payoff_matrix(T: Number, B: Number) -> tuple[tuple[Fraction, ...], ...]:
-    """The whole reduced game SRP-R.
+    """`payoff` for every l and k. This is the reduced game, which the paper calls SRP-R.
 
     Args:
         T: The number of days.
         B: The price.
 
     Returns:
-        The rows, with u(A^l, F^k) at [l][k - 1].
+        A row for each l from 0 to T. The ratio when k days are good is at [l][k - 1].
 
     Raises:
         InputError: T is past 1,000.
@@ -148,14 +148,15 @@ def worst(
     against: Benchmark | PathLike[str] = "hindsight",
     method: Method = "auto",
 ) -> Worst:
-    """A policy's largest ratio over all sequences.
+    """A policy's largest ratio over all sequences of good and bad days.
 
     Args:
         T: The number of days, or "inf" for the classical problem, which has no bad days.
         B: The price.
-        policy: A name, a policy file, or your own policy.
-        against: "hindsight"; or as Definition 20's benchmark, "subgame", "resolving" or a policy file.
-        method: "listing" costs every sequence; "programme" is a dynamic programme; "auto" picks the quickest.
+        policy: A built-in name such as "subgame", a policy file, or your own policy.
+        against: Whose cost to divide by: "hindsight", or another policy as in Definition 20. That may be "subgame",
+            "resolving" or a policy file.
+        method: "listing" tries every sequence, "programme" uses dynamic programming, and "auto" picks the quickest.
 
     Returns:
         A `Worst`, with the ratio and a sequence that attains it.
@@ -177,12 +178,12 @@ def worst(
 
 
 def best_response(T: Horizon, B: Number, mix: Mapping[str, Number]) -> Response:
-    """The best of all algorithms against a mix of sequences.
+    """The algorithm with the least expected ratio, when the weather is drawn from a distribution that you give.
 
     Args:
         T: The number of days, or "inf".
         B: The price.
-        mix: The probability of each sequence.
+        mix: The probability of each sequence, where 1 is a good day and 0 a bad one.
 
     Returns:
         A `Response`, with the least expected ratio and a policy that attains it.
@@ -214,19 +215,20 @@ def subgame(
     reading: Reading = "conditional",
     certificate: FileName | None = None,
 ) -> Subgame:
-    """A subgame's value and optimal strategies, beside what a policy achieves in it.
+    """Solves the rest of the game after some days have passed, and compares a policy with the best play there.
 
     Args:
         T: The number of days.
         B: The price.
-        history: The weather so far.
-        policy: A name, a policy file, or your own policy.
-        reading: What counts as already bought: nothing ("conditional"), what would have been had the bad days
-            come first ("reordered"), or what really was ("committed").
-        certificate: A file to write the certificate to.
+        history: The weather so far, such as "101".
+        policy: A built-in name such as "subgame", a policy file, or your own policy.
+        reading: What happened during the history. With "conditional", you rented throughout. With "committed",
+            the policy was played up to the last day, and so may have bought. "reordered" is like "committed", but
+            with the history's bad days moved to the front.
+        certificate: A file in which to write evidence that `verify` can check.
 
     Returns:
-        A `Subgame`. The referee has confirmed its value from both sides.
+        A `Subgame`. Both players' strategies have been checked to attain its value.
 
     Raises:
         InputError: The history is longer than T, or T is past the limit for this kind of policy.

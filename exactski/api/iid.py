@@ -26,7 +26,7 @@ from exactski.support.errors import InputError, one_of
 
 
 def bayes(T: Number, B: Number, p: Number) -> Bayes:
-    """The best cost of one who knows p (Theorem 10).
+    """The least expected cost when each day is independently good with a known chance p (Theorem 10).
 
     Args:
         T: The number of days.
@@ -49,12 +49,14 @@ def bayes(T: Number, B: Number, p: Number) -> Bayes:
 
 
 def iid(T: Number, B: Number, policy: PolicyOrFile, p: Number) -> IidCost:
-    """A policy's exact expected cost at p, and its ratio to the best cost for that p (Lemma 14).
+    """A policy's exact expected cost when each day is independently good with chance p (Lemma 14).
+
+    The result's `ratio` divides that cost by the least expected cost of someone who knows p.
 
     Args:
         T: The number of days.
         B: The price.
-        policy: A name, a policy file, or your own policy.
+        policy: A built-in name such as "subgame", a policy file, or your own policy.
         p: The chance that a day is good, above 0.
 
     Raises:
@@ -71,7 +73,7 @@ def iid(T: Number, B: Number, policy: PolicyOrFile, p: Number) -> IidCost:
 
 
 def prior_response[Probability: Number](T: Number, B: Number, prior: Mapping[Probability, Number]) -> Response:
-    """The best of all algorithms when p is drawn from a prior (Theorem 13).
+    """The best of all algorithms when p, the chance of a good day, is drawn from a known distribution (Theorem 13).
 
     Args:
         T: The number of days.
@@ -97,13 +99,13 @@ def prior_response[Probability: Number](T: Number, B: Number, prior: Mapping[Pro
 
 
 def cover(T: Number, B: Number, eps: Number, delta: Number = 0) -> Iterator[Fraction]:
-    """Lemma 16's cover of the values of p.
+    """The paper's finite grid of values of p, the chance of a good day (Lemma 16).
 
     Args:
         T: The number of days.
         B: The price.
-        eps: Utilities at neighbouring points differ by at most a quarter of this.
-        delta: The least p.
+        eps: The accuracy. The lemma bounds the change in a ratio between neighbouring points by a quarter of this.
+        delta: The least p to consider.
 
     Returns:
         The points in rising order. There are about 8 B² T³ / eps of them, so they come one at a time.
@@ -116,14 +118,14 @@ def cover(T: Number, B: Number, eps: Number, delta: Number = 0) -> Iterator[Frac
 
 
 def worst_p(T: Number, B: Number, policy: PolicyOrFile, eps: Number = "1e-9", delta: Number = 0) -> WorstP:
-    """Certified bounds on a policy's largest ratio over all p.
+    """Certified bounds on a policy's largest `iid` ratio over all p, the chance of a good day.
 
     Args:
         T: The number of days.
         B: The price.
-        policy: A name, a policy file, or your own policy.
+        policy: A built-in name such as "subgame", a policy file, or your own policy.
         eps: The largest gap between the bounds.
-        delta: The least p.
+        delta: The least p to consider.
 
     Raises:
         InputError: T is past the limit for this kind of policy, or the ratio has no bound as p → 0.
@@ -144,15 +146,18 @@ def prior(
     method: Search = "double-oracle",
     certificate: FileName | None = None,
 ) -> PriorSolution:
-    """The prior-independent ratio between certified bounds, with its policy and its worst prior.
+    """The lowest `iid` ratio that one policy can guarantee for every p, the chance of a good day.
+
+    This is the prior-independent ratio. The result has certified bounds on it, a policy that achieves the upper bound,
+    and a distribution of p, the prior, against which no algorithm beats the lower bound.
 
     Args:
         T: The number of days.
         B: The price.
         eps: The largest gap between the bounds.
-        delta: The least p. The default, 0, gives the supremum over 0 < p ≤ 1.
-        method: "double-oracle", or the paper's multiplicative "weights".
-        certificate: A file to write the certificate to.
+        delta: The least p to consider. The default, 0, gives the supremum over 0 < p ≤ 1.
+        method: How to search: "double-oracle", or "weights" for the paper's multiplicative weights.
+        certificate: A file in which to write evidence that `verify` can check.
 
     Raises:
         InputError: T or eps is past its limit.
@@ -185,21 +190,21 @@ def equilibrium[CoverPoint: Hashable, Algorithm: Hashable](
     eps: Number = 0,
     method: Search = "double-oracle",
 ) -> Equilibrium:
-    """Minimises, over mixes of algorithms, the largest expected utility on a cover.
+    """For a problem of your own, finds the random choice of algorithm whose worst expected loss is least (Theorem 5).
 
     Args:
-        cover: The adversary's points. The upper bound is over these alone.
-        best_response: From weights on the points, an algorithm of least expected utility. The lower bound is only
-            as true as this.
-        utility: The adversary's exact payoff, from an algorithm and a point.
+        cover: The adversary's choices, or points. The upper bound holds for these points alone.
+        best_response: A function from {point: probability} to an algorithm with the least expected loss. The lower
+            bound is true only if that algorithm really is the best.
+        utility: A function from an algorithm and a point to your exact loss, which is the adversary's gain.
         eps: The largest gap between the bounds.
-        method: "double-oracle", or the paper's multiplicative "weights", which need an eps above 0.
+        method: "double-oracle", or "weights" for the paper's multiplicative weights, which need an eps above 0.
 
     Returns:
-        An `Equilibrium`, with both mixes and their bounds.
+        An `Equilibrium`, with each player's random choice, and the bound on the loss that each one proves.
 
     Raises:
-        InputError: The cover is empty, or `best_response` is seen not to be best.
+        InputError: The cover is empty, or another algorithm is seen to beat an answer of `best_response`.
         GapNotReached: The bounds did not come within eps.
 
     Example:

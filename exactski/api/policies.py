@@ -22,24 +22,27 @@ def policy(
     by_count: Callable[[int, int], Answer] | None = None,
     by_history: Callable[[tuple[int, ...]], Answer] | None = None,
 ) -> Policy:
-    """A policy for one game: ours by name, or yours from its chance of buying today, having rented so far.
+    """Makes a policy for one game: a rule that gives the chance of buying today, if you have not bought yet.
 
-    Your function may answer as it would for `audit`. A float counts as the exact value that it holds.
+    Give either `name` or one of the three functions. A function may return a fraction, a float, a bool or a numpy
+    value. A float counts as the exact value that it holds.
 
     Args:
         T: The number of days, or "inf".
         B: The price.
         name: "worst-case", "subgame", "resolving" or "prior-independent"; a policy file; or a sympy expression in
             T, B, day and goods.
-        by_good_day: The chance on the k-th good day, counted from 1.
-        by_count: The chance on a good day, from (day, goods). Both count from 1 and include today.
-        by_history: The chance on any day, from the 0s and 1s up to and including today.
+        by_good_day: A function from k to the chance of buying on the k-th good day, counted from 1.
+        by_count: A function from the day and the number of good days so far to the chance of buying on a good day.
+            Both count from 1 and include today.
+        by_history: A function from the weather so far to the chance of buying today, good or bad. The weather is a
+            tuple of 0s and 1s that ends with today.
 
     Returns:
         A `Policy`, which every call takes in place of a name.
 
     Raises:
-        InputError: Not exactly one rule was given. A chance outside [0, 1] raises it when the policy is played.
+        InputError: No rule was given, or more than one. A chance outside [0, 1] raises it when the policy is played.
 
     Example:
         >>> exactski.policy(T=5, B=3, by_good_day=lambda k: k >= 3).chances("1101")

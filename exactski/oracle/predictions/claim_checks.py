@@ -4,29 +4,27 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain, repeat
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from gmpy2 import mpq
 
 from exactski.exact.write import fraction
 from exactski.model.mix import NEVER, Length
-from exactski.model.policy import ONE, ZERO
-from exactski.oracle.clocks import best_cost
-from exactski.oracle.limits import Limit, Ratio, RatioBounds, exactly, read_limit, simply
+from exactski.model.policy import ONE
+from exactski.oracle.limits import Limit, Ratio, RatioBounds, exactly, simply
 from exactski.oracle.measurement import AuditedRule, Later, Measurement
 from exactski.oracle.objectives import refuse_below_deterministic
 from exactski.oracle.predictions import best_consistency, default_grid, deterministic_frontier
-from exactski.oracle.predictions.meaning import Meaning, Prediction, listed, named, readings, season_words, shown_length
+from exactski.oracle.predictions.cost_claim import CostBound, CostClaim
+from exactski.oracle.predictions.meaning import Meaning, Prediction, listed, readings, season_words, shown_length
 from exactski.oracle.predictions.tradeoff import RatiosByPrediction, Scenario, Tradeoff
 from exactski.oracle.report import figure, written
 from exactski.oracle.setting import Setting
 from exactski.oracle.shapes import Code
 from exactski.oracle.verdict import RatioReader, expected_ratio
 from exactski.support.errors import InputError
-from exactski.support.progress import Pace, forewarn, progress
-
-_ENDLESS = 10**18  # Times B: the season on which a cost bound is checked for a rule that may never buy.
+from exactski.support.progress import Pace, progress
 
 PredictionObjective = Literal["worst-case", "deterministic"]
 FRONTIERS = {
@@ -38,7 +36,7 @@ FRONTIERS = {
 class Claims(NamedTuple):
     consistency: Limit | None
     robustness: Limit | None
-    cost: Callable[[Any, Any], Any] | None
+    cost: CostBound | None
 
 
 class Check(NamedTuple):
@@ -81,11 +79,11 @@ def judge_predictions(
     if not examined[0].is_length:
         for reading in readings(setting.clock, examined):
             setting.assume(reading)
-    seasons = _seasons_for_cost(setting, examined) if claims.cost else {}
+    cost = CostClaim(setting, claims.cost, examined) if claims.cost else None
     rules: list[_SharedRule] = []
     refuted = False
     for same, measurements in _distinct_rules(setting, code, examined, chosen_by_caller=predictions is not None):
-        rules.append(_measure(setting, measurements, same, claims, seasons, refuted))
+        rules.append(_measure(setting, measurements, same, claims, cost, refuted))
         refuted = refuted or bool(rules[-1].refuted)
     return _report(setting, rules, claims, objective, partial(code.read_told, setting))
 
@@ -96,22 +94,6 @@ def _require_one_right(predictions: Iterable[Prediction]) -> None:
             "no prediction stands for a season, so none can be right; add one that does, "
             "or check the robustness alone with audit and at_most"
         )
-
-
-def _seasons_for_cost(setting: Setting, predictions: list[Prediction]) -> dict[Any, Length]:
-    """The seasons on which a cost bound is checked, besides each rule's worst."""
-    if spread := next((prediction for prediction in predictions if prediction.meaning.weights), None):
-        raise InputError(
-            f"prediction {spread.name} stands for a distribution, which has no one error; "
-            "leave out cost, or have means give one length, such as the mean rounded"
-        )
-    predicted = [length for prediction in predictions for length in prediction.predicted if length != math.inf]
-    seasons = default_grid.lengths(setting, dict.fromkeys([*predicted, *default_grid.many(setting)]))
-    forewarn(len(predictions) * len(seasons) / 4e6, "checking the cost bound on every prediction and season")
-    setting.assume(f"the cost bound is checked on each rule's worst season, and on seasons {named(list(seasons))}")
-    if not predictions[0].is_length:
-        setting.assume("the error is the distance to the nearest length that the prediction stands for")
-    return seasons
 
 
 def _distinct_rules(
@@ -173,13 +155,13 @@ def _measure(
     measurements: Iterator[Measurement],
     predictions: list[Prediction],
     claims: Claims,
-    seasons: dict[Any, Length],
+    cost: CostClaim | None,
     refuted: bool,
 ) -> _SharedRule:
     """Tightens the bounds until each claim is settled, or with no claims, until they are within the margin."""
     for measurement in measurements:
         right = _when_right(setting, measurement, predictions)
-        checks = list(_checks(setting, measurement, predictions, right, claims, seasons))
+        checks = list(_checks(setting, measurement, predictions, right, claims, cost))
         verdicts = [
             (check.limit.decide(check.bounds, setting.numbers.tolerance, measurement.margin), check) for check in checks
         ]
@@ -253,7 +235,7 @@ def _checks(
     predictions: list[Prediction],
     right: dict[Prediction, _WhenRight],
     claims: Claims,
-    seasons: dict[Any, Length],
+    cost: CostClaim | None,
 ) -> Iterator[Check]:
     if claims.robustness:
         yield Check("robustness", claims.robustness, measurement.bounds, predictions[0], measurement.worst_input)
@@ -262,58 +244,20 @@ def _checks(
         bounds = _highest(each.bounds for each in right.values())
         _, season = _season_when_right(setting, prediction, right[prediction])
         yield Check("consistency", claims.consistency, bounds, prediction, season)
-    if claims.cost and (with_error := [prediction for prediction in predictions if prediction.predicted]):
-        yield from _cost_checks(setting, measurement, with_error, claims.cost, seasons)
+    if cost and (with_error := [prediction for prediction in predictions if prediction.predicted]):
+        yield from _cost_checks(setting, measurement, with_error, cost)
 
 
 def _cost_checks(
-    setting: Setting,
-    measurement: Measurement,
-    predictions: list[Prediction],
-    bound: Callable[[Any, Any], Any],
-    seasons: dict[Any, Length],
+    setting: Setting, measurement: Measurement, predictions: list[Prediction], cost: CostClaim
 ) -> Iterator[Check]:
-    """On each season, the rule must meet the least of the bounds for the predictions that it serves."""
-    lengths = dict(seasons)
-    if measurement.witness == math.inf:
-        endless = _ENDLESS * setting.game.ceil
-        lengths |= default_grid.lengths(setting, [endless if setting.clock.step else float(endless)])
-    elif not isinstance(measurement.witness, str):
-        # In real time, the worst season is just longer than the witness.
-        worst = measurement.witness if setting.clock.step else float(measurement.witness) * (1 + 1e-12)
-        lengths |= default_grid.lengths(setting, [worst])
-    past_the_price = cache(partial(bound, _plain(setting, setting.game.B * setting.rent)))
-
-    def check(length: Length, told: list[Prediction], errors: list[Any], bounds: RatioBounds) -> Iterator[Check]:
-        best, season = best_cost(setting.game, length) * setting.rent, season_words(setting.clock, length)
-        if length >= setting.game.B:
-            allowed = list(map(past_the_price, errors))
+    for length, prediction, limit in cost.limits(predictions, measurement.witness):
+        if length == NEVER:
+            only_inf = replace(prediction, meaning=Meaning((NEVER,)))
+            bounds = _when_right(setting, measurement, [only_inf])[only_inf].bounds
         else:
-            allowed = list(map(bound, repeat(_plain(setting, best)), errors))
-        if any(map(math.isnan, allowed)):
-            raise InputError(f"the cost bound is nan on {season}; it must be a number")
-        if (least := min(allowed)) == math.inf:
-            setting.assume("the cost bound is infinite on some seasons, where any cost meets it")
-        else:
-            limit = exactly(read_limit(least, "the cost bound").low / best)
-            yield Check("the cost bound", limit, bounds, told[allowed.index(least)], season)
-
-    for season, length in progress(lengths.items(), "seasons", len(lengths)):
-        errors = [prediction.error(season) for prediction in predictions]
-        yield from check(length, predictions, errors, measurement.bounds_at(length))
-    # A prediction of inf is right on a season that never ends, and infinitely wrong on every other.
-    if told := next((prediction for prediction in predictions if prediction.predicted[-1] == math.inf), None):
-        setting.assume("for a prediction of inf, the cost bound is also checked on a season that never ends")
-        only_inf = replace(told, meaning=Meaning((NEVER,)))
-        bounds = _when_right(setting, measurement, [only_inf])[only_inf].bounds
-        yield from check(NEVER, [told], [_plain(setting, ZERO)], bounds)
-
-
-def _plain(setting: Setting, cost: mpq) -> object:
-    """As the user's own code would hold it."""
-    if not setting.clock.step:
-        return float(cost)
-    return int(cost) if cost.denominator == 1 else fraction(cost)
+            bounds = measurement.bounds_at(length)
+        yield Check("the cost bound", limit, bounds, prediction, season_words(setting.clock, length))
 
 
 def _highest(bounds: Iterable[RatioBounds]) -> RatioBounds:

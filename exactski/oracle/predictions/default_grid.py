@@ -1,6 +1,7 @@
 """Which predictions to examine. By default they are dense up to a few times B, and thin out from there."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from numbers import Integral
 from typing import Any
 
 from gmpy2 import mpq
@@ -82,9 +83,16 @@ def as_predictions(setting: Setting, numbers: Sequence[Any]) -> list[Prediction]
     """Each stands for the season of its own length, if there is one."""
     right = lengths(setting, numbers)
     return [
-        Prediction(number, str(number), Meaning((right[number],) if number in right else ()), [number], is_length=True)
+        Prediction(
+            number, str(number), Meaning((right[number],) if number in right else ()), [_signed(number)], is_length=True
+        )
         for number in numbers
     ]
+
+
+def _signed(number: Any) -> Any:
+    """An error is a difference, which would wrap around in one of numpy's unsigned or small integers."""
+    return int(number) if isinstance(number, Integral) else number
 
 
 def lengths(setting: Setting, predictions: Iterable[Any]) -> dict[Any, Length]:

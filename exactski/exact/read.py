@@ -31,6 +31,8 @@ class StandIn(ABC):
 
 def rational(value: Any, name: str, longest: int = 2 * MAX_DIGITS) -> mpq:
     """The exact value of a number or its text. A float must be exactly what it prints."""
+    if type(value) is int:
+        return mpq(value)
     if isinstance(value, mpq | StandIn):
         return cast(mpq, value)
     if isinstance(value, str | Decimal):

@@ -93,8 +93,10 @@ class RentProblem:
     def units(self, amount: Any, name: str) -> mpq:
         """The reverse of `handed`. A running sum of floats drifts, so one next to a whole unit stands for it."""
         units = intended(amount, name) * self.scale
+        if units.denominator == 1 or not read.is_float(amount):
+            return units
         nearest = mpq((2 * units + 1) // 2)
-        return nearest if read.is_float(amount) and abs(units - nearest) <= units * DOUBLE.tolerance else units
+        return nearest if abs(units - nearest) <= units * DOUBLE.tolerance else units
 
     def written(self, units: int) -> str:
         return f"{self.handed(units)}".removesuffix(".0") if self.in_floats else text(mpq(units, self.scale))

@@ -34,11 +34,15 @@ class Bounds(NamedTuple):
 
 @dataclass(frozen=True)
 class Solution(Result):
-    """The game's value, `ratio`, and both players' optimal mixes. Entries that are not listed read as 0.
+    """The best possible ratio, and both players' optimal strategies. Entries that are not listed read as 0.
 
-    `algorithm[l]` is Pr[A^l], `adversary[k]` is Pr[F^k], and `eta[k]` is the chance of buying on the k-th
-    good day, having rented until then. `eta` lists the days that play can reach, and answers for all.
-    `policy` plays the algorithm's mix.
+    Attributes:
+        ratio: The game's value, which is the least worst-case ratio of any algorithm.
+        algorithm: `algorithm[l]` is the chance of A^l, the rule that rents on l good days and buys on the next.
+        adversary: `adversary[k]` is the chance of F^k, the weather whose first k days are good and the rest bad.
+        eta: `eta[k]` is the chance of buying on the k-th good day, having rented until then. It lists the days that
+            play can reach, and answers for the others too.
+        policy: The optimal algorithm, as a `Policy`.
     """
 
     T: int | float

@@ -22,11 +22,15 @@ from exactski.support.errors import within
 
 @dataclass(frozen=True)
 class Subgame(Result):
-    """`adversary`, a mix of sequences, forces `lower`; `algorithm` guarantees `upper`; both equal `value`.
+    """The best ratio in what is left of the game after a history, and how a policy does there.
 
-    `algorithm[i]` is the chance of buying on the i-th good day from the root, having rented until then, and
-    0 where not listed. The policy's worst ratio is `policy_ratio`, on `witness`. `chances` are its chances
-    of buying on the days that count: the past as this reading plays it, then the rest of the witness.
+    Attributes:
+        value: The best ratio that any algorithm can have from there on.
+        adversary, lower: A distribution over weather sequences, and the least ratio that any algorithm has on it.
+        algorithm, upper: An optimal algorithm, and its worst ratio. Both bounds equal `value`. `algorithm[i]` is its
+            chance of buying on the subgame's i-th good day, having rented until then, and is 0 where not listed.
+        policy_ratio, witness: The worst ratio of the policy that was asked about, and a sequence that has it.
+        chances: That policy's chances of buying: in the past as this reading plays it, then on the rest of the witness.
     """
 
     T: int

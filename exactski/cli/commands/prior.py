@@ -21,7 +21,10 @@ def as_text(result: PriorSolution) -> str:
         head.append(("gap", f"≈ {decimal(result.upper - result.lower, 2)}"))
     points = ((f"p = {fixed(p)}" if p else "p → 0", fixed(weight)) for p, weight in result.prior.items())
     mix = ((fixed(weight), _thresholds(days)) for days, weight in result.mix.items())
-    policy = "policy that achieves the upper bound: a weight, and for each day the good days that make it buy"
+    policy = (
+        "policy that achieves the upper bound: it draws one row, with the chance on the left\n"
+        "for each day, the row gives how many good days so far make it buy if that day is good; - is never"
+    )
     prior = shortened("prior that forces the lower bound", points, len(result.prior))
     return "\n".join([columns(head), prior, shortened(policy, mix, len(result.mix))])
 

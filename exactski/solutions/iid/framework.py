@@ -27,9 +27,12 @@ type Weights[Value] = Mapping[Any, Value]
 
 @dataclass(frozen=True)
 class Equilibrium(Result):
-    """`prior` forces `lower` on every algorithm, and the mix `algorithms` achieves `upper` on the whole cover.
+    """Bounds on the value of your own game, in which an adversary picks a point of the cover.
 
-    `gap` is their difference, reached after this many `rounds`.
+    Attributes:
+        prior, lower: A distribution over the cover, and the least expected loss that any algorithm has on it.
+        algorithms, upper: A distribution over algorithms, and its largest loss at any point of the cover.
+        gap, rounds: `upper` minus `lower`, and the number of rounds that it took to get there.
     """
 
     lower: Fraction

@@ -48,10 +48,14 @@ _MAX_REFINED_DAYS = 400  # Past this, a search in rationals is too slow to try w
 
 @dataclass(frozen=True)
 class PriorSolution(Result):
-    """lower ≤ β ≤ upper over all p in [delta, 1], where p = 0 stands for the limit.
+    """The best ratio when each day is good with an unknown chance p, from `delta` to 1. p = 0 stands for the limit.
 
-    `prior` forces `lower` on every algorithm, and `policy` achieves `upper`. It plays `mix`, whose keys say
-    for each day how many good days, that one included, make it buy on a good day.
+    Attributes:
+        lower, upper: Proved bounds on that ratio, which the paper calls β.
+        prior: A distribution over p, on which every algorithm's expected ratio is at least `lower`.
+        policy: A policy whose ratio is at most `upper` at every p.
+        mix: The same policy, as the chance of each of several threshold rules. A key has a number for each day: the
+            rule buys on that day if it is good, and at least so many days were good, that one included.
     """
 
     T: int

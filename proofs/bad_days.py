@@ -1,6 +1,6 @@
-"""Stopping on a bad day is dominated by waiting to stop on the next good one, which costs no more on any sequence.
+"""Buying on a bad day never helps: waiting to buy on the next good day costs no more on any sequence.
 
-Take an algorithm that rents until a bad day t, with g good days before it. Stopping then costs g + B on every sequence
+Take an algorithm that rents until a bad day t, with g good days before it. Buying then costs g + B on every sequence
 that goes on from there. Waiting costs the same if a good day comes, and g if none does.
 """
 

@@ -1,4 +1,6 @@
-"""F^T weakly dominates F^k for ⌈B⌉ ≤ k < T, and A^T weakly dominates A^l for T - ⌊B⌋ ≤ l < T."""
+"""The adversary does no worse with F^T than with F^k for ⌈B⌉ ≤ k < T, and the algorithm does no worse with A^T than
+with A^l for T - ⌊B⌋ ≤ l < T.
+"""
 
 from sympy import ceiling, floor
 

@@ -1,4 +1,5 @@
-"""Given two predictions x ≤ y of which one is right, a deterministic rule has the golden ratio φ as its ratio.
+"""Given two predictions x ≤ y of the season, of which one is right, a deterministic rule has ratio at most the golden
+ratio φ.
 
 It buys at once if x ≥ B, and never if y < B. Otherwise it rents through x days if x < B/φ, and else buys at once.
 Gollapudi and Panigrahi, Online algorithms for rent-or-buy with expert advice, 2019.

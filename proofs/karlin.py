@@ -1,4 +1,5 @@
-"""For whole B ≥ 2, the geometric rule has ratio 1/(1 - (1 - 1/B)^B) < e/(e - 1), and for T ≥ 2B no algorithm has less.
+"""For whole B ≥ 2, the geometric rule on B days has ratio 1/(1 - (1 - 1/B)^B) < e/(e - 1). For T ≥ 2B, no algorithm has
+a smaller ratio.
 
 Karlin, Manasse, McGeoch and Owicki, Competitive randomized algorithms for nonuniform problems, 1994.
 """

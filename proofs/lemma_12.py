@@ -1,4 +1,5 @@
-"""Against any prior over p, backward induction on the full tree decides by (day, good days) alone.
+"""Against any prior, the best response that backward induction finds over all histories depends only on the day and the
+number of good days so far.
 
 Ties must be broken the same way everywhere; here they go to renting.
 """

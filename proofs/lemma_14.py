@@ -1,4 +1,5 @@
-"""A pass over (day, good days) gives an information-symmetric policy's i.i.d. cost, at every p.
+"""If a policy depends only on the day and the number of good days, one pass over those pairs gives its expected cost at
+every p.
 
 The cost is a polynomial in p of degree at most T, so T + 1 values of p settle it.
 """

@@ -1,5 +1,5 @@
-"""Where the Bayesian optimum does not change, nearby p give utilities within eps/4, for deterministic algorithms
-that never buy on a bad day.
+"""Between two nearby values of p that have the same Bayesian optimum, the utility of a deterministic algorithm that
+never buys on a bad day changes by at most eps/4.
 
 Section 3.1.2 makes that restriction. Such an algorithm's cost over p is at most T·B, and moves by at most T²·B times as
 much as p does. The optimum buys on any good day up to some last one, which is the same at both values of p. Its cost
@@ -45,8 +45,8 @@ def check(proof: Proof) -> None:
     low, high = Fraction(1, 100), Fraction(1, 100) + Fraction(1, 8 * 9 * 16 * 3)
     change = 2 / instances.optimum(3, 2, low) - 2 / instances.optimum(3, 2, high)
     proof.note(
-        f"Without the restriction it is false. At T=3, B=2 and eps = 1, the utility of buying on day 1 in any weather"
-        f" moves by about {float(change):.2f} between p = {low} and p = {high}."
+        f"It is false if an algorithm may buy on a bad day. At T=3, B=2 and eps = 1, the utility of buying on day 1"
+        f" in any weather moves by about {float(change):.2f} between p = {low} and p = {high}."
     )
     proof.cross_check("every such algorithm, at eps = 1 and 10 pairs of p", close, proof.horizon(3, most=3), hard)
 

@@ -1,4 +1,4 @@
-"""The Lemma 25 policy is optimal in every committed subgame, where the mass that really bought counts.
+"""The Lemma 25 policy is optimal in every committed subgame, where its chance of having bought already counts.
 
 The paper does not claim this, and it is false. The resolving policy is optimal in all that were checked.
 """

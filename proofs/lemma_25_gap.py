@@ -1,4 +1,5 @@
-"""The counterexample to Lemma 25, as a proof: in one conditional subgame, another rule does better.
+"""In one conditional subgame, another rule does better than the Lemma 25 policy. This is the counterexample to Lemma
+25, stated as a theorem.
 
 At T=4 and B=5/2, after renting through one good day, one rule keeps the ratio to 28/19 on every continuation.
 The Lemma 25 policy pays 82/55 times hindsight, which is more, if all four days are good.

@@ -1,8 +1,8 @@
 """The Lemma 25 policy is optimal in every reordered subgame.
 
-There the mass that has already bought is what it would be had the history's bad days come first. This is the reading
-that the sentence before Lemma 25 suggests. The subgame starts once a day's weather is seen. With g good days before
-it, and H days in all that are not known to be bad, its value is that of the whole game with horizon H.
+Such a subgame starts once a day's weather is seen, from where the policy would stand if the history's bad days had all
+come first. The sentence before Lemma 25 suggests this reading. With g good days before that day, and H days in all that
+are not known to be bad, the subgame's value is that of the whole game with horizon H.
 """
 
 from sympy import Eq, Max, Piecewise

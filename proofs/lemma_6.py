@@ -1,4 +1,4 @@
-"""Given a small cover, each adversary mix has one on the cover whose payoff is within eps/4.
+"""Given a small cover, each mix of the adversary can be replaced by a mix on the cover whose payoff is within eps/4.
 
 The lemma is about any game. It is checked on ski rental, with a cover and an eps that are fixed in advance.
 """

@@ -1,4 +1,4 @@
-"""Given a small cover, an eps/4-equilibrium of the reduced game is an eps/2-equilibrium of the original.
+"""Given a small cover, an eps/4-equilibrium with the adversary kept to it is an eps/2-equilibrium of the original game.
 
 The lemma is about any game. It is checked on ski rental, with a cover and an eps that are fixed in advance. The
 algorithm's choices are the same in both games, so only the adversary could gain more.

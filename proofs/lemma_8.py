@@ -1,4 +1,5 @@
-"""If a subset of the algorithms always holds a best response, its approximate equilibria are the game's.
+"""If some set of algorithms always contains a best response, an approximate equilibrium with the algorithm kept to that
+set is also one of the whole game.
 
 The lemma is about any game. Here the subset is the threshold policies, over which `exactski.prior` finds an
 equilibrium. The adversary's choices are the same in both games, so only the algorithm could gain more.

@@ -1,4 +1,6 @@
-"""On any sequence with k good days, u(A^l, F^k) as printed is the cost of A^l over the least that anyone can pay."""
+"""On any sequence with k good days, the printed u(A^l, F^k) is the cost of A^l divided by the least that anyone can
+pay.
+"""
 
 from fractions import Fraction
 

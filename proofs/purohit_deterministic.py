@@ -1,6 +1,7 @@
-"""With a predicted length y, buying on day ⌈λB⌉ if y ≥ B, and else on day ⌈B/λ⌉, has ratio at most 1 + 1/λ.
+"""Given a prediction of y good days and 0 < λ < 1, the rule that buys on good day ⌈λB⌉ if y ≥ B, and otherwise on good
+day ⌈B/λ⌉, has ratio at most 1 + 1/λ.
 
-It also has ratio at most 1 + λ + |y - k|/((1 - λ)·min(k, B)) on k good days. Here 0 < λ < 1.
+It also has ratio at most 1 + λ + |y - k|/((1 - λ)·min(k, B)) on k good days.
 Purohit, Svitkina and Kumar, Improving online algorithms via ML predictions, 2018.
 """
 

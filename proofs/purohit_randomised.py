@@ -1,7 +1,8 @@
-"""The geometric rule on ⌊λB⌋ days if y ≥ B, else on ⌈B/λ⌉, has ratio at most (1 + 1/B)/(1 - exp(1/B - λ)).
+"""Given a prediction of y good days, a whole B and 1/B < λ < 1, play the geometric rule on ⌊λB⌋ days if y ≥ B, and
+otherwise on ⌈B/λ⌉ days. This has ratio at most (1 + 1/B)/(1 - exp(1/B - λ)).
 
-It also has ratio at most λ/(1 - exp(-λ))·(1 + |y - k|/min(k, B)) on k good days. Here B is whole, y is the predicted
-length, and 1/B < λ < 1. Purohit, Svitkina and Kumar, Improving online algorithms via ML predictions, 2018.
+It also has ratio at most λ/(1 - exp(-λ))·(1 + |y - k|/min(k, B)) on k good days.
+Purohit, Svitkina and Kumar, Improving online algorithms via ML predictions, 2018.
 """
 
 from sympy import Abs, Eq, Min, Piecewise, ceiling, exp, floor

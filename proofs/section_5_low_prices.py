@@ -1,4 +1,5 @@
-"""At T = 11, on all-good days, the prior-independent policy most often stops on day 1 for B below roughly T/2.
+"""At T = 11, if every day is good and B is below roughly T/2, the prior-independent policy's likeliest day to buy is
+day 1.
 
 Of the multiples of 1/2, that is so up to 9/2, and day 2 is likelier from 5 to 19/2. Optimal policies need not be
 unique, so this is about the one that exactski certifies to within 1e-9.

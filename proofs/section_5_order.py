@@ -1,5 +1,5 @@
-"""Against the prior-independent game's worst prior, that policy beats Lemma 25's (they tie for B ≥ T - 1),
-which beats Theorem 22's.
+"""Against the worst prior, the prior-independent policy beats the Lemma 25 policy, or ties with it for B ≥ T - 1. The
+Lemma 25 policy beats Theorem 22's.
 
 The prior is the one that exactski certifies to within 1e-9. The prior-independent ratio is also strictly
 below the worst-case one (figure 2).

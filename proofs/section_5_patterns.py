@@ -1,4 +1,4 @@
-"""At T = 11 the policies stop as section 5.2 describes, on all-good days and after three bad ones.
+"""At T = 11 the policies buy as section 5.2 describes, both when every day is good and after three bad days.
 
 Optimal policies need not be unique, so this is about the one that exactski certifies to within 1e-9.
 """

@@ -1,4 +1,4 @@
-"""Three conditions that section 4.2 leaves unsaid are each needed.
+"""Section 4.2 leaves three conditions unsaid, and each of them is needed.
 
 The printed ratio needs B < T. The plain geometric mix of case 2 needs a whole B. Corollary 23's closing line,
 η_⌈B⌉ = 1, belongs to its second case alone.

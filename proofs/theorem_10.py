@@ -1,4 +1,4 @@
-"""For B > 1 and a known p, it is optimal to buy on a good day k if p ≥ (B - 1)/(T - k) and to rent if not.
+"""For B > 1 and a known p, if day k is good, it is optimal to buy if p ≥ (B - 1)/(T - k) and to rent if not.
 
 The cost is the printed one. Where p = (B - 1)/(T - k), renting is just as good, so the rule is not the only optimum.
 Buying pays while at least m more days are left. No algorithm expects to pay less for the last n days than that rule.

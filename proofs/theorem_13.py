@@ -1,4 +1,4 @@
-"""Backward induction over (day, good days) finds a best response to a finite prior.
+"""Backward induction over the day and the number of good days finds a best response to a finite prior.
 
 Its value is held to that of the full tree, and its policy is played out to see that it attains it.
 """

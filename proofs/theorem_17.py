@@ -1,4 +1,4 @@
-"""Prior-independent ski rental has the Small-Cover property.
+"""Prior-independent ski rental has the Small-Cover property: a small set of values of p stands in for all of them.
 
 The cover that `exactski.cover` builds has at most 8(B+1)²(T+1)²T/eps + T points. Every p has one within Lemma 16's
 spacing, in the same interval, at which each algorithm's utility is within eps/4. The cover is a program, not a closed

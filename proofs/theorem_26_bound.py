@@ -1,4 +1,5 @@
-"""For 1 < B < T, Theorem 26's v bounds the ratio of every worst-case optimal policy, but not every one attains it.
+"""For 1 < B < T, every worst-case optimal policy costs at most v times what the Lemma 25 policy costs, on every
+sequence with a good day. Not every such policy attains this bound of Theorem 26.
 
 Such a policy pays at most v times hindsight, and the benchmark at least hindsight. The Lemma 25 policy is one of them,
 and its ratio to itself is 1, which is below v.

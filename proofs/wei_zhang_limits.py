@@ -1,4 +1,5 @@
-"""As printed: with robustness r, a long season's ratio is at least r·log(r/(r - 1)), or 1 + 1/(r - 1) with no coins.
+"""Wei and Zhang's bounds for a large B hold at every B: with robustness r, the ratio on a long season is at least
+r·log(r/(r - 1)), or at least 1 + 1/(r - 1) for a deterministic rule.
 
 Both are false at a finite B. Wei and Zhang (2020) print the limits as B grows.
 """

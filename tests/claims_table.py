@@ -33,7 +33,8 @@ def current_page():
             )
         lines.append("")
         for claim in map(claims().get, names):
-            lines.append(f"- **{claim.id}.** {claim.statement}")
+            label = f"{claim.id} (refuted)" if claim.verdict == "refuted" else claim.id
+            lines.append(f"- **{label}.** {claim.statement}")
             lines += [f"  {note}" for note in claim.notes if not note.startswith("Also enumerated")]
             lines += [f"  Left to the reader: {step}." for step in claim.trusted]
             lines += [f"  Not checked by Lean: {NOT_IN_LEAN[claim.id]}."] if claim.id in NOT_IN_LEAN else []

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import exactski
 from exactski import testing
-from exactski.prover import Proof, mix
+from exactski.prover import Algorithm, Proof, Root, Tails, define, mix
 
 PAGE = Path(__file__).parent.parent / "docs" / "api.md"
 HEAD = """\
@@ -61,7 +61,8 @@ def as_list(body):
 def current_page():
     calls = [call_section(*item) for item in public(inspect.isfunction).items()]
     methods = [(name, member) for name, member in vars(Proof).items() if name[0] != "_" and inspect.isfunction(member)]
-    statements = [call_section(f"Proof.{name}", method) for name, method in methods] + [call_section("mix", mix)]
+    statements = [call_section(f"Proof.{name}", method) for name, method in methods]
+    statements += [call_section(call.__name__, call) for call in (mix, define, Algorithm, Root, Tails)]
     types = [type_section(*item) for item in public(inspect.isclass).items()]
     return (
         "\n\n".join([HEAD + "\n## Calls", *calls, "## The prover", *statements, "## Results and errors", *types]) + "\n"

@@ -12,6 +12,7 @@ from exactski.prover.rules.inputs import Scope
 from exactski.prover.rules.lower_bound import LowerBound
 from exactski.prover.rules.obligations import Obligation
 from exactski.prover.rules.proposition import Proposition
+from exactski.prover.rules.roots import ROOT_IS_REACHED
 from exactski.prover.rules.symbols import B, T
 from exactski.prover.rules.upper_bound import UpperBound
 from exactski.prover.search import points
@@ -22,6 +23,7 @@ from exactski.symbolic.printing import text
 from exactski.symbolic.regions import Form
 
 FEW_POINTS = 20
+_A_ROOT_NEEDS = "A root needs whole numbers with 0 ≤ goods ≤ day ≤ T, and a `spent` that goes with its `alive`."
 _SMALLER_STEPS = "To help, state a step of it on its own first, and pass that in `using`."
 
 
@@ -46,9 +48,11 @@ def why_open(stated: Proposition, obligation: Obligation, unproved: Unproved, is
     if (found := _false_at(obligation, unproved.case)) is None:
         is_beyond_it = any(words in unproved.reason for words in ("cannot work with", "the exponent"))
         return f"{evidence(tried)} {left_open}" + ("" if is_beyond_it else f" {_SMALLER_STEPS}")
+    if obligation.name == ROOT_IS_REACHED:
+        return f"It is not true that {ROOT_IS_REACHED}. {found} {_A_ROOT_NEEDS}"
     if not is_a_step or not (advice := _hint_to_give(stated)):
         return f"It cannot be proved as it stands. {found} {left_open}"
-    return f'{evidence(tried)} But the step "{obligation.name}" is not true. {found} {advice} {left_open}'
+    return f'{evidence(tried)} But the step "{obligation.name}" is not true. {found} {advice}'
 
 
 def _false_at(obligation: Obligation, case: Case) -> str | None:

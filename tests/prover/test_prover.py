@@ -12,7 +12,7 @@ from sympy import Abs, E, Eq, Max, Min, Piecewise, Rational, Symbol, ceiling, fl
 import exactski
 from exactski.model.expressions import Growth
 from exactski.model.symbolic_game import symbolic_game
-from exactski.prover import B, Failure, Proof, T, define, integer, k, paper, real
+from exactski.prover import B, Failure, Proof, Root, T, define, integer, k, paper, real
 from exactski.prover.export import appendix
 from exactski.prover.search import points
 from exactski.prover.solver import emptiness, z3_process
@@ -285,3 +285,8 @@ def test_an_answer_from_z3_belongs_to_its_query(tmp_path, monkeypatch):
 def test_a_name_stands_for_one_thing(left, right):
     with pytest.raises(exactski.InputError, match="called"):
         Proof().below("it", left, right)
+
+
+def test_a_root_that_no_play_reaches_is_explained():
+    reason = stated("competitive", 0, 2, root=Root(day=1, goods=2)).reason
+    assert reason.startswith("It is not true that some play reaches the root.") and "0 ≤ goods ≤ day" in reason

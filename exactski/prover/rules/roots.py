@@ -15,6 +15,8 @@ from exactski.prover.rules.obligations import Obligation, follows
 from exactski.prover.rules.symbols import B, T, day, goods, k
 from exactski.support.errors import InputError, quoted
 
+ROOT_IS_REACHED = "some play reaches the root"
+
 
 @dataclass(frozen=True)
 class Root:
@@ -78,7 +80,7 @@ class Start(NamedTuple):
 
     def obligations(self, given: Given) -> Iterator[Obligation]:
         if self != OPENING:
-            yield Obligation("some play reaches the root", every(*self.conditions()), given)
+            yield Obligation(ROOT_IS_REACHED, every(*self.conditions()), given)
 
     def widened(self, obligation: Obligation) -> Obligation:
         """Without the assumptions on symbols that the claim lacks, if it holds so.

@@ -50,6 +50,11 @@ class Problem:
     def most_rents(self) -> int:
         return self.longest - 1 if self.game.endless else self.longest
 
+    @property
+    def early_days(self) -> int:
+        """For 1 < B < T, the number of l < ⌊B⌋ for which A^l is cheaper on the longest season than any later one."""
+        return min(self.game.floor, self.longest - self.game.floor)
+
     def cost(self, l: int, k: int) -> mpz:
         B = self.game.B
         return l * B.denominator + B.numerator if l < k else k * B.denominator

@@ -10,7 +10,7 @@ import definitions
 import pandas
 import pytest
 import z3
-from gmpy2 import mpq, mpz
+from gmpy2 import lcm, mpq, mpz
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
@@ -19,7 +19,9 @@ from exactski import InputError
 from exactski.exact.simplex import Basis, Programme, minimise
 from exactski.model.game import read_game
 from exactski.referee.design_bounds import Problem, Tail, achieved, forced
+from exactski.referee.long_season import long_season_ratios
 from exactski.solutions.design import optimum
+from exactski.solutions.design.greedy import nearest_tails
 from exactski.solutions.iid.matrix_game import exact_mixes
 from exactski.testing.strategies import instances
 
@@ -132,6 +134,35 @@ def test_certificates_verify(tmp_path_factory, problem, endless):
         assert best.ratio == exactski.design(**problem | {"T": 1000}).ratio
 
 
+def dense_minimum(B, T, tails, nearest):
+    """By the whole linear programme: the least worst ratio, or with `nearest` the least sum to add to the chances."""
+    others = range(len(tails) if nearest else 1)
+    rows = [[-1] * (T + 1) + [0 for _ in others] + [-1]]  # Each ends in its bound.
+    for k in range(1, T + 1):
+        ratios = [(l + B if l < k else mpq(k)) / min(k, B) for l in range(T + 1)]
+        if not nearest:
+            rows.append([*ratios, -1, 0])
+        for number, (above, chance) in enumerate(tails):
+            added = [-int(nearest and other == number) for other in others]
+            rows.append([*(int(ratio > above) for ratio in ratios), *added, chance])
+    whole = [[int(entry * lcm(*(each.denominator for each in row))) for entry in row] for row in rows]
+    programme = Programme([0] * (T + 1) + [1 for _ in others], [row[:-1] for row in whole], [row[-1] for row in whole])
+    return sum(minimise(programme).x[T + 1 :])
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_buying_greedily_matches_the_whole_linear_programme(seed):
+    rng = random.Random(seed)
+    bottom = rng.choice([1, 1, 2, 3, 7])
+    B = mpq(rng.randint(bottom + 1, 12 * bottom), bottom)
+    T = int(B) + rng.randint(1, int(B) + 3)
+    tails = tuple(Tail(mpq(rng.randint(22, 50), 20), mpq(rng.randint(0, 9), 20)) for _ in range(rng.randint(1, 3)))
+    nearest = nearest_tails(Problem(read_game(T, B), tails=tails))
+    added = [new.chance - old.chance for new, old in zip(nearest, tails, strict=True)]
+    assert min(added) >= 0 and sum(added) == dense_minimum(B, T, tails, nearest=True)
+    assert exactski.design(B=B, T=T, tail=nearest).ratio == dense_minimum(B, T, nearest, nearest=False)
+
+
 @given(instances(max_T=12), st.booleans())
 def test_with_no_limits_it_is_solve(instance, endless):
     T = "inf" if endless else instance.T
@@ -161,6 +192,7 @@ def test_length_costs_nothing():
         {"B": 150, "season": 200, "robustness": exactski.solve("inf", 150).ratio + Fraction(1, 10**80)},
         {"B": 100, "season": 200, "robustness": exactski.solve("inf", 100).ratio, "tail": (3, "0.9")},
         {"B": 100, "tail": (2, "1e-15")},
+        {"B": "1201/3", "T": 700, "tail": [("1.6", "1/2"), (3, "1/50")]},
         {"B": "60." + "0" * 30 + "1", "tail": [(2, "1/10"), (3, "1/100")]},
         {"B": "1." + "0" * 400 + "1", "season": 1, "robustness": "1." + "0" * 400 + "1"},
     ],
@@ -236,7 +268,8 @@ def test_limits_that_no_rule_meets_name_the_nearest(cli, limits, nearest, met):
         ({"tail": [(2, 0, 1)]}, "a ratio and a chance"),
         ({"tail": ("1/10", 2)}, "ratio first"),
         ({"B": 10**6, "season": 10**7, "robustness": 2}, "past the limit"),
-        ({"B": 5000, "tail": (2, 0)}, "past the limit"),
+        ({"B": 10_001, "tail": (2, 0)}, "past the limit"),
+        ({"B": 5000, "season": 6000, "tail": (2, 0)}, "past the limit"),
     ],
 )
 def test_bad_input(problem, reason):
@@ -279,6 +312,27 @@ def test_the_frontier_is_the_worst_prediction_s_optimum(problem, endless, more):
     for robustness in (min(frontier.consistency) + more**4, max(frontier.consistency) + 1):
         best = max(exactski.design(**game, season=season, robustness=robustness).ratio for season in seasons)
         assert on_the_frontier(frontier, robustness) == best
+
+
+@pytest.mark.parametrize(("B", "T"), [(23, "inf"), ("61/3", "inf"), ("19.01", 30), (20, 39), (20, 40), ("41/2", 21)])
+def test_the_long_season_s_frontier_matches_each_designed_rule(B, T):
+    game = {"B": B, "T": T, "season": 100 if T == "inf" else T}
+    corners = exactski.frontier(**game).consistency
+    between = [(2 * left + right) / 3 for left, right in pairwise([*corners, 99])]
+    points = exactski.frontier(**game, robustness=[*corners, *between]).consistency
+    assert points == {cap: exactski.design(**game, robustness=cap).ratio for cap in points}
+    assert all(points[cap] == on_the_frontier(exactski.frontier(**game), cap) for cap in between[:3])
+    assert corners.items() <= points.items()
+
+
+def test_the_referee_refuses_a_wrong_pace():
+    problem = Problem(read_game("inf", 3))
+    assert long_season_ratios(problem, [4, 6, 9], [mpq(27, 19), mpq(3)]) == [mpq(27, 19), 1]
+    for pace in ([4, 6, 8], [4, 7, 9], [-4, -6, -9], [0, 0, 0]):
+        with pytest.raises(ArithmeticError, match="same ratio"):
+            long_season_ratios(problem, pace, [mpq(27, 19)])
+    with pytest.raises(ArithmeticError, match="robust"):
+        long_season_ratios(problem, [4, 6, 9], [mpq(7, 5)])
 
 
 def test_a_short_prediction_can_be_the_worst():

@@ -47,7 +47,7 @@ def solve_by_columns(problem: Problem, robustness: mpq) -> tuple[Weights, Multip
     # Passes in rounded numbers find the plans. Then each division is made exact, and they mostly only confirm.
     rough = _Plans(problem, _ROUGH_UNIT)
     # The optimal worst-case rule is made of these, so they meet every robustness that can be met.
-    hedging = tuple(range(min(game.floor, problem.longest - game.floor)))
+    hedging = tuple(range(problem.early_days))
     safe = [hedging, (min(rough.late, key=rough.longest_cost.__getitem__),)]
     columns, vertex, _ = rough.optimise(robustness + _ROUGH_SLACK, safe)
     used = [columns[j].days for j in vertex.basis.columns]

@@ -5,11 +5,13 @@ from typing import NamedTuple
 from gmpy2 import mpq, mpz
 
 from exactski.exact.write import brief, fixed, round_up, text
+from exactski.model.game import Game
 from exactski.model.mix import over_one_denominator
 from exactski.referee.design_bounds import Multipliers, Problem, Weights, achieved, forced
 from exactski.solutions import forms
 from exactski.solutions.design.buy_days import best_day, worst_ratio
 from exactski.solutions.design.column_generation import solve_by_columns
+from exactski.solutions.design.greedy import nearest_tails, solve_greedily
 from exactski.solutions.design.tail_programme import TailProgramme
 from exactski.solutions.equilibrium import adversary_mix, algorithm_mix
 from exactski.support.errors import InputError, within
@@ -45,6 +47,18 @@ def best_deterministic_rule(problem: Problem) -> Optimum:
     return Optimum(*achieved(problem, rule), rule, None)
 
 
+def require_short_rule(game: Game) -> None:
+    """Refuses a price at which the chances of a randomised rule have too many digits to work with."""
+    within(game.ceil, MAX_RULE_PRICE, "B, for a randomised rule,", "count in longer days")
+    bits = game.floor**2 * game.B.numerator.bit_length()
+    within(bits, MAX_RULE_BITS, "the rule's length in bits", "give B fewer digits")
+
+
+def require_attainable(game: Game, robustness: mpq) -> None:
+    if robustness < forms.value(game):
+        raise _too_robust(forms.value(game))
+
+
 def _sure_cap(problem: Problem) -> mpq | None:
     """The largest worst ratio that the limits allow a rule with no coins."""
     caps = [tail.ratio for tail in problem.tails if tail.chance < 1]
@@ -64,13 +78,11 @@ def _proposed(problem: Problem) -> tuple[Weights, Multipliers]:
     if forms.trivial(game):
         raise _too_robust(mpq(1))
 
-    within(game.ceil, MAX_RULE_PRICE, "B, for a randomised rule,", "count in longer days")
-    bits = game.floor**2 * game.B.numerator.bit_length()
-    within(bits, MAX_RULE_BITS, "the rule's length in bits", "give B fewer digits")
+    require_short_rule(game)
     if problem.tails:
         return _under_tails(problem)
-    if cap is not None and cap < forms.value(game):
-        raise _too_robust(forms.value(game))
+    if cap is not None:
+        require_attainable(game, cap)
     if cap is not None and problem.season:
         return solve_by_columns(problem, cap)
     return _equilibrium(problem)
@@ -86,23 +98,16 @@ def _equilibrium(problem: Problem) -> tuple[Weights, Multipliers]:
 
 
 def _under_tails(problem: Problem) -> tuple[Weights, Multipliers]:
-    """Unless one buy day meets the limits, first finds how near a rule can come to them."""
-    programme, cap = TailProgramme(problem), problem.robustness
+    """First finds how near a rule can come to the limits, which does not depend on the season."""
+    programme = TailProgramme(problem) if problem.season else None  # Made first, as it refuses what is too large.
+    if (nearest := nearest_tails(problem)) != problem.tails:
+        limits = " and ".join(f"a ratio above {text(t.ratio)} with chance {_attainable(t.chance)}" for t in nearest)
+        raise InputError(f"no rule meets the tail limits; the nearest that one meets is {limits}")
     tails_alone = Problem(problem.game, tails=problem.tails)
-    if best_day(tails_alone, _sure_cap(tails_alone)) is None and any(shortfalls := programme.shortfalls()):
-        nearest = " and ".join(
-            f"a ratio above {text(tail.ratio)} with chance {_attainable(tail.chance + shortfall)}"
-            for tail, shortfall in zip(problem.tails, shortfalls, strict=True)
-        )
-        raise InputError(f"no rule meets the tail limits; the nearest that one meets is {nearest}")
-    if cap is not None and best_day(problem, _sure_cap(problem)) is None:
-        rule, multipliers = TailProgramme(tails_alone).best()
-        least, _ = achieved(tails_alone, rule)
-        if least > cap:
-            raise _too_robust(least)
-        if not problem.season:
-            return rule, multipliers
-    return programme.best()
+    rule, multipliers = solve_greedily(tails_alone)
+    if problem.robustness is not None and (least := forced(tails_alone, multipliers)) > problem.robustness:
+        raise _too_robust(least)
+    return programme.best() if programme else (rule, multipliers)
 
 
 def _too_robust(least: mpq) -> InputError:

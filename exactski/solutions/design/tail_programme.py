@@ -1,8 +1,8 @@
-"""The best rule under tail limits: a linear programme with a column for each wait, and a row per limit and length."""
+"""The best rule for a season under tail limits: a linear programme with a row for each limit and length."""
 
 from typing import NamedTuple
 
-from gmpy2 import mpq, mpz
+from gmpy2 import mpq
 
 from exactski.exact.simplex import Programme, minimise
 from exactski.model.mix import over_one_denominator
@@ -19,10 +19,9 @@ _MOST_COLUMNS_UNGUESSED = 30  # A smaller programme is solved before HiGHS has l
 
 
 class _Constraint(NamedTuple):
-    """The chances of the A^l times `by_day`, plus the other unknowns times `by_other`, are at most `bound`."""
+    """The chances of the A^l times `by_day` sum to at most `bound`."""
 
     by_day: list[int]
-    by_other: list[int]
     bound: mpq
 
 
@@ -32,7 +31,7 @@ class TailProgramme:
     def __init__(self, problem: Problem) -> None:
         self.problem, floor = problem, problem.game.floor
         most = MAX_PRICE_ONE_TAIL if len(problem.tails) == 1 else MAX_PRICE_SEVERAL_TAILS
-        within(problem.game.ceil, most, "B, with this many tail limits,", "count in longer days")
+        within(problem.game.ceil, most, "B, with a season and this many tail limits,", "count in longer days")
         late = late_days(problem)
         entries = (floor + len(late)) * (floor + 1) * (len(problem.tails) + 1)
         within(entries, MAX_TAIL_ENTRIES, "the programme's size, B² for each tail and once more,", "use longer days")
@@ -43,23 +42,16 @@ class TailProgramme:
         self.lengths = [*range(1, floor + 1), problem.longest]
 
     def best(self) -> tuple[Weights, Multipliers]:
-        """For limits that some rule meets. With no season, the worst ratio is one more unknown, and is minimised."""
+        """For limits that some rule meets."""
         problem = self.problem
-        if problem.season:
-            costs = [int(cost) for cost in problem.total_costs(problem.season, self.rents)]
-            caps = {}
-            if problem.robustness is not None:
-                caps = {
-                    k: _Constraint(self.costs(k), [], problem.robustness * problem.hindsight(k)) for k in self.lengths
-                }
-            tails = [_Constraint(row, [], tail.chance) for tail in problem.tails for row in self.risks(tail)]
-        else:
-            costs = [0] * len(self.rents) + [1]
-            caps = {k: _Constraint(self.costs(k), [-int(problem.hindsight(k))], mpq(0)) for k in self.lengths}
-            tails = [_Constraint(row, [0], tail.chance) for tail in problem.tails for row in self.risks(tail)]
+        costs = [int(cost) for cost in problem.total_costs(problem.season, self.rents)]
+        caps = {}
+        if problem.robustness is not None:
+            caps = {k: _Constraint(self.costs(k), problem.robustness * problem.hindsight(k)) for k in self.lengths}
+        tails = [_Constraint(row, tail.chance) for tail in problem.tails for row in self.risks(tail)]
         x, multipliers = self.solve(costs, [*caps.values(), *tails])
 
-        weights, _ = over_one_denominator(x[: len(self.rents)])
+        weights, _ = over_one_denominator(x)
         rule = {l: weight for l, weight in zip(self.rents, weights, strict=True) if weight}
         # The costs were multiplied by B's denominator and the chances were not, which their multipliers make up for.
         bottom = problem.game.B.denominator
@@ -69,16 +61,7 @@ class TailProgramme:
         unread = iter(whole)
         by_length = {k: next(unread) for k in caps}
         by_tail = tuple({k: next(unread) for k in self.lengths} for _ in problem.tails)
-        return rule, Multipliers(scale if problem.season else mpz(0), by_length, by_tail)
-
-    def shortfalls(self) -> list[mpq]:
-        """What to add to each tail's chance for some rule to meet them all, with the least sum."""
-        tails, limits = self.problem.tails, []
-        for number, tail in enumerate(tails):
-            added = [-1 if other == number else 0 for other in range(len(tails))]
-            limits += [_Constraint(row, added, tail.chance) for row in self.risks(tail)]
-        x, _ = self.solve([0] * len(self.rents) + [1] * len(tails), limits)
-        return x[len(self.rents) :]
+        return rule, Multipliers(scale, by_length, by_tail)
 
     def costs(self, k: int) -> list[int]:
         return [int(self.problem.cost(l, k)) for l in self.rents]
@@ -88,10 +71,10 @@ class TailProgramme:
         return [[int(l in span) for l in self.rents] for span in spans]
 
     def solve(self, costs: list[int], limits: list[_Constraint]) -> tuple[list[mpq], list[mpq]]:
-        """The unknowns, and the limits' multipliers. The chances sum to at least 1, and more would never help."""
+        """The chances, and the limits' multipliers. The chances sum to at least 1, and more would never help."""
         forewarn(self.seconds, "designing under tail limits")
-        whole = _Constraint([-1] * len(self.rents), [0] * (len(costs) - len(self.rents)), mpq(-1))
-        rows = [limit.by_day + limit.by_other for limit in [*limits, whole]]
+        whole = _Constraint([-1] * len(self.rents), mpq(-1))
+        rows = [limit.by_day for limit in [*limits, whole]]
         bounds, scale = over_one_denominator(limit.bound for limit in [*limits, whole])
         programme = Programme(costs, rows, [int(bound) for bound in bounds])
         vertex = minimise(programme, guess=len(costs) > _MOST_COLUMNS_UNGUESSED)

@@ -52,7 +52,7 @@ class CostClaim:
         """For a rule that serves all these predictions: each season, the prediction that allows least, and how much."""
         setting, errors = self._setting, _Errors(predictions)
         price = self._plain(setting.game.B * setting.rent)
-        past_the_price = cache(partial(self._bound, price))  # Hindsight is the same there, so errors recur.
+        past_the_price = _ByError(partial(self._bound, price)).__getitem__
         seasons: list[tuple[Any, Length]] = [*(self._seasons | self._worst_season(worst)).items()]
         if endless := [each for each in predictions if each.predicted[-1] == math.inf][:1]:
             setting.assume("for a prediction of inf, the cost bound is also checked on a season that never ends")
@@ -95,6 +95,17 @@ class CostClaim:
         if not self._setting.clock.step:
             return float(cost)
         return int(cost) if cost.denominator == 1 else fraction(cost)
+
+
+class _ByError(dict[Any, Any]):
+    """The bound on seasons of B or more, where it depends on the error alone. A dict is quicker than `cache`."""
+
+    def __init__(self, bound: Callable[[Any], Any]) -> None:
+        self._bound = bound
+
+    def __missing__(self, error: Any) -> Any:
+        allowed = self[error] = self._bound(error)
+        return allowed
 
 
 class _Errors:

@@ -288,5 +288,7 @@ def test_a_name_stands_for_one_thing(left, right):
 
 
 def test_a_root_that_no_play_reaches_is_explained():
-    reason = stated("competitive", 0, 2, root=Root(day=1, goods=2)).reason
+    with pytest.raises(Failure) as failure:
+        Proof().competitive(0, 2, root=Root(day=1, goods=2))
+    reason = failure.value.statement.reason
     assert reason.startswith("It is not true that some play reaches the root.") and "0 ≤ goods ≤ day" in reason

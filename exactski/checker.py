@@ -9,7 +9,8 @@ This file stands alone. It uses the standard library only, rounds nothing, and r
     On a sequence with k ≥ 1 good days, the ratio is the expected cost over min(k, B).
 
 After the sections on reading and on the game, each kind of certificate can be read by itself. Skip whatever
-mentions `budget`: it only measures work, and can stop a check but never make one pass.
+mentions `budget`: it only measures work, and can stop a check but never make one pass. `long_integer` is Python's
+`int` when this file is run. A program that imports it may pass a quicker type of exact integer.
 """
 
 import json
@@ -30,12 +31,13 @@ MAX_FILE_BYTES = 200_000_000
 MAX_NUMBER_DIGITS = 50_000
 STEPS_FOR_ANY_FILE = 10**10  # Ten seconds.
 STEPS_FOR_EACH_BYTE = 30_000  # Thirty more for each megabyte.
-MAX_HALVINGS = 250
+MAX_CUT_DEPTH = 250
 PATIENCE_SECONDS = 30
 
 type Fields = Mapping[str, object]
 type Days = int | float  # A whole number, or inf.
 type Warn = Callable[[float], None]
+type LongInteger = Callable[[int], int]  # `int`, or an exact integer type that is quicker on long numbers.
 
 
 class Rejected(Exception):
@@ -184,6 +186,7 @@ class Game(NamedTuple):
     T: Days
     B: Fraction
     budget: Budget
+    long_integer: LongInteger = int
 
     def hindsight(self, k: Days) -> Fraction:
         return Fraction(k) if k < self.B else self.B
@@ -620,7 +623,7 @@ def least_against(game: Game, prior: Mapping[Fraction, int]) -> Fraction:
     weights, scale = over_one_denominator(shares, game.budget)
     # mass[g] is the weight of one history that ends today, on a good day, and had g good days before.
     mass = [0] * T
-    for p, weight in zip(prior, weights, strict=True):
+    for p, weight in zip(prior, map(game.long_integer, weights), strict=True):
         good, bad = p.numerator, p.denominator - p.numerator
         if bad == 0:
             mass[T - 1] += weight
@@ -634,7 +637,7 @@ def least_against(game: Game, prior: Mapping[Fraction, int]) -> Fraction:
     for day in range(T, 0, -1):
         to_go = [to_go[g] + min(mass[g] * price, mass[g] * rent + to_go[g + 1]) for g in range(day)]
         mass = [mass[g] + mass[g + 1] for g in range(day - 1)]
-    return Fraction(to_go[0], rent * scale * sum(prior.values()))
+    return Fraction(int(to_go[0]), rent * scale * sum(prior.values()))
 
 
 def add(first: Sequence[int], second: Sequence[int]) -> list[int]:
@@ -681,7 +684,7 @@ def under_optimum(game: Game, first: int, last: int) -> list[int]:
     return [sum(factor * polynomial[g] for factor, polynomial in terms) for g in range(T)]
 
 
-def left_part(polynomial: Sequence[int], t: Fraction, budget: Budget) -> list[int]:
+def left_part(polynomial: Sequence[int], t: Fraction, game: Game) -> list[int]:
     """The polynomial on [0, t], stretched to [0, 1] and multiplied by a positive number.
 
     Let t = a/d and b = d - a. Putting p = t·u makes term g a multiple of c[g] (au)^g (bu + d(1-u))^(n-g). With
@@ -689,8 +692,9 @@ def left_part(polynomial: Sequence[int], t: Fraction, budget: Budget) -> list[in
     """
     if t == 1:
         return list(polynomial)
-    budget.spend(part_steps(len(polynomial), words(*polynomial), t))
-    n, a, d, b = len(polynomial) - 1, t.numerator, t.denominator, t.denominator - t.numerator
+    game.budget.spend(part_steps(len(polynomial), words(*polynomial), t))
+    n, a, d = len(polynomial) - 1, game.long_integer(t.numerator), game.long_integer(t.denominator)
+    b = d - a
     rest = [c * (a**g * b ** (n - g)) for g, c in enumerate(polynomial)]
     part = []
     for m in range(n + 1):
@@ -699,9 +703,9 @@ def left_part(polynomial: Sequence[int], t: Fraction, budget: Budget) -> list[in
     return part[::-1]
 
 
-def right_part(polynomial: Sequence[int], t: Fraction, budget: Budget) -> list[int]:
+def right_part(polynomial: Sequence[int], t: Fraction, game: Game) -> list[int]:
     """The same on [t, 1]. Reversing a polynomial swaps p with 1 - p."""
-    return left_part(polynomial[::-1], 1 - t, budget)[::-1]
+    return left_part(polynomial[::-1], 1 - t, game)[::-1]
 
 
 def part_steps(T: int, length: int, t: Fraction) -> int:
@@ -710,51 +714,87 @@ def part_steps(T: int, length: int, t: Fraction) -> int:
     return T * T * (30 + length + power) // 2 + T * (1000 + power * (length + power))
 
 
-def nonnegative(polynomial: Sequence[int], low: Fraction, high: Fraction, halvings: int, budget: Budget) -> bool | None:
-    """Whether it is at least 0 on all of [low, high], or None if this many halvings do not tell."""
-    parts = [(right_part(left_part(polynomial, high, budget), low / high, budget), halvings)]
+def negative_at(polynomial: Sequence[int], p: Fraction, game: Game) -> bool:
+    """By Horner's rule, on the value times a power of p's denominator."""
+    game.budget.fractions(len(polynomial), words(*polynomial) + words(p), len(polynomial) * words(p) // 3)
+    good, bad = p.numerator, p.denominator - p.numerator
+    value, power = 0, game.long_integer(1)
+    for c in polynomial:
+        value, power = value * bad + c * power, power * good
+    return value < 0
+
+
+def where_to_cut(polynomial: Sequence[int]) -> Fraction:
+    """Any point inside (0, 1) is sound, and one near the polynomial's least value saves cuts.
+
+    The value at g/n is close to c[g] / binomial(n, g) if the degree n is high. If it is low, halving does as well.
+    """
+    n = len(polynomial) - 1
+    if n < 50:
+        return Fraction(1, 2)
+    binomials = monomial(0, 0, n)
+    return Fraction(min(range(1, n), key=lambda g: polynomial[g] // binomials[g]), n)
+
+
+def nonnegative(polynomial: Sequence[int], low: Fraction, high: Fraction, depth: int, game: Game) -> bool | None:
+    """Whether it is at least 0 on all of [low, high], or None if cutting that in two, to this depth, does not tell."""
+    parts = [(right_part(left_part(polynomial, high, game), low / high, game), depth)]
     while parts:
-        part, left = parts.pop()
+        part, cuts_left = parts.pop()
         if part[0] < 0 or part[-1] < 0:
             return False
         if min(part) < 0:
-            if left == 0:
+            if cuts_left == 0:
                 return None
-            parts.append((left_part(part, Fraction(1, 2), budget), left - 1))
-            parts.append((right_part(part, Fraction(1, 2), budget), left - 1))
+            t = where_to_cut(part)
+            parts += [(left_part(part, t, game), cuts_left - 1), (right_part(part, t, game), cuts_left - 1)]
     return True
 
 
-def stays_under(game: Game, cost: Sequence[int], upper: Fraction, delta: Fraction, cuts: Sequence[Fraction]) -> bool:
+def stays_under(
+    game: Game, cost: Sequence[int], upper: Fraction, delta: Fraction, peaks: Sequence[Fraction], touches: bool
+) -> bool:
     """Whether cost ≤ upper · OPT(p)/p, times B's denominator, for every p in [delta, 1].
 
     The last buying day is at least k ≥ 1 where p ≥ (B-1) / (T-k). Take a whole run of such days at once, and
-    split the run if its bound is too weak. A polynomial that just touches 0 must be cut at that point.
+    shorten the run if its bound is too weak. `peaks` are the p at which the cost is expected to come closest.
+    If it `touches` there, the proof must cut at those points. Neither argument can make a false claim pass.
     """
     T, B = int(game.T), game.B
     earliest, latest = last_buying_day(game, delta), last_buying_day(game, Fraction(1))
-    runs = [(earliest, earliest)]
-    if earliest < latest:
-        runs.append((earliest + 1, latest))
-    while runs:
-        first, last = runs.pop()
-        low = delta if first == earliest else (B - 1) / (T - first)
-        high = Fraction(1) if last == latest else (B - 1) / (T - last - 1)
+
+    def start(k: int) -> Fraction:
+        """The least p in [delta, 1] whose last buying day is k, or 1 past them all."""
+        return delta if k == earliest else Fraction(1) if k > latest else (B - 1) / (T - k)
+
+    def holds(first: int, last: int) -> bool | None:
+        """For the p whose last buying day is in first..last."""
         game.budget.fractions(4 * T, words(*cost), words(upper, B))
         optimum = under_optimum(game, first, last)
         slack = [upper.numerator * best - upper.denominator * paid for best, paid in zip(optimum, cost, strict=True)]
-        ends = [low, *(p for p in cuts if low < p < high), high]
-        halvings = MAX_HALVINGS if first == last else 2
-        for start, stop in pairwise(ends):
-            holds = nonnegative(slack, start, stop, halvings, game.budget)
-            if holds:
-                continue
-            if first < last:
-                middle = (first + last) // 2
-                runs += [(first, middle), (middle + 1, last)]
-                break
-            if holds is None:
-                raise Undecided("`upper` is too close to the policy's worst ratio to tell which is larger")
+        low, high = start(first), start(last + 1)
+        inside = [p for p in peaks if low < p < high]
+        if first < last:
+            # A few values expose most runs that are too long, at far less cost than the proof.
+            trials = [high, *(start(first + 1 + (last - first) // share) for share in (2, 4, 8)), *inside[:4]]
+            if any(negative_at(slack, p, game) for p in trials):
+                return False
+        for left, right in pairwise([low, *(inside if touches else []), high]):
+            verdict = nonnegative(slack, left, right, MAX_CUT_DEPTH if first == last else 3, game)
+            if not verdict:
+                return verdict
+        return True
+
+    first = last = earliest
+    while first <= latest:
+        verdict = holds(first, last)
+        if verdict:
+            first, last = last + 1, latest
+        elif first < last:
+            last = (first + last) // 2
+        elif verdict is None:
+            raise Undecided("`upper` is too close to the policy's worst ratio to tell which is larger")
+        else:
             return False
     return True
 
@@ -762,15 +802,17 @@ def stays_under(game: Game, cost: Sequence[int], upper: Fraction, delta: Fractio
 def budget_for_prior(
     game: Game, delta: Fraction, points: Sequence[Fraction], weights: Sequence[int], parts: int
 ) -> None:
-    """A true certificate of T days is short, yet needs about a hundred passes of T³ steps. So it is allowed more."""
+    """A true certificate of T days is short, yet needs dozens of passes of T³ steps. So it is allowed more."""
     T, budget = int(game.T), game.budget
     extra = 300 * T**3 + 3 * 10**8 * T
     # That is for numbers of ordinary length. Longer ones get a minute at most.
-    budget.allowed += extra if words(game.B, delta, *points) <= 3 else min(extra, 5 * 10**10)
+    ordinary = words(game.B, delta, *points) <= 3
+    budget.allowed += extra if ordinary else min(extra, 5 * 10**10)
     mass = words(*weights) + sum(words(game.B) + T * p.denominator.bit_length() // 30 for p in points)
     induction = T * T * (200 + 2 * mass * words(game.B)) + 5 * T * mass * sum(map(words, points)) + 2 * mass * mass
     polynomials = parts * T * T * (400 + T // 15 * words(game.B))
-    cutting = 100 * part_steps(T, T // 2, (game.B + 1) / T) + 6 * part_steps(T, T // 30, delta)
+    passes = 30 if ordinary else 100  # Where the allowance is tight, it is better to refuse now than halfway.
+    cutting = passes * part_steps(T, T // 2, (game.B + 1) / T) + 6 * part_steps(T, T // 30, delta)
     budget.expect(induction + polynomials + cutting + 5 * mass * mass)
     budget.spend(induction + polynomials)  # The rest is counted as it is done.
 
@@ -794,8 +836,8 @@ def check_prior(game: Game, data: Fields) -> str:
         game.budget.fractions(T, words(weight), words(game.B) + T // 30)
         cost = add(cost, [weight * paid for paid in threshold_cost(game, thresholds)])
     # Where the bounds meet, the policy's ratio touches them at each of the prior's points.
-    cuts = sorted(points) if lower == upper else []
-    need(stays_under(game, cost, upper * total, delta, cuts), "the policy exceeds `upper` at some p")
+    holds = stays_under(game, cost, upper * total, delta, sorted(points), touches=lower == upper)
+    need(holds, "the policy exceeds `upper` at some p")
 
     span = f"[{show(delta)}, 1]" if delta else "(0, 1]"
     bounds = [f"{show(x)} (about {Decimal(x.numerator) / x.denominator:.12f})" for x in (lower, upper)]
@@ -829,7 +871,13 @@ def no_repeats(pairs: list[tuple[str, object]]) -> Fields:
     return fields
 
 
-def check(content: bytes, warn: Warn | None = None, patience: float = PATIENCE_SECONDS, limit: bool = True) -> str:
+def check(
+    content: bytes,
+    warn: Warn | None = None,
+    patience: float = PATIENCE_SECONDS,
+    limit: bool = True,
+    long_integer: LongInteger = int,
+) -> str:
     """What the certificate establishes. Raises Rejected, Malformed or Undecided otherwise."""
     if len(content) > MAX_FILE_BYTES:
         raise Malformed(f"it is larger than {MAX_FILE_BYTES:,} bytes")
@@ -853,12 +901,14 @@ def check(content: bytes, warn: Warn | None = None, patience: float = PATIENCE_S
     B = number(fields["B"])
     if B == 0:
         raise Malformed("B must be positive")
-    return f"For T={T} and B={show(B)}, {kind.check(Game(T, B, budget), fields)}."
+    return f"For T={T} and B={show(B)}, {kind.check(Game(T, B, budget, long_integer), fields)}."
 
 
-def check_file(path: str | PathLike[str], warn: Warn | None = None, limit: bool = True) -> str:
+def check_file(
+    path: str | PathLike[str], warn: Warn | None = None, limit: bool = True, long_integer: LongInteger = int
+) -> str:
     with open(path, "rb") as file:
-        return check(file.read(MAX_FILE_BYTES + 1), warn, limit=limit)
+        return check(file.read(MAX_FILE_BYTES + 1), warn, limit=limit, long_integer=long_integer)
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -1,9 +1,10 @@
 """Writes results as certificates, and has the stand-alone checker read them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
+from typing import cast
 
 from gmpy2 import mpz
 
@@ -19,6 +20,7 @@ lazy from exactski import checker
 lazy from exactski.solutions.design.optimum import Optimum
 
 _PATIENCE_SECONDS = 0.25
+_GMP_INTEGER = cast(Callable[[int], int], mpz)  # The checker does only what both types do alike.
 _INSTEAD = "use a smaller T, or a price with fewer digits, or ask for no certificate"
 
 
@@ -107,7 +109,7 @@ def check_certificate(file: FileName, limit: bool) -> Verification:
     if not isinstance(file, str | PathLike):
         raise InputError("verify takes a file's name; write the result's certificate with certificate=FILE first")
     try:
-        return Verification(True, checker.check_file(file, _forewarn, limit))
+        return Verification(True, checker.check_file(file, _forewarn, limit, _GMP_INTEGER))
     except OSError as error:
         raise unreadable(file, error) from None
     except checker.Malformed as reason:

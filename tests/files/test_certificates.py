@@ -193,12 +193,14 @@ def test_a_rule_that_is_only_feasible_is_not_certified_best(file, among):
 @given(st.lists(st.integers(-50, 50), min_size=1, max_size=7), st.fractions(0, 1, max_denominator=30), st.data())
 def test_a_part_of_a_polynomial_has_its_values(polynomial, t, data):
     def value(coefficients, p):
-        return sum(c * p**g * (1 - p) ** (len(coefficients) - 1 - g) for g, c in enumerate(coefficients))
+        return sum(c * p**g * (1 - p) ** (len(polynomial) - 1 - g) for g, c in enumerate(coefficients))
 
-    u, budget = data.draw(st.fractions(0, 1)), checker.Budget(0)
+    u, long_integer = data.draw(st.fractions(0, 1)), data.draw(st.sampled_from([int, gmpy2.mpz]))
+    game = checker.Game(1, Fraction(1), checker.Budget(0), long_integer)
+    assert checker.negative_at(polynomial, t, game) == (value(polynomial, t) < 0)
     factor = t.denominator ** (len(polynomial) - 1)
-    assert value(checker.left_part(polynomial, t, budget), u) == factor * value(polynomial, t * u)
-    assert value(checker.right_part(polynomial, t, budget), u) == factor * value(polynomial, t + (1 - t) * u)
+    assert value(map(int, checker.left_part(polynomial, t, game)), u) == factor * value(polynomial, t * u)
+    assert value(map(int, checker.right_part(polynomial, t, game)), u) == factor * value(polynomial, t + (1 - t) * u)
 
 
 @given(instances(max_T=12), st.fractions("1/100", 1, max_denominator=100), st.data())
@@ -254,8 +256,8 @@ def test_a_comparison_at_a_long_price_is_decided():
         checker.check(json.dumps({"format": checker.FORMAT, "B": LONG_PRICE} | COMPARISON).encode())
 
 
-def test_running_out_of_halvings_is_not_called_false(cli, monkeypatch):
-    monkeypatch.setattr(checker, "MAX_HALVINGS", 1)
+def test_running_out_of_cuts_is_not_called_false(cli, monkeypatch):
+    monkeypatch.setattr(checker, "MAX_CUT_DEPTH", 1)
     ran = cli(f"verify {STORED['prior']}")
     assert ran.status == 2 and "too close" in ran.err
 
@@ -299,6 +301,32 @@ def test_prior_bounds_cannot_be_tightened(cli, field, step):
     Path("tight.json").write_text(json.dumps(data | {field: str(middle + Fraction(step, 10**20))}))
     ran = cli("verify tight.json")
     assert ran.status == 1 and f"`{field}`" in ran.out
+
+
+@pytest.mark.parametrize("long_integer", [int, gmpy2.mpz])
+@pytest.mark.parametrize(("B", "delta"), [("1.1", 0), (3, 0), ("17.3", "1/3"), (25, 0), ("58.5", 0)])
+def test_a_long_prior_holds_and_its_bounds_cannot_be_swapped(file, B, delta, long_integer):
+    """At this T the checker chooses where to cut. A bound moved past the other one is false."""
+    result = exactski.prior(64, B, delta=delta, certificate=file)
+    assert checker.check_file(file, long_integer=long_integer) == exactski.verify(file).statement
+    tiny = Fraction(1, 10**15)
+    for field, value in {"upper": result.lower - tiny, "lower": result.upper + tiny}.items():
+        content = json.dumps(json.loads(file.read_text()) | {field: str(value)}).encode()
+        with pytest.raises(checker.Rejected, match=f"`{field}`"):
+            checker.check(content, long_integer=long_integer)
+
+
+@pytest.mark.parametrize("degree", [8, 80])
+@pytest.mark.parametrize("dip", [Fraction(1, 10**6), Fraction(2, 7), Fraction(9999, 10_000)])
+@pytest.mark.parametrize("lift", [1, -1])
+def test_a_narrow_dip_below_zero_is_found(degree, dip, lift):
+    """The polynomial is 10^30 (denominator · p - numerator)^2 + lift."""
+    factors = [10**30 * dip.numerator**2 + lift, -2 * 10**30 * dip.numerator * dip.denominator]
+    factors.append(10**30 * dip.denominator**2)
+    powers = [checker.monomial(i, 0, degree) for i in range(3)]
+    polynomial = [sum(f * power[g] for f, power in zip(factors, powers, strict=True)) for g in range(degree + 1)]
+    game = checker.Game(1, Fraction(1), checker.Budget(0))
+    assert checker.nonnegative(polynomial, Fraction(0), Fraction(1), checker.MAX_CUT_DEPTH, game) is (lift > 0)
 
 
 @pytest.mark.parametrize(

@@ -106,6 +106,10 @@ class CountPolicy(Policy):
         day, goods = state[0] + 1, state[1] + int(good)
         return self.rule(day, goods) if good else ZERO, (day, goods)
 
+    def chances_on(self, days: range, goods: int) -> list[mpq]:
+        """`rule(day, goods)` for each of these consecutive days. A policy that knows a quicker way overrides this."""
+        return [self.rule(day, goods) for day in days]
+
 
 class Schedule(CountPolicy):
     """A policy that ignores bad days. `eta(k)` is its chance of buying on the k-th good day, having rented so far."""
@@ -113,6 +117,9 @@ class Schedule(CountPolicy):
     def __init__(self, game: Game, name: str, eta: Callable[[int], mpq]) -> None:
         self.eta = Remembered(eta)
         super().__init__(game, name, partial(_by_goods_alone, self.eta))
+
+    def chances_on(self, days: range, goods: int) -> list[mpq]:
+        return [self.eta(goods)] * len(days) if days else []
 
     def mix(self) -> Mix[int]:
         """Its waiting times. A wait of T days never buys."""

@@ -38,17 +38,35 @@ def lemma_25_chance(game: Game, day: int, goods: int) -> mpq:
 
 
 def lemma_25(game: Game) -> CountPolicy:
-    return CountPolicy(game, "subgame", partial(_shared_chance, game, Remembered(partial(lemma_25_chance, game), 4096)))
+    return _Lemma25(game)
 
 
-def _shared_chance(game: Game, chance: Callable[[int, int], mpq], day: int, goods: int) -> mpq:
-    """Lemma 25's chance, asked so that the cache is hit more often.
+class _Lemma25(CountPolicy):
+    """Computes a chance once for all the days that share it."""
 
-    While the shortened horizon is ⌊B⌋ + ⌈B⌉ or more, η does not depend on it. So all such days ask about the last one.
-    """
-    if goods <= game.ceil:
-        day = max(day, goods + game.T - game.floor - game.ceil)
-    return chance(day, goods)
+    def __init__(self, game: Game) -> None:
+        self._chance = Remembered(partial(lemma_25_chance, game), 4096)
+        super().__init__(game, "subgame", self._shared_chance)
+
+    def _varying_days(self, goods: int) -> tuple[int, int]:
+        """Earlier days have the chance of the first of these two days, and later days that of the second.
+
+        While the shortened horizon is ⌊B⌋ + ⌈B⌉ or more, η does not depend on it. From good day ⌈B⌉ on, η is 1 while
+        more than ⌊B⌋ days are left, today included. Once no more than ⌊B⌋ are left, η is 0, or 1 if B ≤ 1.
+        """
+        T, floor, ceil = self.game.T, self.game.floor, self.game.ceil
+        return max(goods, min(goods, ceil) + T - floor - ceil), max(goods, min(T, T - floor + 1))
+
+    def _shared_chance(self, day: int, goods: int) -> mpq:
+        first, last = self._varying_days(goods)
+        return self._chance(min(max(day, first), last), goods)
+
+    def chances_on(self, days: range, goods: int) -> list[mpq]:
+        if not days:
+            return []
+        first, last = (min(max(day, days[0]), days[-1]) for day in self._varying_days(goods))
+        varying = [self._chance(day, goods) for day in range(first, last + 1)]
+        return varying[:1] * (first - days[0]) + varying + varying[-1:] * (days[-1] - last)
 
 
 class Resolving(Policy):

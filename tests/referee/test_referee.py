@@ -5,7 +5,7 @@ from unittest.mock import patch
 import definitions
 import pytest
 from gmpy2 import mpq
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import exactski
@@ -14,6 +14,7 @@ from exactski.model.mix import mix_of
 from exactski.referee import dynamic_programme, enumeration
 from exactski.referee.best_response import best_response, best_response_by_count
 from exactski.referee.reduced_game import best_buy_day, worst_season
+from exactski.solutions.named_policies import lemma_25_chance
 from exactski.testing.strategies import instances, policies, weather
 
 
@@ -61,6 +62,32 @@ def test_the_screen_drops_no_extreme_of_a_long_game(B, name, monkeypatch):
         assert [cost for cost, _ in found] == [
             cost for cost, _ in dynamic_programme.extremes(policy, (0, 0), 40, 40, largest)
         ]
+
+
+@settings(max_examples=25)
+@given(st.integers(14, 28), st.integers(1, 6), st.integers(1, 9), st.booleans(), st.data())
+def test_the_screen_keeps_the_extremes_of_a_policy_with_flat_stretches(T, height, width, largest, data):
+    """The chance is constant on blocks of (good days, bad days), so the screen leaves many columns out."""
+    B, cap = data.draw(st.fractions("1/2", T + 1, max_denominator=3)), data.draw(st.integers(0, T))
+    chances = data.draw(st.lists(st.sampled_from([0, 0, Fraction(1, 9), Fraction(1, 2), 1]), min_size=7, max_size=7))
+    policy = exactski.policy(T, B, by_count=lambda d, g: chances[(g // height + 3 * ((d - g) // width)) % 7])
+    with patch.object(dynamic_programme, "_UNSCREENED_DAYS", 0):
+        screened = dynamic_programme.extremes(policy, (0, 0), T, cap, largest)
+    unscreened = dynamic_programme.extremes(policy, (0, 0), T, cap, largest)
+    assert [cost for cost, _ in screened] == [cost for cost, _ in unscreened]
+    for goods, (cost, days) in enumerate(screened):
+        assert min(days.count("1"), cap) == goods and definitions.play(B, days, policy.chances(days))[1] == cost
+
+
+@pytest.mark.parametrize("T", [1, 2, 5, 12])
+def test_lemma_25_shares_only_chances_that_are_equal(T):
+    for thirds in range(1, 3 * T + 5):
+        policy = exactski.policy(T, Fraction(thirds, 3), "subgame")
+        for goods in range(1, T + 1):
+            one_by_one = {day: lemma_25_chance(policy.game, day, goods) for day in range(goods, T + 1)}
+            assert {day: policy.rule(day, goods) for day in one_by_one} == one_by_one
+            for start, stop in product(one_by_one, range(goods, T + 2)):
+                assert policy.chances_on(range(start, stop), goods) == [one_by_one[day] for day in range(start, stop)]
 
 
 @pytest.mark.parametrize("mix", [{"110": mpq(99, 100)}, {"110": mpq(3, 2), "100": mpq(-1, 2)}, {"11": mpq(1)}])

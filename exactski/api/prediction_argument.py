@@ -144,6 +144,11 @@ def _read_season(setting: Setting, season: Any) -> tuple[Meaning, list[Any]]:
         _require_few(len(season))
         if len(season) > 1 and abs(sum(map(_size, season)) - 1) <= float(MOST_ROUNDING):
             raise InputError("a list is read as observed lengths, but these may be chances; give {length: chance}")
+        if len(season) == 2 and _size(season[0]) != _size(season[1]):
+            raise InputError(
+                "two lengths may be the ends of an interval; give range(low, high + 1) for that, "
+                "a set for either of them, or {length: count} for observed ones"
+            )
     weights = season_weights(season, intended, SINGLE.tolerance, setting.last)
     return Meaning(_lengths(setting, weights), tuple(weights.values())), []
 
@@ -158,7 +163,7 @@ def _size(length: Any) -> float:
 
 def _any_of(setting: Setting, seasons: Collection[Any]) -> tuple[Meaning, list[Any]]:
     if isinstance(seasons, range) and not setting.clock.step:
-        raise InputError("a range has only whole lengths, and real time has more; give a set of the lengths to examine")
+        raise InputError("real time takes no interval; give a set of many lengths in it, and only those are judged")
     _require_few(len(seasons[: MAX_MEANT_LENGTHS + 1] if isinstance(seasons, range) else seasons))
     if not seasons:
         raise InputError("that is empty; give None for a prediction that stands for no season")

@@ -1,6 +1,7 @@
 """What a command is made of, and the options that several commands share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from exactski.files.json_output import to_json
@@ -61,6 +62,11 @@ def refuse_beside_json(**options: object) -> None:
     for name, value in options.items():
         if value is not None:
             raise InputError(f"--{name} does not apply to --json; leave one of them out")
+
+
+def format_for[Format](output: str | None, by_suffix: Mapping[str, Format], default: Format) -> Format:
+    """With no --format, a file's suffix chooses it."""
+    return by_suffix.get(Path(output or "").suffix.lower(), default)
 
 
 def delivered(content: str, output: str | None) -> Output:

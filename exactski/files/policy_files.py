@@ -51,6 +51,8 @@ def names_a_file(given: object) -> TypeGuard[FileName]:
 
 
 def read_policy(file: FileName) -> PolicyFile:
+    if os.fspath(file).lower().endswith(".py"):
+        raise InputError("a policy file is a CSV or JSON table, and code is never run from one; pass code in Python")
     content = table_reader.read_text(file)
     layout, rows, T = _json_rows(content) if table_reader.is_json(content) else (*_csv_rows(content), None)
     return PolicyFile(layout, read_chances(layout, progress(rows, "rows")), T)

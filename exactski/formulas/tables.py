@@ -117,9 +117,8 @@ def _height(row: Sequence[Box]) -> float:
 
 
 def _typeset(column: _Column, room: float) -> list[Box]:
-    note = glyphs(r"\ \mathrm{(rounded)}", 47) if column.is_rounded else line_breaks.NOTHING
     price = line_breaks.digits(column.B) if len(column.B) <= 12 else _number(column.B)
-    head = line_breaks.around(glyphs("B = ", 22), price, note)
+    head = line_breaks.around(glyphs("B = ", 22), price, line_breaks.NOTHING)
     return [cell.within(room) for cell in (head, *map(_number, column.cells))]
 
 

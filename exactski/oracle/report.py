@@ -195,8 +195,10 @@ class Report(RatioReport):
         listed = [f"{k}: {decimal(mpq(self.ratios[k]), 5)}" for k in islice(self.ratios, _PRINTED_LENGTHS)]
         if len(self.ratios) > _PRINTED_LENGTHS:
             listed.append("...")
+        # A mistake is a step away from the optimum, which is not what a bound asks about.
+        shows_mistake = self.at_most is None and self._optimum.bits <= _PRINTED_BITS
         rows = self._ratio_rows() | {
-            "first mistake": self.first_mistake if self._optimum.bits <= _PRINTED_BITS else None,
+            "first mistake": self.first_mistake if shows_mistake else None,
             "hint": self.hint,
             "by length": listed and "about " + ", ".join(listed),
         }

@@ -80,3 +80,22 @@ def test_a_repeated_list_adds_to_the_earlier_one(cli):
 def test_design_keeps_to_its_documented_limits(cli, line, limit):
     ran = cli(line)
     assert ran.status == 2 and f"past the limit of {limit};" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("line", "opening"),
+    [
+        ("table ratio -T 4 8 -B 2..6 --digits 4 -o out.tex", r"\begin{tabular}{rccccc}"),
+        ("table ratio -T 4 -B 2 -o out.CSV", "T,B=2"),
+        ("table ratio -T 4 -B 2 --format markdown -o out.tex", "| T |"),
+        ("tree -T 2 -B 2 -o out.dot", "digraph"),
+    ],
+)
+def test_a_suffix_chooses_the_format(cli, line, opening):
+    assert cli(line).status == 0
+    assert Path(line.split()[-1]).read_text().startswith(opening)
+
+
+def test_code_is_not_a_policy_file(cli):
+    Path("half.py").write_text("def rule(day): ...")
+    assert "code is never run" in cli("worst -T 4 -B 2 --policy half.py").err

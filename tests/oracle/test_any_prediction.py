@@ -339,3 +339,8 @@ def test_a_bad_table_is_refused(cli, table, message):
     Path("rule.csv").write_text(table, encoding="utf-8")
     ran = cli("audit-predictions rule.csv -B 10")
     assert ran.status == 2 and message in ran.err
+
+
+def test_two_lengths_are_not_taken_for_observations():
+    with pytest.raises(InputError, match="ends of an interval"):
+        audit_predictions(B=12, buy_day=lambda y: 6, first_day=1, predictions=[[2, 20]], means=lambda y: y)

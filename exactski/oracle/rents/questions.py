@@ -150,7 +150,7 @@ class Questioner:
                 self._play(_ignoring_paid(_started(stepper)), sequence, worst)
         doubt = (
             f"it may still be renting after {depth} days, so a longer sequence may be worse; "
-            "give it as should_buy(paid, rent), or pass days= and at_most= to judge a bound that far"
+            f"give it as should_buy(paid, rent), or pass days={depth} and at_most= to judge a bound that far"
         )
         return Asked(self._answers, lambda: self._measured(worst, scope, doubt, as_asked=days is not None))
 

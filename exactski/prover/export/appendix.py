@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import PurePath
 from zlib import crc32
 
 from sympy import Expr, Piecewise
@@ -107,7 +108,7 @@ def _statement(statement: Statement, passage: Passage, writer: Typesetter, numbe
 
 def section(claim: Claim, docstring: str, statements: str) -> str:
     """The LaTeX of a claim whose verdict is settled. It needs amsmath and amssymb, and uses amsthm if it can."""
-    lines = [_OPENING, rf"\subsection*{{{escaped(claim.id)}}}"]
+    lines = [_OPENING, rf"\subsection*{{{escaped(PurePath(claim.id).name)}}}"]
     if claim.verdict != "proved":
         lines.append(rf"\textbf{{{_NOT_PROVED[claim.verdict]}}}")
     lines += [escaped(" ".join(paragraph.split())) + "\n" for paragraph in docstring.split("\n\n") if paragraph.strip()]

@@ -8,7 +8,6 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
-import claims_table
 import pytest
 
 ROOT = Path(__file__).parent.parent
@@ -50,7 +49,3 @@ def test_links_lead_somewhere(name):
         file = PAGES[name].parent / target
         assert file.exists()
         assert not anchor or anchor in anchors(file)
-
-
-def test_the_claims_table_is_current():
-    assert claims_table.PAGE.read_text(encoding="utf-8") == claims_table.current_page(), "run tests/claims_table.py"

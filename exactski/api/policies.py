@@ -9,7 +9,7 @@ from exactski.exact import read
 from exactski.exact.argument_types import Horizon, Number
 from exactski.model.game import read_game
 from exactski.model.policy import CountPolicy, HistoryPolicy, Policy, Remembered, Schedule
-from exactski.oracle.precision import Answer, NumberReader, precision_of
+from exactski.oracle.precision import Answer, NumberReader
 from exactski.support.errors import InputError
 
 
@@ -81,4 +81,4 @@ class _Answers:
         name = "the policy's chance"
         if isinstance(answer, read.StandIn):  # In a formula, the answer is a function of the price.
             return read.probability(answer, name)
-        return self.numbers.conditional_chance(answer, name, precision_of(answer), max(goods, 1))
+        return self.numbers.answer(answer, name, max(goods, 1))

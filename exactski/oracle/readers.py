@@ -4,7 +4,6 @@ import inspect
 from annotationlib import Format
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
 from functools import cache, partial
 from itertools import repeat
 from typing import Any
@@ -12,10 +11,10 @@ from typing import Any
 from gmpy2 import mpq, mpz
 
 from exactski.model.mix import NEVER, Atoms, Length, Mix, mix_of
-from exactski.model.policy import ONE, ZERO, CountPolicy, HistoryPolicy, Schedule
+from exactski.model.policy import CountPolicy, HistoryPolicy, Schedule
 from exactski.oracle.chance_tables import hazard_rule, probability_rule, read_probabilities
 from exactski.oracle.measurement import AuditedRule, Later
-from exactski.oracle.precision import DOUBLE, NEAR_ONE, decision, precision_of, scalar
+from exactski.oracle.precision import NEAR_ONE, decision, precision_of, scalar
 from exactski.oracle.sampled_waits import random_waits, remembering, scale_in_days, scale_in_real_time
 from exactski.oracle.setting import Setting
 from exactski.oracle.waiting_rules import WaitingRule, known_mix
@@ -138,16 +137,7 @@ def _chance_reader(setting: Setting) -> Callable[[Any, int, int], mpq]:
     numbers = setting.numbers
 
     def read(value: Any, day: int, goods: int) -> mpq:
-        # A rule is asked millions of times over all predictions, and most answers need no repair.
-        if value is False or value is True:
-            return ONE if value else ZERO
-        if type(value) in (int, Fraction, mpq) and 0 <= (chance := mpq(value)) <= 1:
-            return chance
-        if isinstance(value, float) and (0 <= value < NEAR_ONE or value == 1):
-            numbers.notice(DOUBLE)
-            return mpq(value)
-        precision = numbers.notice(precision_of(value))
-        return numbers.conditional_chance(value, f"the chance on day {day}", precision, max(goods, 1))
+        return numbers.answer(value, f"the chance on day {day}", max(goods, 1))
 
     return read
 

@@ -11,6 +11,7 @@ from exactski.prover.diagnosis import evidence, why_open, written
 from exactski.prover.export.sentences import Sentence, definitions
 from exactski.prover.export.wording import covered, said
 from exactski.prover.results import Statement, Verdict
+from exactski.prover.rules.lower_bound import LowerBound
 from exactski.prover.rules.obligations import Obligation, discharge
 from exactski.prover.rules.proposition import Proposition
 from exactski.prover.search import points
@@ -49,9 +50,10 @@ def attempt(proposition: Proposition) -> Attempt:
 
 def judge(name: str, proposition: Proposition) -> tuple[Statement, Attempt]:
     test = partial(miss_in_any_play, proposition)
-    # Z3 is slow to give up on a false statement about exp, so the plainly false ones are caught first.
-    has_exp = any(node.has(sympy.exp, sympy.log) for node in replace(proposition, hypotheses=()).nodes())
-    plainly_false = points.glance(proposition.scope, test) if has_exp else None
+    # Z3 can take a minute to give up on a false lower bound or statement about exp, so plain misses are caught first.
+    has_exp = any(node.has(sympy.exp, sympy.log) for node in proposition.nodes())
+    may_be_slow = has_exp or isinstance(proposition, LowerBound)
+    plainly_false = points.glance(proposition.scope, test) if may_be_slow else None
     hinted, shown, left_open, obstacle = tried = Attempt(None, ()) if plainly_false else attempt(proposition)
 
     def statement(verdict: Verdict, obligations: Iterable[Obligation]) -> Statement:

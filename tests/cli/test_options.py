@@ -72,8 +72,9 @@ def test_a_repeated_list_adds_to_the_earlier_one(cli):
     [
         ("design -B 16001", "16,000"),
         ("design -B 16000.5 --season 20000 --robustness 2", "16,000"),
-        ("design -B 2201 --tail 2 1/10", "2,200"),
-        ("design -B 1801 --tail 2 1/10 --tail 3 0", "1,800"),
+        ("design -B 10001 --tail 2 1/10", "10,000"),
+        ("design -B 2201 --season 3000 --tail 2 1/10", "2,200"),
+        ("design -B 1801 --season 3000 --tail 2 1/10 --tail 3 0", "1,800"),
         ("frontier -B 1000.5", "1,000"),
     ],
 )

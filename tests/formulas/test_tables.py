@@ -16,11 +16,11 @@ def test_a_cell_is_empty_where_its_formula_does_not_apply():
     assert table.render("csv") == "T,B=5/2,B=4\n3,20/17,\n4,100/73,\n"
 
 
-def test_rounded_cells_have_equal_places_and_only_their_columns_say_so():
+def test_rounded_cells_have_equal_places_and_the_table_says_so():
     table = exactski.table("ratio", "2..3", ["1", "3/2"])
     assert table.render("csv", digits=4) == "T,B=1,B=3/2 (rounded)\n2,1.000,1.200\n3,1.000,1.286\n"
     assert "Rounded to 3 decimal places" in table.render("booktabs", digits=4)
-    assert r"$B = 1$ & $B = 3/2\ \mathrm{(rounded)}$" in table.render("booktabs", digits=4)
+    assert r"$B = 1$ & $B = 3/2$" in table.render("booktabs", digits=4)
     assert "ounded" not in exactski.table("ratio", 2, "3/2").render("booktabs", digits=4)
 
 

@@ -14,6 +14,7 @@ from sympy import Max
 import exactski
 from exactski.prover import B, T, day, goods, integer, k, real
 from exactski.prover.rules import each_day, lower_bound, upper_bound
+from exactski.prover.search import points
 from exactski.symbolic import cases
 
 n, x = integer("n"), real("x")
@@ -105,4 +106,5 @@ if __name__ == "__main__":
     mistake = MISTAKES[sys.argv[1]]
     with pytest.MonkeyPatch.context() as patch:
         mistake.plant(patch)
+        patch.setattr(points, "glance", lambda scope, test: None)  # It would refute the claim before the mistake could.
         print(exported(mistake.false, sys.argv[2]).claims[0].verdict)

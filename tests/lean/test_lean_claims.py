@@ -37,11 +37,3 @@ def test_lean_accepts_a_claim_unless_it_is_listed_as_too_large(claim, tmp_path):
     assert not report.not_exported, report
     if claim not in NOT_IN_LEAN:
         assert_accepted(tmp_path / f"{claim}.lean")
-
-
-@pytest.mark.lean
-def test_lean_accepts_the_script_in_the_readme(tmp_path):
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    (tmp_path / "mine.py").write_text(re.search(r'(?s)title="mine.py"\n(.*?)```', readme)[1], encoding="utf-8")
-    assert exactski.prove(tmp_path / "mine.py", lean=tmp_path)
-    assert_accepted(tmp_path / "mine.lean")

@@ -24,8 +24,11 @@ def test_a_file_is_written_and_lean_rejects_it(name, tmp_path):
     done = lean(tmp_path / "check.lean")
     assert done.returncode == 1 and "sorryAx" in done.stdout, done.stdout[:4000]
 
-    # Otherwise the rejection might only show that claims of this kind never pass.
-    assert exported(MISTAKES[name].true, tmp_path)
+
+@pytest.mark.lean
+def test_lean_accepts_the_true_claim_beside_each(tmp_path):
+    """Otherwise a rejection might only show that claims of its kind never pass."""
+    assert exported(lambda proof: [mistake.true(proof) for mistake in MISTAKES.values()], tmp_path)
     assert_accepted(tmp_path / "check.lean")
 
 

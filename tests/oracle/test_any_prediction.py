@@ -4,6 +4,7 @@ import json
 import math
 import pickle
 import random
+from collections import Counter
 from fractions import Fraction
 from itertools import count, product
 from pathlib import Path
@@ -140,7 +141,7 @@ def test_a_rule_that_sees_weather_is_judged_on_its_worst_sequence_of_each_length
 
         return max(paid(weather) for weather in product((0, 1), repeat=6) if sum(weather) == length)
 
-    for means, season in [(set, {2, 5}), (list, {2: 1, 5: 1})]:
+    for means, season in [(set, {2, 5}), (Counter, {2: 1, 5: 1})]:
         report = audit_predictions(B=3, T=6, by_history=buys, predictions=[[2, 5]], means=means)
         assert report.consistency == ratio_on(3, cost_of, season)
 
@@ -271,7 +272,7 @@ def test_the_error_is_the_distance_to_the_nearest_length():
         ({"predictions": [range(9, 3)]}, "empty"),
         ({"predictions": [range(10**30)]}, "past the limit"),
         ({"predictions": [1], "means": count}, "past the limit"),
-        ({"predictions": [[10**400, 3]]}, "length is past the limit"),
+        ({"predictions": [[10**400, 3, 4]]}, "length is past the limit"),
         ({"predictions": [range(-1, 9)]}, "negative"),
         ({"predictions": ([(day for day in [1])] for _ in [1]), "means": len}, "as a list"),
         ({"predictions": range(10**30)}, "past the limit"),
@@ -279,8 +280,8 @@ def test_the_error_is_the_distance_to_the_nearest_length():
         ({"predictions": [iter([1])]}, "only once"),
         ({"predictions": [None, 0], "consistency": 2}, "none can be right"),
         ({"predictions": [], "consistency": 2}, "none can be right"),
-        ({"predictions": [[3, 8]], "cost": max}, "no one error"),
-        ({"predictions": [range(1, 4)], "buy_day": None, "buy_time": len}, "real time has more"),
+        ({"predictions": [[3, 8, 8]], "cost": max}, "no one error"),
+        ({"predictions": [range(1, 4)], "buy_day": None, "buy_time": len}, "real time takes no interval"),
         ({"predictions": [(5, 15)], "means": None}, "pass means="),
         ({"predictions": [5, None], "means": None}, "pass means="),
         ({"predictions": [5], "means": {5: 5}}, "must be a function"),

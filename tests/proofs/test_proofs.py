@@ -38,11 +38,12 @@ def test_the_scripts_use_public_imports_alone():
 
 
 def test_the_verdicts(monkeypatch):
-    """Z3 re-checks the proofs here too, while their cases are still cached."""
+    """The claims page and Z3's re-check are tested here too, while the run and its cases are still cached."""
     monkeypatch.setattr(smtlib, "shortened", lambda query, found: found)
     verdicts = dict.fromkeys(PROVED, "proved") | dict.fromkeys(VERIFIED, "verified") | dict.fromkeys(REFUTED, "refuted")
     assert {name: claim.verdict for name, claim in claims_table.claims().items()} == verdicts
     assert not any(claim.trusted for claim in claims_table.claims().values())
+    assert claims_table.PAGE.read_text(encoding="utf-8") == claims_table.current_page(), "run tests/claims_table.py"
     texts = {text for claim in PROVED for text in scripts.run(claim, 2, False, True).smtlib.values()}
     assert {by_z3(text) for text in texts} == {"unsat"}
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 from definitions import play, sequences
-from sympy import Eq, Max, Min, Ne, Piecewise, Rational, Symbol
+from sympy import Eq, Max, Min, Ne, Piecewise, Rational, Symbol, exp
 
 import exactski
 from exactski.prover import (
@@ -256,3 +256,9 @@ def test_an_instance_on_an_equation_needs_no_solver(monkeypatch):
     given = (B > 2) & (B < T - 1) & Eq(x, paper.eta(T, 1)) & (p > paper.eta(T, 2)) & (p <= 1)
     assert Proof().at_most("it", 0, x**2, given).verdict == "proved"
     assert verdict(Proof().at_most, "it", 0, n**2, Eq(n, x / 7, evaluate=False) & (x > 0) & (x < 7)) == "failed"
+
+
+def test_an_average_may_hold_exp():
+    proof, n = Proof(), integer("n")
+    each = proof.at_most("each", 1 + n, exp(n))
+    assert proof.on_average("all", each, over=n).verdict == "proved"

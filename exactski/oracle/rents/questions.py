@@ -13,7 +13,7 @@ from exactski.model.mix import MAX_HELD_BITS
 from exactski.model.policy import ONE, ZERO
 from exactski.oracle.limits import RatioBounds
 from exactski.oracle.measurement import WorstRatio
-from exactski.oracle.precision import NumberReader, precision_of, precision_of_all
+from exactski.oracle.precision import NumberReader, precision_of_all
 from exactski.oracle.rents.plays import Play, WorstPlay
 from exactski.oracle.rents.rent_problem import FEWER_SUMS, MAX_QUESTIONS, Money, RentProblem
 from exactski.oracle.rents.worst_sequence import worst_sequence
@@ -56,8 +56,7 @@ class Questioner:
             name = f"the answer for {self.problem.written(paid)} paid and a rent of {self.problem.written(rent)}"
             if answer is None:
                 raise InputError(f"{name} is None; return True to buy, False to rent, or the chance of buying")
-            precision = self._numbers.notice(precision_of(answer))
-            chance = self._numbers.conditional_chance(answer, name, precision, self._coins + 1)
+            chance = self._numbers.answer(answer, name, self._coins + 1)
             self._coins += chance.denominator != 1
             self._bits += 2 * chance.denominator.bit_length()
             within(self._bits, MAX_HELD_BITS, "the size of the chances in bits", "return floats")

@@ -45,7 +45,7 @@ CHANCES_TRIED = (ZERO, ONE, mpq(1, 2))
 @singledispatch
 def miss_at(proposition: Proposition, point: Values) -> Miss | None:
     """How the statement is false at this point of its scope, if it is. It raises where it cannot tell."""
-    raise NotImplementedError
+    raise Undefined("statements of this kind are not searched")
 
 
 @miss_at.register

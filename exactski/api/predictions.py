@@ -9,8 +9,9 @@ from exactski.api.prediction_argument import Means, read_numbers, read_with_mean
 from exactski.exact.argument_types import FileName, Number
 from exactski.files.prediction_files import read_prediction_table
 from exactski.oracle.limits import Bound, read_limit
+from exactski.oracle.optima import VariantObjective
 from exactski.oracle.precision import Answer
-from exactski.oracle.predictions.claim_checks import FRONTIERS, Claims, PredictionObjective, judge_predictions
+from exactski.oracle.predictions.claim_checks import FRONTIERS, Claims, judge_predictions
 from exactski.oracle.predictions.tradeoff import Tradeoff
 from exactski.oracle.setting import Buys, Setting
 from exactski.oracle.shapes import Chances, Code, Step, Times, shapes_passed
@@ -40,7 +41,7 @@ def audit_predictions(
     consistency: Bound | None = None,
     robustness: Bound | None = None,
     cost: Callable[[Any, Any], Bound] | None = None,
-    objective: PredictionObjective = "worst-case",
+    objective: VariantObjective = "worst-case",
     at_most: None = None,
     first_day: int | None = None,
     buys: Buys = "before-rent",

@@ -43,7 +43,7 @@ def run_scripts(
     # The longest of our claims come late, and should not be left for one core to finish.
     waiting = sources if jobs == 1 else sources[::-1]
     while waiting:
-        done.update(zip(waiting, run_all(work, waiting, jobs, "claims"), strict=True))
+        done.update(zip(waiting, run_all(work, waiting, jobs, "claims", even=False), strict=True))
         waiting = list(dict.fromkeys(used for run in done.values() for used in run.claim.uses if used not in done))
         work = partial(work, latex=False, explain=False, lean=False)  # A claim that is only used is not shown.
 

@@ -25,10 +25,12 @@ def worker_count(cores: int, jobs: int, platform: str = sys.platform) -> int:
     return min(cores, jobs, MAX_WINDOWS_WORKERS) if platform == "win32" else min(cores, jobs)
 
 
-def run_all[Job, Done](work: Callable[[Job], Done], jobs: Sequence[Job], cores: int, label: str) -> list[Done]:
+def run_all[Job, Done](
+    work: Callable[[Job], Done], jobs: Sequence[Job], cores: int, label: str, even: bool = True
+) -> list[Done]:
     workers = worker_count(cores, len(jobs))
     if workers <= 1:
-        return [work(job) for job in progress(jobs, label, len(jobs))]
+        return [work(job) for job in progress(jobs, label, len(jobs), even=even)]
     if getattr(current_process(), "_inheriting", False):
         # This is a new worker, running a script that has no main guard. Its parent says so, with no traceback.
         os._exit(1)
@@ -44,7 +46,7 @@ def run_all[Job, Done](work: Callable[[Job], Done], jobs: Sequence[Job], cores: 
                 futures = [pool.submit(work, job) for job in jobs]
             except (OSError, ValueError) as error:  # A pool that breaks as it starts a worker closes its pipes first.
                 raise BrokenProcessPool from error
-            return [future.result() for future in progress(futures, label, len(jobs))]
+            return [future.result() for future in progress(futures, label, len(jobs), even=even)]
         except BrokenProcessPool:
             raise InputError(_KILLED if started else _NOT_STARTED) from None
         except Exception:

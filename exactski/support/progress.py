@@ -15,8 +15,9 @@ _TRIAL_SECONDS = 12  # The first items are often the slowest, so the pace is not
 _warned_until = ContextVar("warned_until", default=-math.inf)
 
 
-def progress[Item](items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
-    return items if silence.get() else _watched(iter(items), label, total)
+def progress[Item](items: Iterable[Item], label: str, total: int | None = None, *, even: bool = True) -> Iterable[Item]:
+    """Unless the items take an `even` time, the pace so far says nothing of those to come."""
+    return items if silence.get() else _watched(iter(items), label, total, even)
 
 
 def notify(message: str) -> None:
@@ -30,7 +31,7 @@ def forewarn(seconds: float, job: str) -> None:
         _warned_until.set(time.monotonic() + 2 * seconds)
 
 
-def _watched[Item](items: Iterator[Item], label: str, total: int | None) -> Iterator[Item]:
+def _watched[Item](items: Iterator[Item], label: str, total: int | None, even: bool) -> Iterator[Item]:
     """Without a terminal, the pace so far tells whether a notice is due. That covers users' slow code too."""
     start = time.monotonic()
     for done, item in enumerate(items, 1):
@@ -41,7 +42,7 @@ def _watched[Item](items: Iterator[Item], label: str, total: int | None) -> Iter
             yield from tqdm(items, label, total, leave=False, initial=done)
             return
         if now - start > _TRIAL_SECONDS and now > _warned_until.get():
-            forewarn((now - start) * (total or done) / done, f"this step ({label})")
+            forewarn((now - start) * (total / done if total and even else 1), f"this step ({label})")
 
 
 class Pace:

@@ -8,8 +8,8 @@ from exactski.api.prediction_argument import Means
 from exactski.exact.argument_types import Number
 from exactski.files.season_argument import Season
 from exactski.oracle.objectives import ObjectiveName
+from exactski.oracle.optima import VariantObjective
 from exactski.oracle.precision import Answer
-from exactski.oracle.predictions.claim_checks import PredictionObjective
 from exactski.oracle.setting import Buys
 from exactski.oracle.shapes import Chances, Step, Times
 from exactski.solutions.named_policies import PolicyLike
@@ -64,4 +64,4 @@ class PredictionKeywords(_Shared, total=False):
     time_cdf: Callable[[Any, float], Answer]
     predictions: Iterable[Any] | None
     means: Means | None
-    objective: PredictionObjective
+    objective: VariantObjective

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import chain
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
@@ -26,7 +26,6 @@ from exactski.oracle.verdict import RatioReader, expected_ratio
 from exactski.support.errors import InputError
 from exactski.support.progress import Pace, progress
 
-PredictionObjective = Literal["worst-case", "deterministic"]
 FRONTIERS = {
     "worst-case": (best_consistency.best_consistency, best_consistency.needs_its_robustness),
     "deterministic": (deterministic_frontier.best_consistency, deterministic_frontier.needs_its_robustness),

@@ -14,7 +14,7 @@ from exactski.model.policy import ONE, ZERO
 from exactski.oracle.limits import RatioBounds
 from exactski.oracle.measurement import WorstRatio
 from exactski.oracle.precision import NumberReader, precision_of_all
-from exactski.oracle.rents.plays import Play, WorstPlay
+from exactski.oracle.rents.rent_plays import Play, WorstPlay
 from exactski.oracle.rents.rent_problem import FEWER_SUMS, MAX_QUESTIONS, Money, RentProblem
 from exactski.oracle.rents.worst_sequence import worst_sequence
 from exactski.oracle.setting import REACH

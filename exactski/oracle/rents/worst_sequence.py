@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from gmpy2 import mpq
 
 from exactski.model.policy import ONE
-from exactski.oracle.rents.plays import Play, WorstPlay
+from exactski.oracle.rents.rent_plays import Play, WorstPlay
 from exactski.support.progress import progress
 lazy from exactski.oracle.rents.rent_screen import surviving_moves
 

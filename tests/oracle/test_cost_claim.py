@@ -150,3 +150,28 @@ def test_the_verdict_is_that_of_every_prediction_and_season(B, mixes, meant, spl
 
     assert holds(excess)
     assert not holds(excess - Fraction(1, 10**6))
+
+
+@pytest.mark.parametrize(
+    "bound",
+    [
+        lambda best, error: 10**18 + min(error, 5.0) + 19 - 10**18,
+        lambda best, error: min(error - 10**18, 5.0 - 10**18) + 19 + 10**18,
+        lambda best, error: 30 - error if "%s" % min == "<built-in function min>" else 100,  # noqa: UP031
+    ],
+)
+def test_a_bound_that_dips_by_a_trick_is_checked_on_every_pair(bound):
+    rule = {"B": 10, "T": 100, "buy_day": lambda y: 10, "first_day": 1, "predictions": range(1, 101)}
+    assert not audit_predictions(**rule, cost=bound).passed
+
+
+def test_a_bound_is_judged_as_it_stands_once_the_rule_has_run():
+    slope = 1
+
+    def buy_day(prediction):
+        nonlocal slope
+        slope = -1
+        return 10
+
+    rule = {"B": 10, "T": 100, "buy_day": buy_day, "first_day": 1, "predictions": range(1, 101)}
+    assert not audit_predictions(**rule, cost=lambda best, error: 2 * best + slope * error).passed

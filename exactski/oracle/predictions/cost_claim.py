@@ -38,9 +38,9 @@ class CostClaim:
                 "leave out cost, or have means give one length, such as the mean rounded"
             )
         predicted = [length for prediction in predictions for length in prediction.predicted if length != math.inf]
-        self._setting, self._bound, self._never_falls = setting, bound, cache(never_falls(bound))
+        self._setting, self._bound = setting, bound
         self._seasons = default_grid.lengths(setting, dict.fromkeys([*predicted, *default_grid.many(setting)]))
-        if not self._never_falls(self._plain(setting.game.B * setting.rent)):
+        if not never_falls(bound)(self._plain(setting.game.B * setting.rent)):
             pairs = len(predictions) * len(self._seasons)
             forewarn(pairs / 4e6, "checking the cost bound on every prediction and season")
         seasons = named(list(self._seasons))
@@ -52,6 +52,8 @@ class CostClaim:
         """For a rule that serves all these predictions: each season, the prediction that allows least, and how much."""
         setting, errors = self._setting, _Errors(predictions)
         price = self._plain(setting.game.B * setting.rent)
+        # Looked into afresh, since running the rule may have changed a name that the bound uses.
+        is_monotone = cache(never_falls(self._bound)) if len(predictions) > 1 else lambda best: False
         past_the_price = _ByError(partial(self._bound, price)).__getitem__
         seasons: list[tuple[Any, Length]] = [*(self._seasons | self._worst_season(worst)).items()]
         if endless := [each for each in predictions if each.predicted[-1] == math.inf][:1]:
@@ -64,7 +66,7 @@ class CostClaim:
             if season == math.inf:
                 # A prediction of inf is right on a season that never ends, and infinitely wrong on every other.
                 told, at = endless, [self._plain(ZERO)]
-            elif len(predictions) > 1 and self._never_falls(best):
+            elif is_monotone(best):
                 setting.assume(
                     "where the cost bound's code shows that it never falls as the error grows, it is evaluated only "
                     "for the nearest prediction on each side of the season, of those that share a rule"

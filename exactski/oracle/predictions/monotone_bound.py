@@ -1,8 +1,11 @@
 """Shows that a cost bound never falls as the error grows. Only the least error then needs checking on each season.
 
 A bound is an arbitrary function, so no sample of its values can show that. A copy of it is run instead, on a stand-in
-for all errors at once. The stand-in allows only operations that keep the order of errors, even when floats round:
-adding, scaling by a positive number, `min` and `max`. Any other use of it raises, and then nothing is shown.
+for all errors at once. The stand-in allows only operations that keep the order of errors: adding,
+scaling by a positive number, `min` and `max`. Any other use of it raises, and then nothing is shown.
+
+Rounding keeps the order too, unless one error is worked out exactly and the next in floats. The bound can then dip in a
+float's last digit. Cancellation would magnify that, so a bound may subtract only a modest amount.
 
 This is sound only if the copy can neither tell the stand-in from a number nor remember earlier calls. So it may use
 only the instructions listed here, and of the names around it, only numbers, text, `math` and other such functions.
@@ -27,6 +30,7 @@ _PLAIN_INSTRUCTIONS = frozenset(
         *("POP_JUMP_IF_TRUE", "POP_JUMP_IF_FALSE", "JUMP_FORWARD"),
     }
 )
+_MOST_SUBTRACTED = 100  # Times the cost in hindsight. A dip is then near 1e-14 of it, the slack of any float bound.
 _MATH_NAMES = frozenset(name for name in vars(math) if not name.startswith("_"))
 
 
@@ -39,35 +43,35 @@ def never_falls(bound: Callable[[Any, Any], Any]) -> Callable[[Any], bool]:
 
     def test(best: Any) -> bool:
         try:
-            _require_rising(copy(best, _Rising()))
+            return bool(_subtracted(copy(best, _Rising())) <= _MOST_SUBTRACTED * best)
         except Exception:  # If the fault is the bound's own, it shows when the bound is called on numbers.
             return False
-        return True
 
     return test
 
 
 class _Rising:
-    """A quantity that never falls as the error grows."""
+    """A quantity that never falls as the error grows. `subtracted` is the size of all the negative terms in it."""
+
+    def __init__(self, subtracted: float = 0) -> None:
+        self.subtracted = subtracted
 
     def __add__(self, other: object) -> _Rising:
-        _require_rising(other)
-        return _Rising()
+        return _Rising(self.subtracted + _subtracted(other))
 
     def __sub__(self, other: object) -> _Rising:
-        _constant(other)
-        return _Rising()
+        return self.__add__(-_constant(other))
 
     def __mul__(self, other: object) -> _Rising:
-        # Not 0 either, since 0 times an infinite error is nan.
-        if _constant(other) <= 0:
-            raise TypeError("only a positive factor keeps the order")
-        return _Rising()
+        return _Rising(self.subtracted * _positive(other))
+
+    def __truediv__(self, other: object) -> _Rising:
+        return _Rising(self.subtracted / _positive(other))
 
     def _refuse(self, *_: object) -> NoReturn:
         raise TypeError("this depends on which error it is")
 
-    __radd__, __rmul__, __truediv__ = __add__, __mul__, __mul__
+    __radd__, __rmul__ = __add__, __mul__
     __bool__ = __eq__ = __hash__ = __repr__ = _refuse
     __array_ufunc__ = None  # Has a float64 leave the arithmetic to this class.
 
@@ -84,17 +88,23 @@ def _constant(value: Any) -> Any:
     return value
 
 
-def _require_rising(value: object) -> None:
-    if not isinstance(value, _Rising):
-        _constant(value)
+def _positive(factor: object) -> Any:
+    # Not 0 either, since 0 times an infinite error is nan.
+    if _constant(factor) <= 0:
+        raise TypeError("only a positive factor keeps the order")
+    return factor
+
+
+def _subtracted(value: object) -> float:
+    """Raises TypeError unless the value never falls."""
+    return value.subtracted if isinstance(value, _Rising) else float(max(0, -_constant(value)))
 
 
 def _extreme(pick: Callable[..., object], first: object, second: object, *others: object) -> object:
     """`min` or `max`. Both never fall if none of their arguments does."""
     values = first, second, *others
-    for value in values:
-        _require_rising(value)
-    return _Rising() if any(isinstance(value, _Rising) for value in values) else pick(values)
+    subtracted = max(map(_subtracted, values))
+    return _Rising(subtracted) if any(isinstance(value, _Rising) for value in values) else pick(values)
 
 
 def _isolated(value: Any, copies: dict[object, object]) -> Any:
@@ -121,6 +131,8 @@ def _copy_of(function: FunctionType, isolated: Callable[[Any], Any]) -> Function
         kind, name = instruction.opname, instruction.argval
         if kind not in _PLAIN_INSTRUCTIONS and not (kind == "LOAD_ATTR" and name in _MATH_NAMES):
             raise TypeError("more than arithmetic")
+        if kind == "BINARY_OP" and "%" in instruction.argrepr:
+            raise TypeError("formatting could tell the copy from the bound")
         if kind == "LOAD_GLOBAL":
             names[name] = isolated(around.get(name))
     return FunctionType(

@@ -125,7 +125,7 @@ def _isolated(value: Any, copies: dict[object, object]) -> Any:
 
 
 def _copy_of(function: FunctionType, isolated: Callable[[Any], Any]) -> FunctionType:
-    around = function.__builtins__ | function.__globals__  # type: ignore[attr-defined]
+    around = function.__builtins__ | function.__globals__
     names: dict[str, Any] = {"__builtins__": {}}
     for instruction in dis.get_instructions(function.__code__):
         kind, name = instruction.opname, instruction.argval

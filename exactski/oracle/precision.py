@@ -162,7 +162,7 @@ class NumberReader:
             return ONE
         raise InputError(f"{name} is {decimal(chance)}; a probability must lie between 0 and 1")
 
-    def answer(self, value: Any, name: str, terms: int) -> mpq:
+    def answer(self, value: Any, name: str, terms: int, alive: float = 0) -> mpq:
         """A rule's chance of buying today. It may be asked millions of times, and most answers need no repair."""
         if value is False or value is True:
             return ONE if value else ZERO
@@ -171,7 +171,7 @@ class NumberReader:
         if isinstance(value, float) and (0 <= value < NEAR_ONE or value == 1):
             self.notice(DOUBLE)
             return mpq(value)
-        return self.conditional_chance(value, name, self.notice(precision_of(value)), terms)
+        return self.conditional_chance(value, name, self.notice(precision_of(value)), terms, alive)
 
     def conditional_chance(self, value: Any, name: str, precision: Precision, terms: int, alive: float = 0) -> mpq:
         """A hazard, taken as 1 if only rounding keeps it below. Otherwise a sure purchase would read as never buying.

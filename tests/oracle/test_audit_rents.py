@@ -190,6 +190,20 @@ def test_a_rule_that_is_never_sure_to_buy_passes_only_on_a_range_that_was_asked_
     assert not audit_rents(**GAME, should_buy=lambda paid, rent: False, max_paid=3).decided
 
 
+def test_a_real_chance_of_never_buying_is_not_taken_for_rounding():
+    def rule(B, sure):
+        return lambda paid, rent: 0.0 if paid >= B else sure(paid) if paid + rent >= B else 1e-5
+
+    leaky = rule(1000, lambda paid: 1 - 1e-7 if paid > 990 else 1.0)
+    assert not audit_rents(B=1000, rents=range(10, 60), should_buy=leaky, at_most=2)
+    leaky = rule(19, lambda paid: 1 - 1e-9)
+    for shape in ({"should_buy": leaky}, {"stepper": as_stepper(leaky), "days": 10}):
+        report = audit_rents(B=19, rents=[2, 3], at_most=2, **shape)
+        assert not report.complete
+        assert "a chance within rounding of 1 was taken as 1" not in report.assumptions
+    assert audit_rents(B=19, rents=[2, 3], should_buy=rule(19, lambda paid: 1 - 2**-53), at_most=2)
+
+
 def test_an_object_is_searched_as_far_as_can_be(monkeypatch):
     monkeypatch.setattr("exactski.oracle.rents.questions.MAX_STEPS", 20_000)
     game = {"B": 100, "rents": [1, 2, 5], "at_most": 2}

@@ -49,19 +49,24 @@ class Questioner:
         self._answers: list[object] = []
         self._coins = self._bits = 0
 
-    def _read(self, answer: object, paid: int, rent: int) -> mpq:
+    def _read(self, answer: object, paid: int, rent: int, day: int, renting: float) -> mpq:
+        """`day` and the chance of still `renting` bound how much rounding the answer can carry."""
         if answer is False or answer is True:
             chance = ONE if answer else ZERO
         else:
             name = f"the answer for {self.problem.written(paid)} paid and a rent of {self.problem.written(rent)}"
             if answer is None:
                 raise InputError(f"{name} is None; return True to buy, False to rent, or the chance of buying")
-            chance = self._numbers.answer(answer, name, self._coins + 1)
+            chance = self._numbers.answer(answer, name, min(day, self._coins + 1), renting)
             self._coins += chance.denominator != 1
             self._bits += 2 * chance.denominator.bit_length()
             within(self._bits, MAX_HELD_BITS, "the size of the chances in bits", "return floats")
         self._answers.append(answer)
         return chance
+
+    def _after(self, play: Play, rent: int, answer: object) -> Play:
+        chance = self._read(answer, play.total, rent, play.days + 1, float(play.renting))
+        return play.after(self.problem.price, rent, chance)
 
     def every_sum(self, should_buy: ShouldBuy, max_paid: mpq | None) -> Asked:
         """Asks about each rent, at each sum that the rule may have paid without buying, in rising order."""
@@ -70,17 +75,22 @@ class Questioner:
         if max_paid is not None:
             reach = len(problem.sums_below(max_paid * problem.scale, "max_paid", "lower max_paid"))
         chances: dict[int, list[mpq]] = {}
-        waiting, known = [0], {0}
+        waiting, lowest = [0], min(filter(None, rents))
+        most_renting = {0: 1.0}  # By sum, roughly the highest chance of reaching it without having bought.
         for _ in progress(repeat(None), "sums of rents"):
             if not waiting or self._is_far_enough(waiting[0], len(chances), max_paid):
                 break
             paid = heappop(waiting)
             paid_so_far = problem.handed(paid)
-            chances[paid] = [self._read(should_buy(paid_so_far, today), paid, rent) for rent, today in handed]
+            day, renting = paid // lowest + 1, most_renting[paid]
+            chances[paid] = [
+                self._read(should_buy(paid_so_far, today), paid, rent, day, renting) for rent, today in handed
+            ]
             for rent, chance in zip(rents, chances[paid], strict=True):
-                if chance != 1 and paid + rent not in known:
-                    known.add(paid + rent)
-                    heappush(waiting, paid + rent)
+                if chance != 1:
+                    if paid + rent not in most_renting:
+                        heappush(waiting, paid + rent)
+                    most_renting[paid + rent] = max(most_renting.get(paid + rent, 0), renting * (1 - float(chance)))
             if self._coins:
                 sums = len(problem.sums_below_price)
                 within(sums, MAX_SUMS_WITH_COINS, "for a random rule, the number of sums below B", FEWER_SUMS)
@@ -134,7 +144,7 @@ class Questioner:
                 if [step(earlier) for earlier in past] != answers:
                     raise FaultyCode("stepper gave different answers on the same rents; make a new object on each call")
                 answer = step(handed[rent])
-                later = play.after(problem.price, rent, self._read(answer, play.total, rent))
+                later = self._after(play, rent, answer)
                 worst.offer(later)
                 if later.renting:
                     renting.append((later, [*past, handed[rent]], [*answers, answer]))
@@ -165,7 +175,7 @@ class Questioner:
         problem, play = self.problem, Play()
         for rent in sequence:
             answer = should_buy(problem.handed(play.total), problem.handed_rent(rent))
-            play = play.after(problem.price, rent, self._read(answer, play.total, rent))
+            play = self._after(play, rent, answer)
             worst.offer(play)
             if not play.renting:
                 return

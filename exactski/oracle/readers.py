@@ -115,7 +115,7 @@ def by_count(setting: Setting, rule: Any) -> AuditedRule:
     setting.assume(f"the rule is asked on good days only, and a good first day is ({shift + 1}, {shift + 1})")
     if setting.last == NEVER:
         days = range(1 + shift, NEVER)
-        return _followed(setting, (rule(day, day) for day in days))
+        return _followed(setting, map(rule, days, days, strict=False))
     read = _chance_reader(setting)
     chance = cache(lambda day, goods: read(rule(day + shift, goods + shift), day, goods))
     return weather_rule(setting, CountPolicy(setting.game, "audited", chance), rule)

@@ -276,6 +276,7 @@ def test_the_optimum_is_enclosed_at_any_price():
         ({"sampler": lambda rng: rng.choices([1, 2]), "first_day": 1}, "one number"),
         ({"hazard": lambda day: None, "first_day": 1}, "rational number"),
         ({"hazard": lambda day: next(iter(())), "first_day": 1}, "StopIteration"),
+        ({"by_count": lambda day, goods: next(iter(())), "first_day": 1}, "StopIteration"),
         ({"stepper": lambda: True}, "function to call each day"),
         ({"buy_time": 1, "T": 5}, "leave out T"),
         ({"buy_time": 1, "season": {0.5: 0.3, 2: 0.3}}, "sum to 0.6"),

@@ -13,9 +13,10 @@ from typing import Any
 
 from exactski.files.season_argument import Season, season_file, season_weights
 from exactski.model.mix import NEVER, Length
+from exactski.oracle.clocks import shown_length
 from exactski.oracle.precision import MOST_ROUNDING, SINGLE, intended, is_bool, scalar
 from exactski.oracle.predictions import default_grid
-from exactski.oracle.predictions.meaning import Meaning, Prediction, shown_length
+from exactski.oracle.predictions.meaning import Meaning, Prediction
 from exactski.oracle.setting import Setting
 from exactski.support.errors import InputError, quoted, within
 from exactski.support.progress import progress

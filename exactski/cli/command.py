@@ -40,6 +40,9 @@ PRICE = Option("-B", required=True, help="the price, such as 3, 9/2 or 4.5")
 RENT = Option("--rent", help="a day's rent, in the units of B (default: 1)")
 OUTPUT = Option("-o", "--output", metavar="FILE", help="write to a file")
 CERTIFICATE = Option("--certificate", metavar="FILE", help="write a certificate")
+AT_MOST = Option("--at-most", metavar="RATIO", help="check this bound on the ratio, in place of the optimum")
+TOLERANCE = Option("--tolerance", help="relative (default: 0 for fractions, 1e-9 for chances in decimals)")
+BEST_FILE = Option("--best-file", metavar="FILE", help="write the best rule, as CSV")
 RANGES = "numbers, or ranges such as 2..8 and 1..4:1/2"
 
 

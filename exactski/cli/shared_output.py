@@ -31,12 +31,12 @@ def listing[Key](title: str, entries: Mapping[Key, Fraction]) -> str:
     return shortened(title, ((str(key), readable(value)) for key, value in entries.items()), len(entries))
 
 
-def verdict_output(report: ReportWithOptima[Any], json: bool, **extra: object) -> Output:
-    """The report as text, or as JSON with the figures that are computed when read, and with `extra`."""
+def verdict_output(report: ReportWithOptima[Any], json: bool) -> Output:
+    """The report as text, or as JSON with the figures that are computed when read."""
     if not json:
         return Output(str(report), report.passed)
     computed = ("optimum", "optimum_bounds", "randomised_optimum", "deterministic_optimum", "gap", "hint")
-    figures = {name: getattr(report, name) for name in computed} | extra
+    figures = {name: getattr(report, name) for name in computed}
     return Output(dumps(plain(report) | plain(figures)), report.passed)
 
 

@@ -78,7 +78,7 @@ def draw(panels: Sequence[Panel], labels: Mapping[str, str]) -> Figure:
         else:
             handles, names = _legend_entries(figure.axes[0], panels[0], labels)
             columns = len(names) if sum(len(name) + 8 for name in names) <= 70 else 2
-            _add_legend(figure, handles, names, loc="outside lower center", ncols=columns, handlelength=2.8)
+            figure.legend(handles, names, frameon=False, loc="outside lower center", ncols=columns, handlelength=2.8)
     return figure
 
 
@@ -95,7 +95,7 @@ def draw_on(given: Axes | Iterable[Axes], panels: Sequence[Panel], labels: Mappi
         if panel.kind == "heat":
             axes.figure.colorbar(axes.images[-1], ax=axes, label=labels.get(panel.y, panel.y))
         else:
-            _add_legend(axes, *_legend_entries(axes, panel, labels))
+            axes.legend(*_legend_entries(axes, panel, labels), frameon=False)
     drawn: Figure = all_axes[0].figure.figure
     return drawn
 
@@ -137,10 +137,6 @@ def _legend_entries(axes: Axes, panel: Panel, labels: Mapping[str, str]) -> tupl
     ours = [handle for handle in drawn if handle.get_label() in names]
     handles = [handle for handle in axes.get_legend_handles_labels()[0] if handle not in ours] + ours
     return handles, [str(handle.get_label()) for handle in handles]
-
-
-def _add_legend(owner: Axes | Figure, handles: list[Any], names: list[str], **layout: Any) -> None:
-    owner.legend(handles, names, frameon=False, **layout)
 
 
 def _draw_panel(axes: Axes, panel: Panel, labels: Mapping[str, str]) -> None:

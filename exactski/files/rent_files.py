@@ -1,6 +1,5 @@
 """The files of `audit_rents`: a rule as rows of paid,rent,eta, and a trace as a column headed rent."""
 
-import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import Any
@@ -24,6 +23,8 @@ _DECISIONS = {"true": mpq(1), "false": mpq(0)}
 
 
 class RentTable:
+    """A file's rows. Sums in floats are matched to the rents, so the rule is built only once those are known."""
+
     def __init__(self, file: FileName) -> None:
         self._rows = [
             (where, _amount(cells, "paid", where), _amount(cells, "rent", where), _chance(cells, where))
@@ -71,8 +72,6 @@ def read_trace(file: FileName) -> list[mpq]:
 
 def _amount(cells: dict[str, Any], column: str, where: str) -> mpq | float:
     """A long decimal, such as 0.30000000000000004, was a float, and is read as one."""
-    if re.fullmatch("[0-9]{1,15}", str(cells[column])):
-        return mpq(int(cells[column]))  # Most cells, and many times quicker than the general reader.
     number = table_reader.amount_cell(cells[column], f"{column} on {where}")
     was_float = isinstance(number, Decimal) and len(number.as_tuple().digits) >= _FLOAT_DIGITS
     return float(number) if was_float else intended(number, column)

@@ -245,6 +245,8 @@ def number_cell(cell: str, name: str) -> mpq | Decimal:
 
 def amount_cell(cell: object, name: str) -> mpq | Decimal:
     """A price or a rent. Unlike a chance it can be in the thousands, so 1,250 could be read in two ways."""
+    if re.fullmatch("[0-9]{1,15}", str(cell)):
+        return mpq(int(str(cell)))  # Most cells, and many times quicker than the general reader.
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}|.*%", str(cell)):
         raise InputError(f"{name} is {quoted(cell)}; write it with a decimal point, and no thousands separator or %")
     return number_cell(str(cell), name)

@@ -1,14 +1,16 @@
 """The two ways in which time passes, in whole days and continuously, and the best ratios that each allows."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from gmpy2 import RoundDown, RoundUp, context, mpq
 
 from exactski.exact import read
-from exactski.exact.write import round_down
+from exactski.exact.write import fraction, round_down
 from exactski.model.game import Game
 from exactski.model.mix import NEVER, Length
 from exactski.oracle.limits import IRRATIONAL_DIGITS, Limit, exactly, irrational, simply
@@ -110,3 +112,8 @@ REAL_TIME = Clock(0, _read_time, _season_of_time, real_time_value, _deterministi
 def best_cost(game: Game, length: Length) -> mpq:
     """The cost in hindsight of a season of this length."""
     return min(mpq(length), game.B)
+
+
+def shown_length(length: Length) -> int | Fraction | float:
+    """A season's length or a wait, as a report gives it. The only float is math.inf."""
+    return math.inf if length == NEVER else length if isinstance(length, int) else fraction(length)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from exactski.exact.write import decimal, fraction
 from exactski.oracle.limits import IRRATIONAL_DIGITS, Limit, shown
@@ -15,7 +15,7 @@ from exactski.oracle.verdict import Decision, report_fields
 from exactski.support.errors import InputError
 
 VariantObjective = Literal["worst-case", "deterministic"]
-VARIANT_OBJECTIVES = ("worst-case", "deterministic")
+VARIANT_OBJECTIVES = get_args(VariantObjective)
 
 
 class Optimum[Rule](NamedTuple):

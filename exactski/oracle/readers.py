@@ -175,13 +175,14 @@ def stepper(setting: Setting, fresh: Callable[[], Any]) -> AuditedRule:
         return _followed(setting, _decisions(fresh))
 
     def buys_within(history: Iterable[int]) -> bool:
-        step = _started(fresh)
+        step = started(fresh)
         return any(decision(step(bool(good))) for good in history)
 
     return by_history(setting, buys_within)
 
 
-def _started(fresh: Callable[[], Any]) -> Any:
+def started(fresh: Callable[[], Any]) -> Any:
+    """The function that a stepper gives for a new season."""
     step = fresh()
     if not callable(step):
         raise InputError(f"stepper must return the function to call each day, not {quoted(step)}")
@@ -189,7 +190,7 @@ def _started(fresh: Callable[[], Any]) -> Any:
 
 
 def _decisions(fresh: Callable[[], Any]) -> Iterator[bool]:
-    step = _started(fresh)
+    step = started(fresh)
     while True:
         answer = step()
         yield answer if answer is False else decision(answer)
@@ -201,7 +202,7 @@ def random_stepper(setting: Setting, fresh: Callable[[], Any]) -> AuditedRule:
     days = setting.followed_days()
 
     def wait(_: object) -> int:
-        step = _started(fresh)
+        step = started(fresh)
         for day in range(days):
             if (answer := step()) is not False and decision(answer):
                 return day + setting.delay

@@ -13,7 +13,7 @@ from exactski.exact.write import fraction
 from exactski.model.game import MAX_POWER_BITS, Game
 from exactski.model.mix import NEVER, Length, mix_of
 from exactski.model.policy import ZERO, Policy
-from exactski.oracle.clocks import best_cost
+from exactski.oracle.clocks import best_cost, shown_length
 from exactski.oracle.limits import Limit, Ratio
 from exactski.oracle.measurement import AuditedRule, Later, Measurement, Mistake, RatioCurve, WorstRatio
 from exactski.oracle.objectives import OBJECTIVES, AgainstOptimum, Objective
@@ -172,5 +172,4 @@ def with_tail(report: Report, measurement: Measurement, gamma: mpq) -> Report:
     if gamma < 1:
         raise InputError("tail is the ratio that should seldom be exceeded, so it must be at least 1")
     chance, length = measurement.curve.tail_risk(gamma)
-    witness = math.inf if length == NEVER else length if isinstance(length, int) else fraction(length)
-    return replace(report, tail_chance=fraction(chance), tail_witness=witness)
+    return replace(report, tail_chance=fraction(chance), tail_witness=shown_length(length))

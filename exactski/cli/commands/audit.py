@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from exactski.api.audit import audit
-from exactski.cli.command import PRICE, RENT, Command, Option, Output
+from exactski.cli.command import AT_MOST, PRICE, RENT, TOLERANCE, Command, Option, Output
 from exactski.cli.shared_output import showing_season
 from exactski.files.json_output import dumps, plain
 from exactski.oracle.objectives import OBJECTIVES
@@ -43,10 +43,10 @@ COMMAND = Command(
         Option("-T", help="the number of days (default: the file's, else inf)"),
         RENT,
         Option("--objective", help="what to judge it against (default: worst-case)", among=OBJECTIVES),
-        Option("--at-most", metavar="RATIO", help="check this bound on the ratio, in place of the optimum"),
+        AT_MOST,
         Option("--season", help="a length, or a file of lengths; adds the expected ratio on it"),
         Option("--tail", metavar="RATIO", help="adds the worst chance that the realised ratio exceeds this"),
-        Option("--tolerance", help="relative (default: 0 for fractions, 1e-9 for decimals)"),
+        TOLERANCE,
     ),
     showing_season(run),
 )

@@ -4,7 +4,7 @@ from argparse import SUPPRESS
 from typing import Any
 
 from exactski.api.predictions import audit_predictions
-from exactski.cli.command import PRICE, RENT, Command, Option, Output
+from exactski.cli.command import PRICE, RENT, TOLERANCE, Command, Option, Output
 from exactski.files.json_output import dumps, plain
 from exactski.oracle.predictions.claim_checks import FRONTIERS
 from exactski.support.errors import InputError
@@ -33,7 +33,7 @@ COMMAND = Command(
         Option("--consistency", metavar="RATIO", help="claim this bound on the ratio when the prediction is right"),
         Option("--robustness", metavar="RATIO", help="claim this bound on the ratio, whatever the prediction"),
         Option("--objective", help="whose frontier to judge it against (default: worst-case)", among=FRONTIERS),
-        Option("--tolerance", help="relative (default: 0 for fractions, 1e-9 for decimals)"),
+        TOLERANCE,
         Option("--at-most", help=SUPPRESS),  # The call's refusal names the options to use.
     ),
     run,

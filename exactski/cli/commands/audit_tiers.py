@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from exactski.api.tiers import audit_tiers
-from exactski.cli.command import Command, Option, Output
+from exactski.cli.command import AT_MOST, BEST_FILE, TOLERANCE, Command, Option, Output
 from exactski.cli.shared_output import verdict_output
 from exactski.files.output import write_file
 from exactski.files.tier_files import tiers_in_file, waits_in_file, waits_text
@@ -40,9 +40,9 @@ COMMAND = Command(
         ),
         Option("--real-time", action="store_true", help="waits and seasons may have any length"),
         Option("--objective", help="what to judge it against (default: worst-case)", among=VARIANT_OBJECTIVES),
-        Option("--at-most", metavar="RATIO", help="check this bound on the ratio, in place of the optimum"),
-        Option("--tolerance", help="relative (default: 0, or 1e-9 for chances in decimals)"),
-        Option("--best-file", metavar="FILE", help="write the best rule, as CSV"),
+        AT_MOST,
+        TOLERANCE,
+        BEST_FILE,
     ),
     run,
 )

@@ -12,12 +12,13 @@ from gmpy2 import mpq
 from exactski.exact.write import fraction
 from exactski.model.mix import NEVER, Length
 from exactski.model.policy import ONE
+from exactski.oracle.clocks import shown_length
 from exactski.oracle.limits import Limit, Ratio, RatioBounds, exactly, simply
 from exactski.oracle.measurement import AuditedRule, Later, Measurement
 from exactski.oracle.objectives import refuse_below_deterministic
 from exactski.oracle.predictions import best_consistency, default_grid, deterministic_frontier
 from exactski.oracle.predictions.cost_claim import CostBound, CostClaim
-from exactski.oracle.predictions.meaning import Meaning, Prediction, listed, readings, season_words, shown_length
+from exactski.oracle.predictions.meaning import Meaning, Prediction, listed, readings, season_words
 from exactski.oracle.predictions.tradeoff import RatiosByPrediction, Scenario, Tradeoff
 from exactski.oracle.report import figure, written
 from exactski.oracle.setting import Setting

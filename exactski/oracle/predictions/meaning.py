@@ -1,6 +1,5 @@
 """A prediction as the user gave it, and the seasons on which it is right."""
 
-import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,7 +9,6 @@ from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
-from exactski.exact.write import fraction
 from exactski.model.mix import NEVER, Length
 from exactski.oracle.clocks import Clock
 from exactski.oracle.limits import simply
@@ -71,11 +69,6 @@ class Prediction:
 
 def season_words(clock: Clock, length: Length) -> str:
     return "a season that never ends" if length == NEVER else clock.season(length)
-
-
-def shown_length(length: Length) -> Any:
-    """For a report's fields."""
-    return math.inf if length == NEVER else length if isinstance(length, int) else fraction(length)
 
 
 def readings(clock: Clock, predictions: Sequence[Prediction]) -> Iterator[str]:

@@ -14,11 +14,12 @@ from exactski.model.policy import ONE, ZERO
 from exactski.oracle.limits import RatioBounds
 from exactski.oracle.measurement import WorstRatio
 from exactski.oracle.precision import NumberReader, precision_of_all
+from exactski.oracle.readers import started
 from exactski.oracle.rents.rent_plays import Play, WorstPlay
 from exactski.oracle.rents.rent_problem import FEWER_SUMS, MAX_QUESTIONS, Money, RentProblem
 from exactski.oracle.rents.worst_sequence import worst_sequence
 from exactski.oracle.setting import REACH
-from exactski.support.errors import FaultyCode, InputError, quoted, within
+from exactski.support.errors import FaultyCode, InputError, within
 from exactski.support.progress import progress
 
 type ShouldBuy = Callable[[Any, Any], object]
@@ -140,7 +141,7 @@ class Questioner:
                 break
             depth, shorter, renting = depth + 1, renting, []
             for (play, past, answers), rent in progress(product(shorter, handed), f"sequences of {depth} days"):
-                step = _started(stepper)
+                step = started(stepper)
                 if [step(earlier) for earlier in past] != answers:
                     raise FaultyCode("stepper gave different answers on the same rents; make a new object on each call")
                 answer = step(handed[rent])
@@ -156,7 +157,7 @@ class Questioner:
         if days is None:
             scope += ", and some longer ones of two rents"
             for sequence in _long_sequences(problem):
-                self._play(_ignoring_paid(_started(stepper)), sequence, worst)
+                self._play(_ignoring_paid(started(stepper)), sequence, worst)
         doubt = (
             f"it may still be renting after {depth} days, so a longer sequence may be worse; "
             f"give it as should_buy(paid, rent), or pass days={depth} and at_most= to judge a bound that far"
@@ -165,7 +166,9 @@ class Questioner:
 
     def the_trace(self, should_buy: ShouldBuy | None, stepper: Stepper | None) -> Asked:
         worst, trace = WorstPlay(self.problem.price), self.problem.trace
-        self._play(should_buy or _ignoring_paid(_started(stepper)), progress(trace, "days", len(trace)), worst)
+        rule = _ignoring_paid(started(stepper)) if stepper else should_buy
+        assert rule is not None
+        self._play(rule, progress(trace, "days", len(trace)), worst)
         scope = f"each prefix of the trace of {len(trace):,} days, and no other sequence"
         doubt = "one trace cannot show that a rule is optimal; pass at_most= to judge a bound on it"
         return Asked(self._answers, lambda: self._measured(worst, scope, doubt, as_asked=True))
@@ -196,13 +199,6 @@ class Questioner:
             doubt=doubt,
             deterministic=not self._coins,
         )
-
-
-def _started(stepper: Any) -> Callable[[Any], object]:
-    step = stepper()
-    if not callable(step):
-        raise InputError(f"stepper must return the function to call with each day's rent, not {quoted(step)}")
-    return step  # type: ignore[no-any-return]
 
 
 def _ignoring_paid(step: Callable[[Any], object]) -> ShouldBuy:

@@ -1,6 +1,5 @@
 """Reads tiers and a rule for them, and judges the rule against the optima."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 from fractions import Fraction
@@ -11,9 +10,10 @@ from typing import Any
 from gmpy2 import gcd, mpq, mpz
 
 from exactski.exact import read
-from exactski.exact.write import already_reduced, decimal, fraction, round_up
+from exactski.exact.write import already_reduced, decimal, round_up
 from exactski.model.mix import NEVER, Length, held_mix, over_one_denominator
 from exactski.oracle.chance_tables import read_distribution
+from exactski.oracle.clocks import shown_length
 from exactski.oracle.limits import IRRATIONAL_DIGITS, Limit, RatioBounds, exactly, simply
 from exactski.oracle.measurement import Later, WorstRatio
 from exactski.oracle.optima import Optimum, ReportWithOptima, VariantObjective, judge_against_optima
@@ -163,7 +163,7 @@ def _measured(problem: TierProblem, rule: TierRule, optimum: Limit | None) -> Wo
     return WorstRatio(
         ratio=ratio,
         bounds=RatioBounds(ratio, ratio),
-        witness=_plain((length,))[0],
+        witness=shown_length(length),
         worst_input=season,
         scope=f"seasons of every length, with {len(problem.tiers)} tiers",
         doubt=doubt,
@@ -229,4 +229,4 @@ def _shared_factor(problem: TierProblem, weights: Iterable[mpz], total: mpz) -> 
 
 
 def _plain(waits: Waits) -> PlainWaits:
-    return tuple(math.inf if wait == NEVER else wait if isinstance(wait, int) else fraction(wait) for wait in waits)
+    return tuple(map(shown_length, waits))
